@@ -1,0 +1,50 @@
+export type ErrorCode =
+  | "usage"
+  | "no-registry"
+  | "invalid-registry"
+  | "unknown-task"
+  | "unknown-profile"
+  | "unknown-run"
+  | "extra-arguments"
+  | "outside-root"
+  | "task-exists"
+  | "no-guide"
+  | "no-log"
+  | "invalid-state"
+  | "newer-state"
+  | "foreign-data"
+  | "locked"
+  | "write-failed"
+  | "git-failed"
+  | "unknown-revision"
+  | "missing-program"
+  | "signing-failed"
+  | "invalid-settings"
+  | "audit-failed";
+
+/** A failure that the user can mend. Its message says what is wrong, where, and what to do. */
+export class CheckpointError extends Error {
+  override readonly name = "CheckpointError";
+  /** Later releases may add codes. */
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** The `ENOENT`-style code of a failed system call. */
+export function systemCode(error: unknown): string | undefined {
+  const hasCode = error instanceof Error && "code" in error && typeof error.code === "string";
+  return hasCode && !(error instanceof CheckpointError) ? String(error.code) : undefined;
+}
+
+export function isAbsent(error: unknown): boolean {
+  const code = systemCode(error);
+  return code === "ENOENT" || code === "ENOTDIR";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
