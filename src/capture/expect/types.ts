@@ -1,0 +1,64 @@
+/** What a check must show, beyond exiting 0. */
+export interface Expectations {
+  /** Texts that must all appear in the output. */
+  output?: string[] | undefined;
+  /** Texts of which none may appear. */
+  forbid?: string[] | undefined;
+  /** Paths or globs of JUnit XML reports. */
+  junit?: string[] | undefined;
+  /** Paths or globs of TAP reports, or `true` when the output itself is TAP. */
+  tap?: string[] | true | undefined;
+  /** The least number of executed tests; 1 once a report is named. */
+  minTests?: number | undefined;
+  maxSkipped?: number | undefined;
+}
+
+/** `total` is always the sum of the other four. */
+export interface TestCounts {
+  total: number;
+  passed: number;
+  failed: number;
+  errored: number;
+  skipped: number;
+}
+
+export interface TestFailure {
+  name: string;
+  /** Empty when the report or the output gives none. */
+  message: string;
+}
+
+export interface ReportFile {
+  format: "junit" | "tap";
+  /** Relative to the project root, for messages. */
+  path: string;
+  /** Absolute. */
+  location: string;
+}
+
+export type Unmet =
+  | { code: "output-mismatch"; missing: string[]; forbidden: string[] }
+  /** `failed` includes the tests that errored. */
+  | { code: "tests-failed"; failed: number; total: number }
+  | { code: "too-few-tests"; executed: number; minTests: number }
+  | { code: "too-many-skipped"; skipped: number; maxSkipped: number }
+  | { code: "report-missing"; source: "junit" | "tap" | "summary" }
+  /** `path` is `(output)` for TAP that was read from the check's output. */
+  | { code: "report-invalid"; path: string; cause: string };
+
+export interface Judgement {
+  /** Null when no tests were asked for, or none could be read. */
+  tests: TestCounts | null;
+  /** The first five at most, masked and shortened. */
+  failures: TestFailure[];
+  /** The SHA-256 of each report that was read to its end. */
+  reports: { path: string; hash: string }[];
+  unmet: Unmet[];
+}
+
+export interface Examiner {
+  /** Takes the child's raw output. Keeps no reference to `chunk`. */
+  write(chunk: Buffer): void;
+  /** Call once, after the last `write`, with the reports that this run wrote. */
+  judge(reports: ReportFile[], mask: (text: string) => string): Promise<Judgement>;
+}
