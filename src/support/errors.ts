@@ -48,3 +48,17 @@ export function isAbsent(error: unknown): boolean {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+const SYSTEM_CAUSES: Record<string, string> = {
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  ELOOP: "it is a symbolic link",
+  EISDIR: "it is a folder",
+  ENAMETOOLONG: "its path is too long",
+};
+
+/** Why a file could not be read, without the absolute path that Node puts in its messages. */
+export function causeOf(error: unknown): string {
+  const code = systemCode(error);
+  return code === undefined ? messageOf(error) : (SYSTEM_CAUSES[code] ?? code);
+}

@@ -1,0 +1,96 @@
+import { spawn } from "node:child_process";
+import { CheckpointError } from "../support/errors.ts";
+
+export interface GitOptions {
+  cwd: string;
+  input?: string | Uint8Array;
+  /** Variables to set on top of ours, such as a private `GIT_INDEX_FILE`. */
+  env?: NodeJS.ProcessEnv;
+}
+
+export type GitResult =
+  | { kind: "ran"; exitCode: number | null; stdout: Buffer; stderr: string }
+  | { kind: "not-installed" };
+
+/** What `git rev-parse --local-env-vars` lists, and what git adds for its hooks. */
+const LOCAL_VARIABLES = new Set([
+  "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+  "GIT_COMMON_DIR",
+  "GIT_CONFIG",
+  "GIT_CONFIG_COUNT",
+  "GIT_CONFIG_PARAMETERS",
+  "GIT_DIR",
+  "GIT_GRAFT_FILE",
+  "GIT_IMPLICIT_WORK_TREE",
+  "GIT_INDEX_FILE",
+  "GIT_INTERNAL_SUPER_PREFIX",
+  "GIT_NO_REPLACE_OBJECTS",
+  "GIT_OBJECT_DIRECTORY",
+  "GIT_PREFIX",
+  "GIT_REPLACE_REF_BASE",
+  "GIT_SHALLOW_FILE",
+  "GIT_WORK_TREE",
+]);
+
+/** Inside a git hook these point at one repository, whichever folder git is then run in. */
+export function withoutGitLocals(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCAL_VARIABLES.has(name)));
+}
+
+function gitEnvironment(extra: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv {
+  // CI systems pass credentials and `safe.directory` this way, so our own calls keep them.
+  const { GIT_CONFIG_COUNT, GIT_CONFIG_PARAMETERS } = process.env;
+  return {
+    ...withoutGitLocals(process.env),
+    GIT_CONFIG_COUNT,
+    GIT_CONFIG_PARAMETERS,
+    GIT_OPTIONAL_LOCKS: "0",
+    LC_ALL: "C",
+    ...extra,
+  };
+}
+
+/** Uses `node:child_process` rather than execa, which takes longer to load than git to answer. */
+export function tryGit(args: readonly string[], options: GitOptions): Promise<GitResult> {
+  return new Promise((resolve) => {
+    // A repository's fsmonitor setting names a program, and reading must not start one.
+    const child = spawn("git", ["-c", "core.fsmonitor=false", ...args], {
+      cwd: options.cwd,
+      env: gitEnvironment(options.env),
+      stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
+      windowsHide: true,
+    });
+    const stdout: Buffer[] = [];
+    const stderr: Buffer[] = [];
+    child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
+    // If git stops reading early, its exit code tells why.
+    child.stdin?.on("error", () => {}).end(options.input);
+    child.on("error", () => resolve({ kind: "not-installed" }));
+    child.on("close", (exitCode) => {
+      const output = { stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
+      resolve({ kind: "ran", exitCode, ...output });
+    });
+  });
+}
+
+/** Git's output, or nothing if it is missing or fails. */
+export async function askGit(
+  args: readonly string[],
+  options: GitOptions,
+): Promise<Buffer | undefined> {
+  const result = await tryGit(args, options);
+  return result.kind === "ran" && result.exitCode === 0 ? result.stdout : undefined;
+}
+
+/** Git's output, where the operation cannot go on without it. */
+export async function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
+  const result = await tryGit(args, options);
+  if (result.kind === "not-installed") {
+    throw new CheckpointError("missing-program", "This needs git. Install it and put it on PATH.");
+  }
+  if (result.exitCode !== 0) {
+    throw new CheckpointError("git-failed", `git ${args[0]} failed: ${result.stderr.trim()}`);
+  }
+  return result.stdout;
+}

@@ -1,0 +1,31 @@
+import { decodeName, encodeName } from "../support/raw-names.ts";
+import { askGit, tryGit } from "./git.ts";
+
+// Paths here are relative to the folder that is asked about.
+
+/** The fields of git's `-z` output. */
+export function fieldsOf(output: Buffer): string[] {
+  return decodeName(output).split("\0").slice(0, -1);
+}
+
+/** What git ignores and does not track. A folder ends in "/". Nothing if git cannot say. */
+export async function listIgnored(folder: string): Promise<string[] | undefined> {
+  const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+  const output = await askGit(args, { cwd: folder });
+  return output && fieldsOf(output);
+}
+
+/** Those of `paths` that git ignores and does not track. They need not exist. */
+export async function whichAreIgnored(folder: string, paths: string[]): Promise<Set<string>> {
+  // "./" keeps a leading colon from being read as pathspec magic.
+  const input = encodeName(paths.map((path) => `./${path}\0`).join(""));
+  const result = await tryGit(["check-ignore", "-z", "--stdin"], { cwd: folder, input });
+  const ignored = result.kind === "ran" ? fieldsOf(result.stdout) : [];
+  return new Set(ignored.map((path) => path.slice("./".length)));
+}
+
+export async function listExecutables(folder: string): Promise<Set<string>> {
+  const output = await askGit(["ls-files", "-z", "--stage"], { cwd: folder });
+  const entries = output ? fieldsOf(output).filter((entry) => entry.startsWith("100755 ")) : [];
+  return new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)));
+}

@@ -1,0 +1,71 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { foldersUpFrom } from "../support/paths.ts";
+import { askGit } from "./git.ts";
+
+// `status` asks these on every call, so the common cases are read from `.git` without a process.
+
+export interface WorkTree {
+  top: string;
+  gitDir: string;
+  /** Differs from `gitDir` in a linked worktree. */
+  commonDir: string;
+}
+
+export function workTreeAt(top: string): WorkTree | undefined {
+  const dotGit = join(top, ".git");
+  const pointer = /^gitdir: (.+)/.exec(textOf(dotGit))?.[1];
+  const gitDir = pointer === undefined ? dotGit : resolve(top, pointer);
+  if (pointer === undefined && !existsSync(join(gitDir, "HEAD"))) return undefined;
+  return { top, gitDir, commonDir: resolve(gitDir, textOf(join(gitDir, "commondir")).trim()) };
+}
+
+export function workTreeAround(folder: string): WorkTree | undefined {
+  for (const candidate of foldersUpFrom(folder)) {
+    const workTree = workTreeAt(candidate);
+    if (workTree) return workTree;
+  }
+  return undefined;
+}
+
+export function isLinkedWorktree(workTree: WorkTree): boolean {
+  return workTree.gitDir !== workTree.commonDir;
+}
+
+/** Null outside git, and on a detached HEAD. */
+export async function currentBranch(folder: string): Promise<string | null> {
+  const workTree = workTreeAround(folder);
+  if (!workTree) return null;
+  const head = textOf(join(workTree.gitDir, "HEAD"));
+  const branch = /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? null;
+  // The reftable format keeps this placeholder in HEAD.
+  if (branch !== ".invalid") return branch;
+  return firstLine(await askGit(["symbolic-ref", "--short", "-q", "HEAD"], { cwd: folder }));
+}
+
+export async function currentCommit(folder: string): Promise<string | null> {
+  if (!workTreeAround(folder)) return null;
+  return firstLine(await askGit(["rev-parse", "--verify", "-q", "HEAD"], { cwd: folder }));
+}
+
+/** Git sets `core.fileMode` to false where the file system cannot keep an executable bit. */
+export async function trustsFileModes(workTree: WorkTree): Promise<boolean> {
+  const config = textOf(join(workTree.commonDir, "config"));
+  const settings = config.match(/^\s*(filemode|worktreeconfig|\[include).*/gim) ?? [];
+  if (settings.length === 1 && /filemode\s*=\s*true\s*$/i.test(settings.join())) return true;
+  const answer = await askGit(["config", "--type=bool", "core.fileMode"], { cwd: workTree.top });
+  return firstLine(answer) !== "false";
+}
+
+function firstLine(output: Buffer | undefined): string | null {
+  return output?.toString().trim() || null;
+}
+
+function textOf(location: string): string {
+  try {
+    const isFile = statSync(location, { throwIfNoEntry: false })?.isFile();
+    return isFile ? readFileSync(location, "utf8") : "";
+  } catch {
+    return "";
+  }
+}

@@ -1,0 +1,37 @@
+import type { Registry, Task } from "./types.ts";
+
+export function prerequisitesOf(registry: Registry, task: Task): Task[] {
+  return task.needs.flatMap((name) => registry.tasks.get(name) ?? []);
+}
+
+/** The tasks and all that they need, each after its prerequisites and otherwise in order. */
+export function withPrerequisites(registry: Registry, tasks: Iterable<Task>): Task[] {
+  return walk(registry, tasks).ordered;
+}
+
+export function findCycle(registry: Registry): string[] | undefined {
+  return walk(registry, registry.tasks.values()).cycle;
+}
+
+/** Depth first with a stack of its own, since a chain may be thousands of tasks long. */
+function walk(registry: Registry, tasks: Iterable<Task>): { ordered: Task[]; cycle?: string[] } {
+  const entered = new Set<Task>();
+  const finished = new Set<Task>();
+  for (const start of tasks) {
+    const chain = [start];
+    for (let task = chain.at(-1); task; task = chain.at(-1)) {
+      entered.add(task);
+      const next = prerequisitesOf(registry, task).find((need) => !finished.has(need));
+      if (!next) {
+        finished.add(task);
+        chain.pop();
+      } else if (entered.has(next)) {
+        const cycle = [...chain.slice(chain.indexOf(next)), next].map(({ name }) => name);
+        return { ordered: [], cycle };
+      } else {
+        chain.push(next);
+      }
+    }
+  }
+  return { ordered: [...finished] };
+}
