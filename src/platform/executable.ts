@@ -1,0 +1,45 @@
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, extname, resolve } from "node:path";
+import { isWindows } from "./system.ts";
+
+/** The absolute path of the file that `command` would start. Starts nothing. */
+export function findExecutable(
+  command: string,
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+): string | undefined {
+  return searchPath(command, cwd, env).find(isExecutable);
+}
+
+/** Every place where `command` is looked for, in order. */
+export function searchPath(command: string, cwd: string, env: NodeJS.ProcessEnv): string[] {
+  if (isWindows) return windowsSearchPath(command, cwd, env);
+  if (command.includes("/")) return [resolve(cwd, command)];
+  const folders = (env.PATH ?? "/usr/bin:/bin").split(delimiter);
+  return folders.map((folder) => resolve(cwd, folder, command));
+}
+
+/** npm puts a shell script `tsc` beside `tsc.cmd`, and only the name with an extension can start. */
+function windowsSearchPath(command: string, cwd: string, env: NodeJS.ProcessEnv): string[] {
+  const extensions = windowsList(env, "PATHEXT") ?? [".COM", ".EXE", ".BAT", ".CMD"];
+  const completed = extensions.map((extension) => command + extension);
+  const names = extname(command) === "" ? completed : [command, ...completed];
+  const folders = /[\\/:]/.test(command) ? [cwd] : (windowsList(env, "PATH") ?? []);
+  return folders.flatMap((folder) => names.map((name) => resolve(cwd, folder, name)));
+}
+
+/** A copy of the environment has lost Windows's indifference to case: `Path` is usual. */
+function windowsList(env: NodeJS.ProcessEnv, name: string): string[] | undefined {
+  const value = env[name] ?? Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1];
+  return value?.replaceAll('"', "").split(";").filter(Boolean);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
