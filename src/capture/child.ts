@@ -1,0 +1,114 @@
+import { constants } from "node:os";
+import { startWatchdog } from "../platform/watchdog.ts";
+import { type Command, locateProgram, type NotStarted } from "./command.ts";
+import { ProcessGroup } from "./group.ts";
+import { type Exit, type Launched, launch } from "./launch.ts";
+import { type OutputHandler, Relay } from "./relay.ts";
+
+export interface ChildRequest extends Command {
+  readonly timeoutMs?: number;
+  /** Sends the group the signal that its reason names, or SIGTERM; SIGKILL follows after 5 s. */
+  readonly stop: AbortSignal;
+  /** Kills the group at once. */
+  readonly kill: AbortSignal;
+  /** Gets stdout and stderr as one stream, and may keep the chunks. If it throws, so does the run. */
+  readonly onOutput: OutputHandler;
+}
+
+export type ChildOutcome =
+  | { readonly kind: "exited"; readonly exitCode: number }
+  | { readonly kind: "signalled"; readonly signal: string }
+  | ({ readonly kind: "timed-out" } & Exit)
+  | ({ readonly kind: "interrupted" } & Exit)
+  | NotStarted;
+
+const NEVER_STARTED: ChildOutcome = { kind: "interrupted", exitCode: null, signal: null };
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs a command with no shell and no input. When this returns, its whole group has ended. */
+export async function runChild(request: ChildRequest): Promise<ChildOutcome> {
+  if (request.stop.aborted) return NEVER_STARTED;
+  const program = locateProgram(request);
+  if (program.kind === "not-started") return program;
+
+  const watchdog = startWatchdog();
+  try {
+    const child = await launch(program.file, request, watchdog, request.stop);
+    if (child.kind === "stopped") return NEVER_STARTED;
+    if (child.kind === "not-started") return child;
+    return await supervise(child, request, watchdog.dismiss);
+  } finally {
+    watchdog.dismiss();
+  }
+}
+
+async function supervise(
+  child: Launched,
+  { timeoutMs, stop, kill, onOutput }: ChildRequest,
+  onGroupEnded: () => void,
+): Promise<ChildOutcome> {
+  const group = new ProcessGroup(child.pid);
+  const relay = new Relay(child.output, onOutput, () => group.kill());
+
+  // The first cause stands, whatever the child does next: it may trap the signal and exit 0.
+  let cutShort: "timed-out" | "interrupted" | undefined;
+  const cancelTimeout = startTimer(timeoutMs ?? Number.POSITIVE_INFINITY, () => {
+    cutShort ??= "timed-out";
+    group.stop("SIGTERM");
+  });
+  const stopping = onAbort(stop, () => {
+    cutShort ??= "interrupted";
+    group.stop(isSignalName(stop.reason) ? stop.reason : "SIGTERM");
+  });
+  const killing = onAbort(kill, () => {
+    cutShort ??= "interrupted";
+    group.kill();
+  });
+
+  try {
+    const exit = await child.exit;
+    const outcome = cutShort ? { kind: cutShort, ...exit } : outcomeOf(exit);
+    cancelTimeout();
+    relay.readAhead();
+    await group.endLeftovers();
+    onGroupEnded();
+    await relay.finish(Promise.race([stopping.happened, killing.happened]));
+    return outcome;
+  } finally {
+    stopping.cancel();
+    killing.cancel();
+  }
+}
+
+function outcomeOf({ exitCode, signal }: Exit): ChildOutcome {
+  if (exitCode !== null) return { kind: "exited", exitCode };
+  return { kind: "signalled", signal: signal ?? "unknown" };
+}
+
+function isSignalName(reason: unknown): reason is NodeJS.Signals {
+  return typeof reason === "string" && Object.hasOwn(constants.signals, reason);
+}
+
+function onAbort(
+  signal: AbortSignal,
+  action: () => void,
+): { happened: Promise<void>; cancel: () => void } {
+  let listener = action;
+  const happened = new Promise<void>((resolve) => {
+    listener = () => resolve(action());
+  });
+  if (signal.aborted) listener();
+  else signal.addEventListener("abort", listener);
+  return { happened, cancel: () => signal.removeEventListener("abort", listener) };
+}
+
+/** Like `setTimeout`, which fires at once when given more than 24 days. Returns its canceller. */
+function startTimer(delayMs: number, action: () => void): () => void {
+  let timer: NodeJS.Timeout;
+  const wait = (leftMs: number): void => {
+    const stepMs = Math.min(leftMs, LONGEST_TIMER_MS);
+    timer = setTimeout(() => (leftMs > stepMs ? wait(leftMs - stepMs) : action()), stepMs);
+  };
+  wait(delayMs);
+  return () => clearTimeout(timer);
+}

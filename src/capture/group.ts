@@ -1,0 +1,63 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { groupIsRunning, signalGroup } from "../platform/index.ts";
+
+/** How long a group that was asked to stop has to clean up. */
+const STOP_PATIENCE_MS = 5000;
+/** How long leftovers may go on by themselves, such as a `tee` that is writing its last lines. */
+const LEFTOVER_GRACE_MS = 250;
+const LEFTOVER_PATIENCE_MS = 2000;
+/** A process that is stuck in the kernel outlasts even SIGKILL. */
+const KILL_PATIENCE_MS = 2000;
+const POLL_MS = 15;
+
+/** A child's process group, and the steps from asking it to stop to killing it. */
+export class ProcessGroup {
+  readonly #leader: number;
+  #askedWith: NodeJS.Signals | undefined;
+  #killTimer: NodeJS.Timeout | undefined;
+  #killed = false;
+  #ended = false;
+
+  constructor(leader: number) {
+    this.#leader = leader;
+  }
+
+  /** Sends `signal` now and SIGKILL later. */
+  stop(signal: NodeJS.Signals, patienceMs = STOP_PATIENCE_MS): void {
+    if (this.#ended || this.#askedWith === signal) return;
+    this.#askedWith = signal;
+    signalGroup(this.#leader, signal);
+    this.#killTimer ??= setTimeout(() => this.kill(), patienceMs);
+  }
+
+  kill(): void {
+    if (this.#ended) return;
+    this.#killed = true;
+    signalGroup(this.#leader, "SIGKILL");
+  }
+
+  /** Ends what the leader left behind. Nothing is signalled afterwards: the number may be reused. */
+  async endLeftovers(): Promise<void> {
+    const graceEnds = after(LEFTOVER_GRACE_MS);
+    if (await this.#outlasts(graceEnds)) {
+      // Also after SIGINT, which a shell's background jobs ignore.
+      this.stop("SIGTERM", LEFTOVER_PATIENCE_MS);
+      if (await this.#outlasts(() => this.#killed)) await this.#outlasts(after(KILL_PATIENCE_MS));
+    }
+    clearTimeout(this.#killTimer);
+    this.#ended = true;
+  }
+
+  async #outlasts(isOver: () => boolean): Promise<boolean> {
+    while (groupIsRunning(this.#leader)) {
+      if (isOver()) return true;
+      await sleep(POLL_MS);
+    }
+    return false;
+  }
+}
+
+function after(ms: number): () => boolean {
+  const deadline = performance.now() + ms;
+  return () => performance.now() >= deadline;
+}
