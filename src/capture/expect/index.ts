@@ -1,16 +1,69 @@
-import type { Examiner, Expectations } from "./types.ts";
+import { excerpt, judgeCounts } from "./judge.ts";
+import { type OutputFindings, OutputWatcher } from "./output.ts";
+import type { ReportReading } from "./reports.ts";
+import { combine } from "./tally.ts";
+import type { Examiner, Expectations, ReportFile, Unmet } from "./types.ts";
 
 export type * from "./types.ts";
 
 /** Watches one run of a check. `cwd` is the child's absolute working folder. */
-export function createExaminer(expect: Expectations, _context: { cwd: string }): Examiner {
+export function createExaminer(expect: Expectations, { cwd }: { cwd: string }): Examiner {
+  const watcher = new OutputWatcher(expect, cwd);
   return {
-    write() {},
-    async judge() {
-      if (Object.values(expect).some((value) => value !== undefined)) {
-        throw new Error("expectations cannot be judged yet");
+    write: (chunk) => watcher.write(chunk),
+
+    async judge(reports, mask) {
+      const output = watcher.end();
+      const readings = await read(reports, cwd);
+      if (output.tests) readings.push({ path: "(output)", ...output.tests });
+
+      const doubts = missingSources(expect, reports, output);
+      for (const { path, problem } of readings) {
+        if (problem) doubts.push({ code: "report-invalid", path, cause: excerpt(problem, mask) });
       }
-      return { tests: null, failures: [], reports: [], unmet: [] };
+      const { tally } = combine(readings);
+      return {
+        tests: tally?.counts ?? null,
+        failures: (tally?.failures ?? []).map(({ name, message }) => ({
+          name: excerpt(name, mask),
+          message: excerpt(message, mask),
+        })),
+        reports: readings.flatMap(({ path, hash }) => (hash ? [{ path, hash }] : [])),
+        unmet: [
+          ...outputMismatch(output),
+          ...(tally ? judgeCounts(expect, tally, doubts.length === 0) : []),
+          ...doubts,
+        ],
+      };
     },
   };
+}
+
+async function read(reports: ReportFile[], cwd: string): Promise<ReportReading[]> {
+  if (reports.length === 0) return [];
+  // Most runs have no report, and need not load an XML parser.
+  const { readReports } = await import("./reports.ts");
+  return readReports(reports, cwd);
+}
+
+function outputMismatch({ missing, forbidden }: OutputFindings): Unmet[] {
+  const matches = missing.length === 0 && forbidden.length === 0;
+  return matches ? [] : [{ code: "output-mismatch", missing, forbidden }];
+}
+
+function missingSources(
+  expect: Expectations,
+  reports: ReportFile[],
+  { tests }: OutputFindings,
+): Unmet[] {
+  const unmet: Unmet[] = [];
+  for (const source of ["junit", "tap"] as const) {
+    const paths = expect[source];
+    const isNamed = Array.isArray(paths) && paths.length > 0;
+    if (isNamed && !reports.some(({ format }) => format === source)) {
+      unmet.push({ code: "report-missing", source });
+    }
+  }
+  if (tests && !tests.tally) unmet.push({ code: "report-missing", source: tests.source });
+  return unmet;
 }

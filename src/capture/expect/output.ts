@@ -1,0 +1,64 @@
+import { namesReport } from "./judge.ts";
+import { LineSplitter } from "./lines.ts";
+import { PackageRouter } from "./packages.ts";
+import { PhraseSearch } from "./phrases.ts";
+import { PlainTextDecoder } from "./plain-text.ts";
+import { createSummaryReader } from "./summaries/index.ts";
+import type { LineReader, Reading } from "./tally.ts";
+import { TapReader } from "./tap.ts";
+import type { Expectations } from "./types.ts";
+
+export interface OutputFindings {
+  missing: string[];
+  forbidden: string[];
+  /** Present when tests are counted from the output. */
+  tests: (Reading & { source: Source }) | undefined;
+}
+
+type Source = "tap" | "summary";
+
+/** Reads a check's output as it goes by, doing only what the expectations need. */
+export class OutputWatcher {
+  readonly #expect: Expectations;
+  readonly #decoder = new PlainTextDecoder();
+  readonly #phrases: PhraseSearch;
+  readonly #tests: { source: Source; reader: LineReader; lines: LineSplitter } | undefined;
+
+  constructor(expect: Expectations, cwd: string) {
+    this.#expect = expect;
+    this.#phrases = new PhraseSearch([...(expect.output ?? []), ...(expect.forbid ?? [])]);
+    const source = sourceOfCounts(expect);
+    if (!source) return;
+    const reader = new PackageRouter(() =>
+      source === "tap" ? new TapReader(cwd) : createSummaryReader(cwd),
+    );
+    const lines = new LineSplitter((line, number) => reader.line(line, number));
+    this.#tests = { source, reader, lines };
+  }
+
+  write(chunk: Buffer): void {
+    if (this.#tests || !this.#phrases.done) this.#take(this.#decoder.write(chunk));
+  }
+
+  end(): OutputFindings {
+    this.#take(this.#decoder.end());
+    this.#tests?.lines.end();
+    const { output = [], forbid = [] } = this.#expect;
+    return {
+      missing: output.filter((phrase) => !this.#phrases.saw(phrase)),
+      forbidden: forbid.filter((phrase) => this.#phrases.saw(phrase)),
+      tests: this.#tests && { source: this.#tests.source, ...this.#tests.reader.end() },
+    };
+  }
+
+  #take(text: string): void {
+    this.#phrases.write(text);
+    this.#tests?.lines.write(text);
+  }
+}
+
+function sourceOfCounts(expect: Expectations): Source | undefined {
+  if (expect.tap === true) return "tap";
+  const wantsCounts = expect.minTests !== undefined || expect.maxSkipped !== undefined;
+  return wantsCounts && !namesReport(expect) ? "summary" : undefined;
+}

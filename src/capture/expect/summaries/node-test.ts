@@ -1,0 +1,96 @@
+import { standsInForFile } from "../stand-in.ts";
+import type { Reading } from "../tally.ts";
+import { TapReader } from "../tap.ts";
+import { parsePoint } from "../tap-point.ts";
+import { Summary } from "./summary.ts";
+
+const TOTAL = /^[ℹ#] (tests|pass|fail|cancelled|skipped|todo|duration_ms) (\d+)[.\d]*$/;
+/** A result with anything after its duration is a skip or a todo. */
+const SPEC_RESULT = /^([✔✖]) (.+) \([\d.]+ms\)$/;
+
+/** Reads the spec and TAP reporters, which end with the same totals. */
+export class NodeTestSummary extends Summary {
+  readonly #cwd: string;
+  /** Used only to name failures. */
+  readonly #tap: TapReader;
+  readonly #totals = new Map<string, number>();
+  #standIns = 0;
+  #sawFailure = false;
+  /** Whether the coming top-level result has children, as `describe("cart.js")` has. */
+  #hasChildren = false;
+  #listingFailures = false;
+
+  constructor(cwd: string) {
+    super();
+    this.#cwd = cwd;
+    this.#tap = new TapReader(cwd);
+  }
+
+  line(text: string): void {
+    const [, key, value] = TOTAL.exec(text) ?? [];
+    if (key === "duration_ms") this.#countTotals();
+    else if (key) this.#totals.set(key, Number(value));
+    else if (!this.#readSpec(text)) this.#readTap(text);
+  }
+
+  override end(): Reading {
+    for (const { name, message } of this.#tap.end().tally?.failures ?? []) {
+      this.tally.describe(name, message);
+    }
+    return super.end();
+  }
+
+  #readSpec(text: string): boolean {
+    const [, mark, name = ""] = SPEC_RESULT.exec(text) ?? [];
+    if (text === "✖ failing tests:") {
+      this.#listingFailures = true;
+    } else if (mark === "✖" && this.#listingFailures) {
+      this.announce(name);
+    } else if (mark) {
+      this.#takeResult(mark === "✔", name);
+    } else if (/^[▶✔✖⚠﹣] /.test(text)) {
+      // Early versions of Node 20 close a group with its opening mark and a duration.
+      this.#hasChildren = text.startsWith("▶") && !text.endsWith("ms)");
+    } else {
+      this.offerMessage(text);
+      return false;
+    }
+    return true;
+  }
+
+  #readTap(text: string): void {
+    this.#tap.line(text, 1);
+    const point = parsePoint(text);
+    if (text === "TAP version 13") this.#startRun();
+    else if (text.startsWith("    1..")) this.#hasChildren = true;
+    else if (point?.excused) this.#hasChildren = false;
+    else if (point?.id !== undefined) this.#takeResult(point.ok, point.name);
+  }
+
+  #takeResult(ok: boolean, name: string): void {
+    if (!ok) this.#sawFailure = true;
+    else if (!this.#hasChildren && standsInForFile(name, this.#cwd)) this.#standIns += 1;
+    this.#hasChildren = false;
+  }
+
+  #countTotals(): void {
+    if (!this.#totals.has("tests") || !this.#totals.has("pass")) return;
+    const total = (key: string): number => this.#totals.get(key) ?? 0;
+    this.found = true;
+    this.tally.count("passed", total("pass") - this.#standIns);
+    this.tally.count("failed", total("fail"));
+    this.tally.count("errored", total("cancelled"));
+    this.tally.count("skipped", total("skipped") + total("todo"));
+    // A `describe` or one of its hooks can throw without any total showing it.
+    if (this.#sawFailure && total("fail") + total("cancelled") === 0) this.tally.count("errored");
+    this.#startRun();
+  }
+
+  #startRun(): void {
+    this.#totals.clear();
+    this.#standIns = 0;
+    this.#sawFailure = false;
+    this.#hasChildren = false;
+    this.#listingFailures = false;
+  }
+}
