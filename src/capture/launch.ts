@@ -48,7 +48,8 @@ export async function launch(
       // The watchdog does this, and better, without execa's signal handlers.
       cleanup: false,
     } satisfies Options;
-    const child = execa(file, args, options);
+    // A script is told the path that started it, so a relative one is passed on as it was typed.
+    const child = execa(!isWindows && name.includes("/") ? name : file, args, options);
     if (child.pid === undefined) return explainRefusal(name, (await child).cause);
     watchdog.watch(child.pid);
 

@@ -1,3 +1,4 @@
+import { commonLength, createSearch, type Hit } from "./needle-search.ts";
 import { SHAPES, type Shape, type Span } from "./secret-shapes.ts";
 
 export interface Masker {
@@ -9,79 +10,76 @@ export interface Masker {
 /** Stands for each unbroken run of secret bytes. */
 export const MASK = "***";
 
-/** A secret, or what may become one, recognised by the text at `start`. */
+/** A secret value, or the prefix of a shape. */
+interface Needle {
+  readonly bytes: Buffer;
+  readonly shape?: Shape;
+}
+
+/** A secret, or what more output may turn into one. Its needle is at `start`. */
 interface Finding extends Span {
   readonly start: number;
   readonly isDecided: boolean;
 }
 
-/** A text to look for: a secret value, or the prefix of a shape. */
-interface Needle {
-  readonly text: string;
-  readonly shape?: Shape;
-}
-
-const PREFIXES = SHAPES.flatMap((shape) => shape.prefixes.map((text) => ({ text, shape })));
-const LONGEST_PREFIX = Math.max(...PREFIXES.map(({ text }) => text.length));
+const MASK_BYTES = Buffer.from(MASK);
+const NOTHING = Buffer.alloc(0);
 
 /**
- * Masks `secrets` and well-known tokens and keys in a stream. Which bytes are secret depends on the
- * stream alone, never on how it is cut. Text is held as latin1, one character a byte, so that
- * everything else passes through exactly.
+ * Masks `secrets` and well-known tokens and keys in a stream, and passes all other bytes through.
+ * Which bytes are secret depends on the stream alone, never on how it is cut into chunks.
  */
 export function createMasker(secrets: readonly string[]): Masker {
-  const values = secrets.filter(Boolean).map((secret) => Buffer.from(secret).toString("latin1"));
-  const findAll = createFinder([...values.map((text) => ({ text })), ...PREFIXES]);
-  /** The end of the stream so far, to be searched again; its first `shown` bytes are dealt with. */
-  let kept = "";
+  const values = secrets.filter(Boolean).map((secret) => ({ bytes: Buffer.from(secret) }));
+  const prefixes = SHAPES.flatMap((shape) =>
+    shape.prefixes.map((prefix) => ({ bytes: Buffer.from(prefix), shape })),
+  );
+  const needles: Needle[] = [...values, ...prefixes];
+  const search = createSearch(needles);
+
+  /** The end of the stream so far, to be searched again. Its first `shown` bytes are dealt with. */
+  let kept = NOTHING;
   let shown = 0;
   let isInsideMask = false;
 
-  function render(text: string, findings: readonly Finding[], until: number): Buffer {
-    let output = "";
-    let position = shown;
-    const showUntil = (end: number): void => {
-      if (end <= position) return;
-      output += text.slice(position, end);
-      isInsideMask = false;
-    };
-    for (const { from, to } of findings.toSorted((a, b) => a.from - b.from)) {
-      if (from >= until || to <= position || position >= until) continue;
-      showUntil(from);
-      if (!isInsideMask) output += MASK;
-      isInsideMask = true;
-      position = to;
-    }
-    showUntil(until);
-    return Buffer.from(output, "latin1");
-  }
-
   function advance(chunk: Buffer, isLast: boolean): Buffer {
-    const text = kept + chunk.toString("latin1");
-    const findings = findAll(text, isLast);
-    if (!isLast) findings.push(...values.flatMap((value) => findBeginning(text, value) ?? []));
+    const text = kept.length > 0 ? Buffer.concat([kept, chunk]) : chunk;
+    const findings = [
+      ...search(text).flatMap((hit) => examine(text, hit, isLast) ?? []),
+      ...(isLast ? [] : needles.flatMap((needle) => findCutOff(text, needle) ?? [])),
+    ];
 
     let until = text.length;
     for (const { isDecided, from } of findings) if (!isDecided) until = Math.min(until, from);
-    until = Math.max(until, shown);
+    const output = render(text, findings, until);
 
-    const decided = findings.filter(({ isDecided }) => isDecided);
-    let output: Buffer;
-    if (decided.length === 0 && shown === kept.length && until > shown) {
-      output = chunk.subarray(0, until - shown);
-      isInsideMask = false;
-    } else {
-      output = render(text, decided, until);
-    }
-
-    let keepFrom = Math.max(0, Math.min(until, text.length - LONGEST_PREFIX));
+    let keepFrom = until;
     for (const { start, to } of findings) if (to >= until) keepFrom = Math.min(keepFrom, start);
-    kept = text.slice(keepFrom);
+    kept = Buffer.from(text.subarray(keepFrom));
     shown = until - keepFrom;
     return output;
   }
 
-  return { push: (chunk) => advance(chunk, false), end: () => advance(Buffer.alloc(0), true) };
+  function render(text: Buffer, findings: readonly Finding[], until: number): Buffer {
+    const parts: Buffer[] = [];
+    let position = shown;
+    const showUpTo = (end: number): void => {
+      if (end <= position) return;
+      parts.push(text.subarray(position, end));
+      isInsideMask = false;
+    };
+    for (const { isDecided, from, to } of findings.toSorted((a, b) => a.from - b.from)) {
+      if (!isDecided || from >= until || to <= position) continue;
+      showUpTo(from);
+      if (!isInsideMask) parts.push(MASK_BYTES);
+      isInsideMask = true;
+      position = to;
+    }
+    showUpTo(until);
+    return parts.length > 1 ? Buffer.concat(parts) : (parts[0] ?? NOTHING);
+  }
+
+  return { push: (chunk) => advance(chunk, false), end: () => advance(NOTHING, true) };
 }
 
 export function maskText(text: string, secrets: readonly string[]): string {
@@ -89,38 +87,26 @@ export function maskText(text: string, secrets: readonly string[]): string {
   return Buffer.concat([masker.push(Buffer.from(text)), masker.end()]).toString();
 }
 
-function createFinder(needles: readonly Needle[]): (text: string, isLast: boolean) => Finding[] {
-  const heads = needles.map(({ text }) => text.slice(0, 8).replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
-  const anyHead = new RegExp([...new Set(heads)].join("|"), "g");
-  return (text, isLast) => {
-    const findings: Finding[] = [];
-    for (let match = anyHead.exec(text); match; match = anyHead.exec(text)) {
-      for (const needle of needles) {
-        const finding = findAt(text, match.index, needle, isLast);
-        if (finding) findings.push(finding);
-      }
-      // Secrets may overlap.
-      anyHead.lastIndex = match.index + 1;
-    }
-    return findings;
-  };
-}
+function examine(text: Buffer, hit: Hit<Needle>, isLast: boolean): Finding | undefined {
+  const { start } = hit;
+  const { bytes, shape } = hit.needle;
+  const end = start + bytes.length;
+  if (!shape) return { start, from: start, to: end, isDecided: true };
 
-function findAt(text: string, start: number, needle: Needle, isLast: boolean): Finding | undefined {
-  if (!text.startsWith(needle.text, start)) return undefined;
-  const end = start + needle.text.length;
-  if (!needle.shape) return { start, from: start, to: end, isDecided: true };
-
-  const rest = text.slice(end, end + needle.shape.reach);
-  const span = needle.shape.find(rest, isLast || rest.length === needle.shape.reach);
+  // In latin1 every byte is one character, so offsets carry over.
+  const rest = text.toString("latin1", end, end + shape.reach);
+  const span = shape.find(rest, isLast || rest.length === shape.reach);
   if (span === "undecided") return { start, from: end, to: text.length, isDecided: false };
   return span && { start, from: end + span.from, to: end + span.to, isDecided: true };
 }
 
-/** The longest end of `text` that the next chunk could complete into `value`. */
-function findBeginning(text: string, value: string): Finding | undefined {
-  const first = value.charAt(0);
-  let start = text.indexOf(first, text.length - value.length + 1);
-  while (start >= 0 && !value.startsWith(text.slice(start))) start = text.indexOf(first, start + 1);
-  return start < 0 ? undefined : { start, from: start, to: text.length, isDecided: false };
+/** The longest end of `text` that the next chunk could complete into `needle`. */
+function findCutOff(text: Buffer, { bytes, shape }: Needle): Finding | undefined {
+  const { length } = text;
+  for (let start = Math.max(0, length - bytes.length + 1); start < length; start++) {
+    if (start + commonLength(text, start, bytes) < length) continue;
+    // A prefix is no secret: it is remembered, but not held back.
+    return { start, from: shape ? length : start, to: length, isDecided: false };
+  }
+  return undefined;
 }
