@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { groupIsRunning, signalGroup } from "../platform/index.ts";
+import { groupIsRunning, isWindows, signalGroup } from "../platform/index.ts";
 
 /** How long a group that was asked to stop has to clean up. */
 const STOP_PATIENCE_MS = 5000;
@@ -44,6 +44,8 @@ export class ProcessGroup {
       this.stop("SIGTERM", LEFTOVER_PATIENCE_MS);
       if (await this.#outlasts(() => this.#killed)) await this.#outlasts(after(KILL_PATIENCE_MS));
     }
+    // A process that forks and exits can slip through a survey of the group, but not past a signal.
+    if (!isWindows) this.kill();
     clearTimeout(this.#killTimer);
     this.#ended = true;
   }

@@ -1,7 +1,8 @@
-import { closeSync, fdatasync, mkdirSync, openSync, rmSync, writeSync } from "node:fs";
+import { closeSync, fdatasync, mkdirSync, openSync, unlinkSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { flushFolder } from "../platform/index.ts";
+import { isAbsent } from "../support/errors.ts";
 
 /** Flushing as we go lets the disk work while the child does, instead of all at the end. */
 const FLUSH_EVERY_BYTES = 16 * 1024 * 1024;
@@ -19,7 +20,7 @@ export class LiveFile {
     try {
       mkdirSync(dirname(path), { recursive: true });
       // Creating the file afresh never writes through a link that was left in its place.
-      rmSync(path, { force: true });
+      remove(path);
       this.#fd = openSync(path, "wx");
     } catch (error) {
       this.#fail(error);
@@ -58,7 +59,7 @@ export class LiveFile {
 
   discard(): void {
     try {
-      rmSync(this.path, { force: true });
+      remove(this.path);
     } catch (error) {
       this.#fail(error);
     }
@@ -72,5 +73,13 @@ export class LiveFile {
 
   #fail(error: unknown): void {
     this.failure ??= { error };
+  }
+}
+
+function remove(path: string): void {
+  try {
+    unlinkSync(path);
+  } catch (error) {
+    if (!isAbsent(error)) throw error;
   }
 }

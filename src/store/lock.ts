@@ -16,7 +16,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isWindows, retryWhileBusy } from "../platform/index.ts";
+import { retryWhileBusy } from "../platform/index.ts";
 import { isAbsent, systemCode } from "../support/errors.ts";
 import { writeFailure } from "./durable.ts";
 import { liveness, newOwner, type Owner, ownerSchema } from "./owner.ts";
@@ -39,6 +39,8 @@ type Occupant =
   | { readonly kind: "empty"; readonly file: string }
   | { readonly kind: "unreadable"; readonly file: string };
 
+/** A claim is repeated when whoever beat it has left again. */
+const CLAIMS_AT_A_TIME = 10;
 const LONGEST_PAUSE_MS = 100;
 const LARGEST_OWNER_BYTES = 65_536;
 const OCCUPIED = new Set<string | undefined>(["ENOTEMPTY", "EEXIST", "ENOTDIR"]);
@@ -52,10 +54,10 @@ export async function withLock<T>(
   const deadline = performance.now() + waitMs;
   for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 1.5, LONGEST_PAUSE_MS)) {
     const owner = newOwner();
-    const occupants = await retryWhileBusy(async () => acquire(path, owner)).catch((error) => {
+    const found = await retryWhileBusy(async () => acquire(path, owner)).catch((error) => {
       throw writeFailure(path, error);
     });
-    if (occupants.length === 0) {
+    if (found === "acquired") {
       try {
         return { kind: "done", value: await work(owner) };
       } finally {
@@ -63,7 +65,7 @@ export async function withLock<T>(
       }
     }
     const leftMs = deadline - performance.now();
-    if (leftMs <= 0 || signal?.aborted) return { kind: "held", holder: ownerAmong(occupants) };
+    if (leftMs <= 0 || signal?.aborted) return { kind: "held", holder: ownerAmong(found) };
     // Uneven pauses keep waiters from waking in step.
     await sleep(Math.min(leftMs, pauseMs * (0.5 + Math.random())));
   }
@@ -93,14 +95,15 @@ export function clearLock(path: string): "cleared" | "free" | "alive" {
   return "cleared";
 }
 
-/** Takes the lock and returns nothing, or returns what stands in the way. */
-function acquire(path: string, owner: Owner): Occupant[] {
-  for (;;) {
+/** Takes the lock, or returns what stands in the way. */
+function acquire(path: string, owner: Owner): "acquired" | Occupant[] {
+  for (let attempt = 0; attempt < CLAIMS_AT_A_TIME; attempt++) {
     const occupants = readOccupants(path);
     if (!occupants.every(isDead)) return occupants;
     for (const { file } of occupants) rmSync(file, { force: true });
-    if (claim(path, owner)) return [];
+    if (claim(path, owner)) return "acquired";
   }
+  return [];
 }
 
 function claim(path: string, owner: Owner): boolean {
@@ -108,8 +111,8 @@ function claim(path: string, owner: Owner): boolean {
   mkdirSync(draft, { recursive: true });
   try {
     writeFileSync(ownerFile(draft, owner), JSON.stringify(owner));
-    // Windows does not rename onto a folder, even an empty one.
-    if (isWindows) removeIfEmpty(path);
+    // Windows and some shared folders do not rename onto a folder, even an empty one.
+    removeIfEmpty(path);
     renameSync(draft, path);
     return true;
   } catch (error) {

@@ -15,7 +15,6 @@ export function diagnoseWrite(error: unknown): { cause: string; cure: string } {
     case "EPERM":
       return { cause: "permission was denied", cure: "Make it and its folder writable" };
     case "EISDIR":
-    case "ERR_FS_EISDIR":
       return { cause: "a folder has that name", cure: "Move the folder away" };
     case "EEXIST":
     case "ENOTDIR":
