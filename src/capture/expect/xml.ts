@@ -75,10 +75,10 @@ export class XmlStream {
     if (token.text.length > KEPT_CHARACTERS) token.text = token.text.slice(0, KEPT_CHARACTERS);
     if (token.entity.length > MAX_NAME_LENGTH) this.#refuseEntity(token.entity);
     if (token.name.length + token.piTarget.length > MAX_NAME_LENGTH) {
-      this.refuse(`a name is longer than ${MAX_NAME_LENGTH} characters`);
+      this.refuse("a name is far too long for a test report");
     }
     if (token.attribList.length > MAX_ATTRIBUTES) {
-      this.refuse(`an element has more than ${MAX_ATTRIBUTES} attributes`);
+      this.refuse("an element has far too many attributes for a test report");
     }
   }
 

@@ -16,8 +16,10 @@ export class NodeTestSummary extends Summary {
   readonly #totals = new Map<string, number>();
   #standIns = 0;
   #sawFailure = false;
-  /** Whether the coming top-level result has children, as `describe("cart.js")` has. */
-  #hasChildren = false;
+  // A result with children, like that of `describe("cart.js")`, is never a stand-in. The spec
+  // reporter shows children by opening a group, and TAP by giving them a plan.
+  #openGroup: string | undefined;
+  #sawSubplan = false;
   #listingFailures = false;
 
   constructor(cwd: string) {
@@ -28,9 +30,14 @@ export class NodeTestSummary extends Summary {
 
   line(text: string): void {
     const [, key, value] = TOTAL.exec(text) ?? [];
-    if (key === "duration_ms") this.#countTotals();
-    else if (key) this.#totals.set(key, Number(value));
-    else if (!this.#readSpec(text)) this.#readTap(text);
+    if (key === "duration_ms") {
+      this.#countTotals();
+    } else if (key) {
+      this.#totals.set(key, Number(value));
+    } else {
+      this.#readSpec(text);
+      this.#readTap(text);
+    }
   }
 
   override end(): Reading {
@@ -40,37 +47,46 @@ export class NodeTestSummary extends Summary {
     return super.end();
   }
 
-  #readSpec(text: string): boolean {
-    const [, mark, name = ""] = SPEC_RESULT.exec(text) ?? [];
-    if (text === "✖ failing tests:") {
+  #readSpec(text: string): void {
+    const content = this.#fromMark(text);
+    const [, mark, name = ""] = SPEC_RESULT.exec(content) ?? [];
+    if (content === "✖ failing tests:") {
       this.#listingFailures = true;
     } else if (mark === "✖" && this.#listingFailures) {
       this.announce(name);
     } else if (mark) {
-      this.#takeResult(mark === "✔", name);
-    } else if (/^[▶✔✖⚠﹣] /.test(text)) {
-      // Early versions of Node 20 close a group with its opening mark and a duration.
-      this.#hasChildren = text.startsWith("▶") && !text.endsWith("ms)");
+      this.#takeResult(mark === "✔", name, name === this.#openGroup);
+      this.#openGroup = undefined;
+    } else if (content.startsWith("▶ ")) {
+      this.#openGroup = content.slice(2);
     } else {
       this.offerMessage(text);
-      return false;
     }
-    return true;
+  }
+
+  /** Drops what a test file printed without a final newline, which the next result runs on from. */
+  #fromMark(text: string): string {
+    const isChild = this.#openGroup !== undefined && text.startsWith("  ");
+    if (isChild || text.startsWith("✖ ")) return text;
+    return text.slice(Math.max(0, text.search(/[▶✔] /)));
   }
 
   #readTap(text: string): void {
     this.#tap.line(text, 1);
     const point = parsePoint(text);
-    if (text === "TAP version 13") this.#startRun();
-    else if (text.startsWith("    1..")) this.#hasChildren = true;
-    else if (point?.excused) this.#hasChildren = false;
-    else if (point?.id !== undefined) this.#takeResult(point.ok, point.name);
+    if (text === "TAP version 13") {
+      this.#startRun();
+    } else if (text.startsWith("    1..")) {
+      this.#sawSubplan = true;
+    } else if (point?.id !== undefined) {
+      if (!point.excused) this.#takeResult(point.ok, point.name, this.#sawSubplan);
+      this.#sawSubplan = false;
+    }
   }
 
-  #takeResult(ok: boolean, name: string): void {
+  #takeResult(ok: boolean, name: string, hasChildren: boolean): void {
     if (!ok) this.#sawFailure = true;
-    else if (!this.#hasChildren && standsInForFile(name, this.#cwd)) this.#standIns += 1;
-    this.#hasChildren = false;
+    else if (!hasChildren && standsInForFile(name, this.#cwd)) this.#standIns += 1;
   }
 
   #countTotals(): void {
@@ -90,7 +106,8 @@ export class NodeTestSummary extends Summary {
     this.#totals.clear();
     this.#standIns = 0;
     this.#sawFailure = false;
-    this.#hasChildren = false;
+    this.#openGroup = undefined;
+    this.#sawSubplan = false;
     this.#listingFailures = false;
   }
 }
