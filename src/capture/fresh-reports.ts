@@ -1,0 +1,58 @@
+import { statSync } from "node:fs";
+import { DiskTree } from "../inputs/disk-tree.ts";
+import { anchorsOf, Glob } from "../inputs/glob.ts";
+import { selectEntry } from "../inputs/select.ts";
+import { type Stamp, untilSettled } from "../inputs/stamp.ts";
+import type { Expect } from "../registry/types.ts";
+import type { ReportFile } from "./expect/types.ts";
+
+/** File systems round times down, by as much as two seconds. */
+const ROUNDING_MS = 2000;
+
+type Found = Map<string, { report: ReportFile; stamp: Stamp }>;
+
+/**
+ * Notes the reports that are there before a run. The function that it returns finds those that the
+ * run wrote: an old report that is moved or copied into place keeps its old time, and is not one.
+ */
+export async function watchReports(
+  root: string,
+  expect: Expect,
+  skipped: Glob,
+): Promise<() => Promise<ReportFile[]>> {
+  const before = await findReports(root, expect, skipped);
+  await untilSettled([...before.values()].map(({ stamp }) => stamp));
+  const startedAt = Date.now();
+  const oldFiles = new Set([...before.values()].map(({ stamp }) => identityOf(stamp)));
+
+  return async () => {
+    const after = await findReports(root, expect, skipped);
+    const fresh = [...after.values()].filter(
+      ({ stamp }) => stamp.mtimeMs >= startedAt - ROUNDING_MS && !oldFiles.has(identityOf(stamp)),
+    );
+    return fresh.map(({ report }) => report);
+  };
+}
+
+function identityOf({ ino, mtimeMs }: Stamp): string {
+  return `${ino} ${mtimeMs}`;
+}
+
+async function findReports(root: string, { junit, tap }: Expect, skipped: Glob): Promise<Found> {
+  const tree = new DiskTree(root);
+  const rules = {
+    skipped: skipped.or(Glob.of(["**/.git"])),
+    barred: Glob.NOTHING,
+    takesIgnored: true,
+  };
+  const patterns = { junit: junit ?? [], tap: Array.isArray(tap) ? tap : [] };
+  const found: Found = new Map();
+  for (const format of ["junit", "tap"] as const) {
+    const { nodes } = await selectEntry(tree, root, patterns[format].flatMap(anchorsOf), rules);
+    for (const { path, location } of nodes.filter(({ kind }) => kind !== "link")) {
+      const stamp = statSync(location, { throwIfNoEntry: false });
+      if (stamp) found.set(`${format} ${path}`, { report: { format, path, location }, stamp });
+    }
+  }
+  return found;
+}

@@ -1,0 +1,84 @@
+import { sha256 } from "../support/digest.ts";
+import { readIfPresent } from "../support/files.ts";
+import { byteOrder } from "../support/raw-names.ts";
+import type { InputFile } from "./hasher.ts";
+import { compareManifests, type ManifestDifference } from "./manifest.ts";
+import { isSameStamp } from "./stamp.ts";
+import type { TaskInputs } from "./task-inputs.ts";
+
+const LARGEST_TEXT = 16 * 2 ** 20;
+
+export interface FileChanges {
+  added: string[];
+  removed: string[];
+  modified: string[];
+  /** Set if every modified file differs in this way alone. */
+  onlyIn?: "line-endings" | "executable-bit";
+}
+
+export interface ChangesDuringRun extends FileChanges {
+  /** Written to, and left with the bytes that they had. Also listed in `modified`. */
+  rewritten: string[];
+}
+
+export function changesSince(manifest: string, today: TaskInputs): FileChanges {
+  const { added, removed, modified } = compareManifests(manifest, today.manifest().text);
+  const changes = { added, removed, modified: modified.map(({ after }) => after.path) };
+  if (modified.length === 0) return changes;
+  if (modified.every(({ before, after }) => before.hash === after.hash)) {
+    return { ...changes, onlyIn: "executable-bit" };
+  }
+  const isLineEndings = modified.every((pair) => differsInLineEndings(pair, today.files()));
+  return isLineEndings ? { ...changes, onlyIn: "line-endings" } : changes;
+}
+
+export function changesDuring(
+  before: TaskInputs,
+  after: TaskInputs,
+  mayRewrite: (path: string) => boolean,
+): ChangesDuringRun {
+  const isSame = before.digest === after.digest;
+  const { added, removed, modified } = isSame
+    ? { added: [], removed: [], modified: [] }
+    : changesSince(before.manifest().text, after);
+
+  const rewritten: string[] = [];
+  const [oldFiles, newFiles] = [before.files(), after.files()];
+  for (const [index, file] of newFiles.entries()) {
+    const old = isSame ? oldFiles[index] : fileAt(oldFiles, file.path);
+    // Traffic through a FIFO moves its times, and is no edit.
+    if (!old || file.type === "s" || old.hash !== file.hash || old.type !== file.type) continue;
+    if (!isSameStamp(old, file) && !mayRewrite(file.path)) rewritten.push(file.path);
+  }
+  return { added, removed, modified: [...modified, ...rewritten].sort(byteOrder), rewritten };
+}
+
+/** The old bytes are gone, but today's with the other line ending would have the old hash. */
+function differsInLineEndings(
+  { before, after }: ManifestDifference["modified"][number],
+  files: readonly InputFile[],
+): boolean {
+  const file = fileAt(files, after.path);
+  if (!file || before.type !== after.type) return false;
+  try {
+    const text =
+      readIfPresent(file.location, { mostBytes: LARGEST_TEXT })?.toString("latin1") ?? "";
+    const hashWith = (ending: string): string =>
+      sha256(Buffer.from(text.replace(/\r?\n/g, ending), "latin1"));
+    return hashWith("\n") === before.hash || hashWith("\r\n") === before.hash;
+  } catch {
+    return false;
+  }
+}
+
+function fileAt(files: readonly InputFile[], path: string): InputFile | undefined {
+  let [low, high] = [0, files.length - 1];
+  while (low <= high) {
+    const middle = (low + high) >> 1;
+    const order = byteOrder(files[middle]?.path ?? "", path);
+    if (order === 0) return files[middle];
+    if (order < 0) low = middle + 1;
+    else high = middle - 1;
+  }
+  return undefined;
+}

@@ -1,0 +1,29 @@
+import { REGISTRY_PATH, reportPatterns, type Task } from "../registry/types.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { anchorsOf, splitEntries } from "./glob.ts";
+import { resolvePath } from "./resolve.ts";
+import type { FileTree } from "./tree.ts";
+
+/** Throws if any path that the task names leads out of the root, by its spelling or by a link. */
+export async function requireInsideRoot(tree: FileTree, root: string, task: Task): Promise<void> {
+  const { files, optionalFiles, outputs, allowRewrite } = task;
+  const lists = { files, optionalFiles, outputs, allowRewrite, expect: reportPatterns(task) };
+  const named = [{ key: "cwd", entry: task.cwd, base: task.cwd }];
+  for (const [key, entries] of Object.entries(lists)) {
+    for (const entry of splitEntries(entries).wanted) {
+      named.push(...anchorsOf(entry).map(({ base }) => ({ key, entry, base })));
+    }
+  }
+
+  for (const { key, entry, base } of named) {
+    const resolution = await resolvePath(tree, root, base);
+    if (resolution.kind !== "outside") continue;
+    const [link] = resolution.links;
+    const how = link ? ` through the link ${link.path}` : "";
+    throw new CheckpointError(
+      "outside-root",
+      `${REGISTRY_PATH}: "${entry}" in ${task.name}'s ${key} leads outside the root${how}. ` +
+        `Use a relative path inside ${root}.`,
+    );
+  }
+}

@@ -1,0 +1,122 @@
+import { type Dirent, readdirSync } from "node:fs";
+import { isLinkedWorktree, workTreeAt } from "../git/work-tree.ts";
+import { isAbsent } from "../support/errors.ts";
+import { remembered } from "../support/memo.ts";
+import { byteOrder, decodeName, systemPath } from "../support/raw-names.ts";
+import { type FolderEntry, type Ignores, ignoresFor } from "./ignores.ts";
+import { childPath, type FileTree, type NodeKind, type TreeNode } from "./tree.ts";
+
+/** The repository whose ignore rules govern a folder, and the folder's path within it. */
+interface Scope {
+  ignores: Promise<Ignores>;
+  folder: string;
+}
+
+const BEYOND_ASCII = /[\u0080-\uffff]/;
+
+/** The working tree. Submodules and nested repositories answer for their own ignore rules. */
+export class DiskTree implements FileTree {
+  readonly top: TreeNode;
+  readonly #children = new Map<TreeNode, Promise<TreeNode[]>>();
+  readonly #scopes = new Map<TreeNode, Scope>();
+
+  constructor(root: string) {
+    const flags = { isIgnored: false, isExecutable: undefined };
+    this.top = { name: "", path: "", location: root, kind: "folder", ...flags };
+  }
+
+  children(folder: TreeNode): Promise<TreeNode[]> {
+    return remembered(this.#children, folder, () => this.#read(folder));
+  }
+
+  async ignoresContents(folder: TreeNode): Promise<boolean> {
+    if (folder === this.top) return false;
+    const scope = this.#scopeOf(folder);
+    return (await scope.ignores).ignoresContents(scope.folder);
+  }
+
+  async #read(folder: TreeNode): Promise<TreeNode[]> {
+    const entries = readEntries(folder.location);
+    const hasDotGit = folder !== this.top && entries.some(({ name }) => name === ".git");
+    const nested = hasDotGit ? workTreeAt(folder.location) : undefined;
+    if (nested && isLinkedWorktree(nested)) return [];
+
+    const hasOwnRules = nested && !folder.isIgnored;
+    const scope = hasOwnRules ? newScope(folder) : this.#scopeOf(folder);
+    const ignores = await scope.ignores;
+    const ignored = folder.isIgnored
+      ? undefined
+      : await ignores.ignoredAmong(scope.folder, entries);
+
+    const composed = composedNames(entries);
+    const nodes = entries.map(({ name: spelling, kind }) => {
+      const name = composed.size > 0 ? (composed.get(spelling) ?? spelling) : spelling;
+      const node: TreeNode = {
+        name,
+        path: childPath(folder.path, name),
+        location: `${folder.location}/${spelling}`,
+        kind,
+        isIgnored: !ignored || (ignored.size > 0 && ignored.has(gitSpelling(spelling, name))),
+        isExecutable: ignores.executables?.has(childPath(scope.folder, spelling)),
+      };
+      if (kind === "folder") {
+        this.#scopes.set(node, {
+          ignores: scope.ignores,
+          folder: childPath(scope.folder, spelling),
+        });
+      }
+      return node;
+    });
+    return inWalkingOrder(nodes);
+  }
+
+  #scopeOf(folder: TreeNode): Scope {
+    return remembered(this.#scopes, folder, () => newScope(folder));
+  }
+}
+
+/** A folder sorts as its contents do: "a.txt" comes before "a/b". */
+export function inWalkingOrder(nodes: TreeNode[]): TreeNode[] {
+  const keyOf = ({ name, kind }: TreeNode): string => (kind === "folder" ? `${name}/` : name);
+  return nodes.sort((a, b) => byteOrder(keyOf(a), keyOf(b)));
+}
+
+function newScope(folder: TreeNode): Scope {
+  return { ignores: ignoresFor(folder.location), folder: "" };
+}
+
+/** Git on macOS reports names composed, whatever the disk holds. */
+function gitSpelling(onDisk: string, composed: string): string {
+  return process.platform === "darwin" ? composed : onDisk;
+}
+
+function readEntries(location: string): FolderEntry[] {
+  const path = systemPath(location);
+  try {
+    const entries = readdirSync(path, { withFileTypes: true });
+    if (!entries.some(({ name }) => name.includes("\uFFFD"))) {
+      return entries.map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
+    }
+    const raw = readdirSync(path, { withFileTypes: true, encoding: "buffer" });
+    return raw.map((entry) => ({ name: decodeName(entry.name), kind: kindOf(entry) }));
+  } catch (error) {
+    if (isAbsent(error)) return [];
+    throw error;
+  }
+}
+
+function kindOf(entry: Dirent<string | Buffer>): NodeKind {
+  if (entry.isFile()) return "file";
+  if (entry.isDirectory()) return "folder";
+  return entry.isSymbolicLink() ? "link" : "special";
+}
+
+/** The NFC form of each name that has another, unless two files would then share one name. */
+function composedNames(entries: readonly FolderEntry[]): Map<string, string> {
+  const unusual = entries.map(({ name }) => name).filter((name) => BEYOND_ASCII.test(name));
+  if (unusual.length === 0) return new Map();
+  const all = entries.map(({ name }) => name.normalize()).sort();
+  const shared = new Set(all.filter((name, index) => name === all[index + 1]));
+  const pairs = unusual.map((name): [string, string] => [name, name.normalize()]);
+  return new Map(pairs.filter(([, composed]) => !shared.has(composed)));
+}

@@ -1,0 +1,42 @@
+import { delimiter, join } from "node:path";
+import { withoutGitLocals } from "../git/git.ts";
+import type { Task } from "../registry/types.ts";
+import { foldersUpToRoot } from "./automatic.ts";
+
+export const SIGNING_KEY_VARIABLE = "CHECKPOINT_SIGNING_KEY";
+
+/** The variables that the check sees, before the project's own tools are put on PATH. */
+export function declaredEnvironment(task: Task, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const inherited = withoutGitLocals(env);
+  delete inherited[SIGNING_KEY_VARIABLE];
+  for (const [name, value] of Object.entries(task.setEnv)) {
+    inherited[spellingIn(inherited, name)] = value;
+  }
+  return inherited;
+}
+
+export function childEnvironment(
+  root: string,
+  task: Task,
+  env: NodeJS.ProcessEnv,
+): NodeJS.ProcessEnv {
+  const declared = declaredEnvironment(task, env);
+  const pathName = spellingIn(declared, "PATH");
+  const bins = foldersUpToRoot(task.cwd).map((folder) =>
+    join(root, folder, "node_modules", ".bin"),
+  );
+  const path = [...bins, declared[pathName]].filter(Boolean).join(delimiter);
+  // Programs that trust PWD would otherwise name the folder that we were started in.
+  return { ...declared, [pathName]: path, PWD: join(root, task.cwd) };
+}
+
+export function variableIn(env: NodeJS.ProcessEnv, name: string): string | undefined {
+  const spelling = spellingIn(env, name);
+  return Object.hasOwn(env, spelling) ? env[spelling] : undefined;
+}
+
+/** Windows ignores the case of variables' names; a copy of `process.env` does not. */
+function spellingIn(env: NodeJS.ProcessEnv, name: string): string {
+  if (process.platform !== "win32") return name;
+  return Object.keys(env).find((key) => key.toUpperCase() === name.toUpperCase()) ?? name;
+}

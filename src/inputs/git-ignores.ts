@@ -1,0 +1,97 @@
+import { lstatSync } from "node:fs";
+import { listExecutables, listIgnored, whichAreIgnored } from "../git/listing.ts";
+import { trustsFileModes, type WorkTree } from "../git/work-tree.ts";
+import { REGISTRY_PATH } from "../registry/types.ts";
+import { remembered } from "../support/memo.ts";
+import { systemPath } from "../support/raw-names.ts";
+import { type FolderEntry, type Ignores, UNHEARD_OF_NAME } from "./ignores.ts";
+import { childPath } from "./tree.ts";
+
+const CLOCK_TICK_MS = 20;
+
+/** Git's own answer, so that every rule counts and a tracked file is never skipped. */
+export class GitIgnores implements Ignores {
+  readonly executables: ReadonlySet<string> | undefined;
+  readonly ignoresRegistry: boolean;
+  readonly #location: string;
+  readonly #askedAt: number;
+  readonly #namesByFolder = new Map<string, Set<string>>();
+  #batch: { paths: string[]; answer: Promise<Set<string>> } | undefined;
+
+  static async ask(location: string, workTree: WorkTree): Promise<GitIgnores | undefined> {
+    const askedAt = Date.now();
+    const [ignored, trustsModes] = await Promise.all([
+      listIgnored(location),
+      trustsFileModes(workTree),
+    ]);
+    if (!ignored) return undefined;
+    const executables = trustsModes ? undefined : await listExecutables(location);
+    return new GitIgnores(location, askedAt, ignored, executables);
+  }
+
+  private constructor(
+    location: string,
+    askedAt: number,
+    ignored: string[],
+    executables: Set<string> | undefined,
+  ) {
+    this.#location = location;
+    this.#askedAt = askedAt;
+    this.executables = executables;
+    this.ignoresRegistry = ignored.some((path) => ["./", "checks/", REGISTRY_PATH].includes(path));
+    for (const path of ignored) {
+      const names = path.replace(/\/$/, "").split("/");
+      const name = names.pop() ?? "";
+      this.#ignoredIn(names.join("/")).add(name);
+      // An empty set marks a folder that has something ignored further down.
+      while (names.pop() !== undefined) this.#ignoredIn(names.join("/"));
+    }
+  }
+
+  async ignoredAmong(folder: string, entries: readonly FolderEntry[]): Promise<Set<string>> {
+    const listed = this.#namesByFolder.get(folder) ?? new Set();
+    // Git's list leaves out sockets and FIFOs, and whatever appeared after it was made.
+    const hasChanged = this.#changedSinceAsking(folder);
+    const unlisted = entries.filter(({ kind }) => hasChanged || kind === "special");
+    if (unlisted.length === 0) return listed;
+    const names = unlisted.map(({ name }) => name);
+    const ignored = await this.#askAbout(names.map((name) => childPath(folder, name)));
+    return new Set([...listed, ...names.filter((name) => ignored.has(childPath(folder, name)))]);
+  }
+
+  async ignoresContents(folder: string): Promise<boolean> {
+    if (!this.#namesByFolder.has(folder) && !this.#isWithinIgnored(folder)) return false;
+    const probe = childPath(folder, UNHEARD_OF_NAME);
+    return (await this.#askAbout([probe])).has(probe);
+  }
+
+  #ignoredIn(folder: string): Set<string> {
+    return remembered(this.#namesByFolder, folder, () => new Set());
+  }
+
+  #isWithinIgnored(path: string): boolean {
+    const names = path.split("/");
+    return names.some((name, at) =>
+      this.#namesByFolder.get(names.slice(0, at).join("/"))?.has(name),
+    );
+  }
+
+  #changedSinceAsking(folder: string): boolean {
+    const { ctimeMs } = lstatSync(systemPath(`${this.#location}/${folder}`));
+    return ctimeMs > this.#askedAt - CLOCK_TICK_MS && ctimeMs <= Date.now() + CLOCK_TICK_MS;
+  }
+
+  /** Questions that many tasks ask at once share one git process. */
+  #askAbout(paths: string[]): Promise<Set<string>> {
+    if (!this.#batch) {
+      const gathered: string[] = [];
+      const answer = new Promise((resolve) => setImmediate(resolve)).then(() => {
+        this.#batch = undefined;
+        return whichAreIgnored(this.#location, gathered);
+      });
+      this.#batch = { paths: gathered, answer };
+    }
+    for (const path of paths) this.#batch.paths.push(path);
+    return this.#batch.answer;
+  }
+}

@@ -1,0 +1,67 @@
+import ignore, { type Ignore } from "ignore";
+import { readIfPresent } from "../support/files.ts";
+import { remembered } from "../support/memo.ts";
+import { decodeName } from "../support/raw-names.ts";
+import { type FolderEntry, type Ignores, UNHEARD_OF_NAME } from "./ignores.ts";
+import { childPath } from "./tree.ts";
+
+/** What `.gitignore` files say, for where git is absent or will not answer. */
+export class IgnoreFiles implements Ignores {
+  readonly #top: string;
+  readonly #start: string;
+  readonly #rulesByFolder = new Map<string, Ignore>();
+
+  /** Rules are read from `top` down; questions are relative to `start`, a path below it. */
+  constructor(top: string, start: string) {
+    this.#top = top;
+    this.#start = start;
+  }
+
+  async ignoredAmong(folder: string, entries: readonly FolderEntry[]): Promise<Set<string>> {
+    const path = [this.#start, folder].filter(Boolean).join("/");
+    const rules = this.#rulesIn(path);
+    const ignored = entries.filter(({ name, kind }) =>
+      rules.ignores(childPath(path, name) + (kind === "folder" ? "/" : "")),
+    );
+    return new Set(ignored.map(({ name }) => name));
+  }
+
+  async ignoresContents(folder: string): Promise<boolean> {
+    return (await this.ignoredAmong(folder, [{ name: UNHEARD_OF_NAME, kind: "file" }])).size > 0;
+  }
+
+  /** One rule list for each folder, in which deeper files come later and so win. */
+  #rulesIn(folder: string): Ignore {
+    return remembered(this.#rulesByFolder, folder, () => {
+      const parent = folder.slice(0, Math.max(0, folder.lastIndexOf("/")));
+      const inherited = folder === "" ? emptyRules() : this.#rulesIn(parent);
+      const own = this.#linesIn(folder).map((line) => anchoredAt(folder, line));
+      return own.length === 0 ? inherited : emptyRules().add(inherited).add(own);
+    });
+  }
+
+  #linesIn(folder: string): string[] {
+    try {
+      const bytes = readIfPresent(`${this.#top}/${childPath(folder, ".gitignore")}`);
+      const text = bytes ? decodeName(bytes).replace(/^\uFEFF/, "") : "";
+      return text.split(/\r?\n/).filter((line) => !/^(#|!?\/?\s*$)/.test(line));
+    } catch {
+      // Like git, pass over rules that cannot be read. That can only add inputs.
+      return [];
+    }
+  }
+}
+
+function emptyRules(): Ignore {
+  return ignore({ ignorecase: false, allowRelativePaths: true });
+}
+
+/** Rewrites a rule of the `.gitignore` in `folder` so that it means the same from the top. */
+function anchoredAt(folder: string, line: string): string {
+  if (folder === "") return line;
+  const negation = line.startsWith("!") ? "!" : "";
+  const rule = line.slice(negation.length);
+  const isAnchored = rule.trimEnd().slice(0, -1).includes("/");
+  const prefix = folder.replace(/[\\*?[\]]/g, "\\$&");
+  return `${negation}/${prefix}/${isAnchored ? rule.replace(/^\//, "") : `**/${rule}`}`;
+}

@@ -1,0 +1,81 @@
+import { readlinkSync } from "node:fs";
+import { isAbsolute, join, sep } from "node:path";
+import { pathInside, realLocation, spellsOutside } from "../support/paths.ts";
+import { decodeName, systemPath } from "../support/raw-names.ts";
+import type { FileTree, TreeNode } from "./tree.ts";
+
+const MOST_LINKS = 40;
+
+export type Destination =
+  | { kind: "found"; node: TreeNode }
+  /** `dangles` if the path itself is a link, and only its target is absent. */
+  | { kind: "missing"; dangles: boolean }
+  | { kind: "outside"; location: string }
+  | { kind: "unreadable"; node: TreeNode; error: unknown };
+
+export type Resolution = Destination & { links: TreeNode[] };
+
+/** Follows a root-relative path through the tree as the system would, noting each link. */
+export async function resolvePath(tree: FileTree, root: string, path: string): Promise<Resolution> {
+  const links: TreeNode[] = [];
+  if (spellsOutside(path)) return { kind: "outside", location: path, links };
+  let remaining = namesOf(path);
+  let trail: TreeNode[] = [];
+  let dangles = false;
+
+  for (let name = remaining.shift(); name !== undefined; name = remaining.shift()) {
+    let current = trail.at(-1) ?? tree.top;
+    let detour: string | undefined;
+    try {
+      if (name !== "..") {
+        const child = await childNamed(tree, current, name);
+        if (!child || links.length > MOST_LINKS) return { kind: "missing", dangles, links };
+        current = child;
+        if (child.kind !== "link") {
+          trail.push(child);
+          continue;
+        }
+        links.push(child);
+        dangles ||= remaining.length === 0;
+        const target = linkText(child);
+        if (isAbsolute(target)) detour = target;
+        else remaining = [...namesOf(target), ...remaining];
+      } else if (!trail.pop()) {
+        detour = join(root, "..");
+      }
+    } catch (error) {
+      return { kind: "unreadable", node: current, error, links };
+    }
+    if (detour === undefined) continue;
+
+    // A link may leave the root and come back in.
+    const location = realLocation([detour, ...remaining].join(sep));
+    const inside = pathInside(root, location);
+    if (inside === undefined) return { kind: "outside", location, links };
+    [trail, remaining] = [[], namesOf(inside)];
+  }
+  return { kind: "found", node: trail.at(-1) ?? tree.top, links };
+}
+
+export function linkText(link: { location: string }): string {
+  const text = decodeName(readlinkSync(systemPath(link.location), "buffer"));
+  return text.split(sep).join("/");
+}
+
+async function childNamed(
+  tree: FileTree,
+  folder: TreeNode,
+  name: string,
+): Promise<TreeNode | undefined> {
+  if (folder.kind !== "folder") return undefined;
+  const children = await tree.children(folder);
+  const composed = name.normalize();
+  return (
+    children.find((child) => child.name === name) ??
+    children.find((child) => child.name === composed)
+  );
+}
+
+function namesOf(path: string): string[] {
+  return path.split("/").filter((name) => name !== "" && name !== ".");
+}

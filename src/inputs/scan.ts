@@ -1,0 +1,181 @@
+import { join } from "node:path";
+import { findExecutable } from "../platform/index.ts";
+import { prerequisitesOf } from "../registry/graph.ts";
+import { isNegated } from "../registry/normalize.ts";
+import type { Registry, Task } from "../registry/types.ts";
+import { remembered } from "../support/memo.ts";
+import { realLocation } from "../support/paths.ts";
+import { withoutRepeats } from "../support/text.ts";
+import { packageFilesOf, scriptsOf } from "./automatic.ts";
+import { requireInsideRoot } from "./containment.ts";
+import { DiskTree } from "./disk-tree.ts";
+import { childEnvironment } from "./environment.ts";
+import { type Basis, definitionOf, envDigestsOf, fingerprintOf } from "./fingerprint.ts";
+import { type Anchored, anchorsOf, Glob, matcherOf, splitEntries } from "./glob.ts";
+import { Hasher, type Watcher } from "./hasher.ts";
+import { ownFiles, storedFiles } from "./own-files.ts";
+import { type SelectionRules, selectEntry, type Unreadable } from "./select.ts";
+import type { StatCache } from "./stat-cache.ts";
+import {
+  combineEntries,
+  type InputEntry,
+  type Listing,
+  manifestWithHash,
+  type TaskInputs,
+} from "./task-inputs.ts";
+import type { FileTree } from "./tree.ts";
+
+export interface ScanSubject {
+  root: string;
+  registry: Registry;
+  env: NodeJS.ProcessEnv;
+}
+
+/** What a task's pass would rest on if it ran now. */
+export interface Today {
+  inputs: TaskInputs;
+  basis: Basis;
+  fingerprint: string;
+  missingTools: string[];
+  /** Input files and tools. */
+  unreadable: Unreadable[];
+}
+
+/** One look at a project: each folder is listed once, and each file hashed once. */
+export class Scan {
+  readonly tree: FileTree;
+  readonly hasher: Hasher;
+  readonly #subject: ScanSubject;
+  readonly #stored: Glob;
+  readonly #neverMatched: Glob;
+  readonly #listings = new Map<string, Promise<Listing>>();
+  readonly #tools = new Map<string, ReturnType<Hasher["hashOne"]>>();
+  readonly #today = new Map<Task, Promise<Today>>();
+
+  constructor(subject: ScanSubject, cache: StatCache, options: Watcher & { tree?: FileTree } = {}) {
+    this.#subject = subject;
+    this.tree = options.tree ?? new DiskTree(subject.root);
+    this.hasher = new Hasher(cache, options);
+    this.#stored = storedFiles(subject.registry);
+    this.#neverMatched = ownFiles(subject.registry).or(Glob.of(subject.registry.exclude));
+  }
+
+  today(task: Task): Promise<Today> {
+    return remembered(this.#today, task, () => this.#look(task));
+  }
+
+  /** What the task has written. Git usually ignores that, so here it counts all the same. */
+  async outputsDigest(task: Task): Promise<string> {
+    const { wanted, unwanted } = splitEntries(task.outputs);
+    const skipped = Glob.of(["**/.git", ...unwanted]);
+    const rules = { skipped, barred: this.#stored, takesIgnored: true };
+    const entries: InputEntry[] = [];
+    for (const entry of wanted) {
+      entries.push({
+        ...(await this.#list(anchorsOf(entry), rules, false)),
+        entry,
+        origin: "files",
+      });
+    }
+    return combineEntries(entries).digest;
+  }
+
+  async #look(task: Task): Promise<Today> {
+    const { registry, root, env } = this.#subject;
+    await requireInsideRoot(this.tree, root, task);
+    const inputs = await this.#inputsOf(task);
+
+    const needs: [string, string][] = [];
+    for (const need of prerequisitesOf(registry, task)) {
+      needs.push([need.name, (await this.today(need)).fingerprint]);
+    }
+    const tools: [string, string | null][] = [];
+    const missingTools: string[] = [];
+    const unreadable = [...inputs.unreadable];
+    for (const name of task.tools) {
+      const tool = await this.#readTool(task, name);
+      tools.push([name, tool && "hash" in tool ? tool.hash : null]);
+      if (!tool) missingTools.push(name);
+      else if ("cause" in tool) unreadable.push({ path: name, cause: tool.cause });
+    }
+
+    const basis: Basis = {
+      definition: definitionOf(task),
+      inputs: inputs.digest,
+      env: envDigestsOf(task, env, registry.secrets),
+      tools: Object.fromEntries(tools),
+      needs: Object.fromEntries(needs),
+    };
+    return { inputs, basis, fingerprint: fingerprintOf(basis), missingTools, unreadable };
+  }
+
+  async #inputsOf(task: Task): Promise<TaskInputs> {
+    const { root } = this.#subject;
+    const entries: InputEntry[] = [];
+    for (const origin of ["files", "optionalFiles"] as const) {
+      const { wanted, unwanted } = splitEntries(task[origin]);
+      for (const entry of wanted) {
+        entries.push({
+          ...(await this.#listInput(task, anchorsOf(entry), unwanted)),
+          entry,
+          origin,
+        });
+      }
+    }
+
+    const automatic = withoutRepeats([
+      ...(await scriptsOf(this.tree, root, task)),
+      ...(await packageFilesOf(this.tree, root, task)),
+    ]);
+    for (const entry of automatic) {
+      if (entries.some((declared) => declared.entry === entry)) continue;
+      // These are paths, whatever characters they hold, and never globs.
+      const listing = await this.#listInput(task, [{ base: entry, below: [] }], []);
+      if (listing.hash !== null || listing.unreadable.length > 0) {
+        entries.push({ ...listing, entry, origin: "automatic" });
+      }
+    }
+    return combineEntries(entries);
+  }
+
+  #listInput(task: Task, anchors: Anchored[], unwanted: string[]): Promise<Listing> {
+    const { outputs, normalizeEol } = task;
+    const pattern = anchors.map(({ base, below }) => [base, below.map(String)]);
+    const key = JSON.stringify([pattern, unwanted, outputs, normalizeEol]);
+    return remembered(this.#listings, key, () => {
+      const skipped = this.#neverMatched.or(Glob.of(unwanted));
+      const rules = { skipped, barred: this.#stored, takesIgnored: false };
+      // With exceptions among the outputs, the walk has to look inside them.
+      const withoutOutputs: SelectionRules = outputs.some(isNegated)
+        ? { ...rules, isAlsoBarred: matcherOf(outputs) }
+        : { ...rules, barred: this.#stored.or(Glob.of(outputs)) };
+      return this.#list(anchors, withoutOutputs, normalizeEol);
+    });
+  }
+
+  async #list(
+    anchors: Anchored[],
+    rules: SelectionRules,
+    normalizesEol: boolean,
+  ): Promise<Listing> {
+    const selected = await selectEntry(this.tree, this.#subject.root, anchors, rules);
+    const { files, unreadable } = await this.hasher.hashAll(selected.nodes, normalizesEol);
+    const manifest = manifestWithHash(files);
+    const named = selected.namedFile && files.find(({ path }) => path === selected.namedFile?.path);
+    return {
+      files,
+      manifest,
+      hash: files.length === 0 ? null : (named ?? manifest).hash,
+      unreadable: [...selected.unreadable, ...unreadable],
+      outsideLinks: selected.outsideLinks,
+    };
+  }
+
+  async #readTool(task: Task, name: string): ReturnType<Hasher["hashOne"]> {
+    const { root, env } = this.#subject;
+    const found = findExecutable(name, join(root, task.cwd), childEnvironment(root, task, env));
+    if (found === undefined) return undefined;
+    const location = realLocation(found);
+    return remembered(this.#tools, location, () => this.hasher.hashOne(location, location));
+  }
+}

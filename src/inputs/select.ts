@@ -1,0 +1,169 @@
+import { statSync } from "node:fs";
+import { causeOf } from "../support/errors.ts";
+import { byteOrder } from "../support/raw-names.ts";
+import { type Anchored, Glob } from "./glob.ts";
+import { type Resolution, resolvePath } from "./resolve.ts";
+import type { FileTree, TreeNode } from "./tree.ts";
+
+export interface SelectionRules {
+  /** What a folder or glob passes over. A file that is named, or linked to, still counts. */
+  skipped: Glob;
+  /** What never counts, however it is reached. */
+  barred: Glob;
+  isAlsoBarred?: (path: string) => boolean;
+  takesIgnored: boolean;
+}
+
+export interface Unreadable {
+  path: string;
+  cause: string;
+}
+
+export interface Selected {
+  /** In byte order, without repeats. */
+  nodes: TreeNode[];
+  /** The file, if the entry names just one. */
+  namedFile: TreeNode | undefined;
+  unreadable: Unreadable[];
+  outsideLinks: string[];
+}
+
+/** The files, links and special files that one entry stands for. */
+export async function selectEntry(
+  tree: FileTree,
+  root: string,
+  anchors: readonly Anchored[],
+  rules: SelectionRules,
+): Promise<Selected> {
+  const walk = new Walk(tree, root, rules);
+  let namedFile: TreeNode | undefined;
+  for (const anchor of anchors) namedFile = await walk.start(anchor);
+
+  // A plain walk is already in order; only links and alternatives disturb it.
+  const isInOrder = anchors.length === 1 && !walk.metLinks;
+  const nodes = isInOrder
+    ? walk.nodes
+    : [...new Set(walk.nodes)].sort((a, b) => byteOrder(a.path, b.path));
+  const { isAlsoBarred } = rules;
+  return {
+    nodes: isAlsoBarred ? nodes.filter(({ path }) => !isAlsoBarred(path)) : nodes,
+    namedFile: anchors.length === 1 ? namedFile : undefined,
+    unreadable: [...walk.unreadable].map(([path, cause]) => ({ path, cause })),
+    outsideLinks: [...walk.outsideLinks],
+  };
+}
+
+class Walk {
+  readonly nodes: TreeNode[] = [];
+  readonly unreadable = new Map<string, string>();
+  readonly outsideLinks = new Set<string>();
+  metLinks = false;
+
+  readonly #tree: FileTree;
+  readonly #root: string;
+  readonly #rules: SelectionRules;
+  /** Whether each linked folder gave any match. It also ends cycles. */
+  readonly #visited = new Map<string, boolean>();
+
+  constructor(tree: FileTree, root: string, rules: SelectionRules) {
+    this.#tree = tree;
+    this.#root = root;
+    this.#rules = rules;
+  }
+
+  /** Returns the file that the anchor names, if that is what it does. */
+  async start({ base, below }: Anchored): Promise<TreeNode | undefined> {
+    const resolution = await resolvePath(this.#tree, this.#root, base);
+    const isTaken = await this.#take(resolution, Glob.ofSegments([below]));
+    const node = isTaken && resolution.kind === "found" ? resolution.node : undefined;
+    return node?.kind === "file" ? node : undefined;
+  }
+
+  /** Takes what a path leads to and, if that matches, the links on the way. */
+  async #take(resolution: Resolution, wanted: Glob): Promise<boolean> {
+    const isTaken = await this.#takeDestination(resolution, wanted);
+    const links = resolution.links.filter(({ path }) => !this.#rules.barred.matches(path));
+    if (isTaken) this.nodes.push(...links);
+    this.metLinks ||= links.length > 0;
+    return isTaken;
+  }
+
+  async #takeDestination(resolution: Resolution, wanted: Glob): Promise<boolean> {
+    const [firstLink] = resolution.links;
+    switch (resolution.kind) {
+      case "missing":
+        return resolution.dangles && wanted.isMatched;
+      case "unreadable":
+        this.unreadable.set(resolution.node.path, causeOf(resolution.error));
+        return true;
+      case "outside":
+        if (firstLink && (wanted.isMatched || isFolder(resolution.location))) {
+          this.outsideLinks.add(firstLink.path);
+        }
+        return wanted.isMatched;
+      case "found": {
+        const { node } = resolution;
+        if (node.kind === "folder") return this.#takeFolder(node, wanted);
+        if (!wanted.isMatched || this.#rules.barred.matches(node.path)) return false;
+        this.nodes.push(node);
+        return true;
+      }
+    }
+  }
+
+  async #takeFolder(folder: TreeNode, wanted: Glob): Promise<boolean> {
+    const key = `${wanted.key} ${folder.path}`;
+    const known = this.#visited.get(key);
+    if (known !== undefined) return known;
+    this.#visited.set(key, false);
+
+    const { skipped, barred, takesIgnored } = this.#rules;
+    const countBefore = this.nodes.length;
+    // Naming an ignored folder, or linking to it, is asking for what is in it.
+    const withIgnored = takesIgnored || (await this.#tree.ignoresContents(folder));
+    await this.#descend(folder, wanted, skipped.or(barred).at(folder.path), withIgnored);
+    this.#visited.set(key, this.nodes.length > countBefore);
+    return this.nodes.length > countBefore;
+  }
+
+  async #descend(
+    folder: TreeNode,
+    wanted: Glob,
+    skipped: Glob,
+    withIgnored: boolean,
+  ): Promise<void> {
+    if (skipped.isMatched) return;
+    for (const child of await this.#childrenOf(folder)) {
+      if ((child.isIgnored && !withIgnored) || skipped.takes(child.name)) continue;
+      if (child.kind === "file" || child.kind === "special") {
+        if (wanted.takes(child.name)) this.nodes.push(child);
+        continue;
+      }
+      const below = wanted.enter(child.name);
+      if (!below.isAlive) continue;
+      if (child.kind === "folder") {
+        await this.#descend(child, below, skipped.enter(child.name), withIgnored);
+      } else {
+        await this.#take(await resolvePath(this.#tree, this.#root, child.path), below);
+        if (below.isMatched) this.nodes.push(child);
+      }
+    }
+  }
+
+  async #childrenOf(folder: TreeNode): Promise<readonly TreeNode[]> {
+    try {
+      return await this.#tree.children(folder);
+    } catch (error) {
+      this.unreadable.set(folder.path, causeOf(error));
+      return [];
+    }
+  }
+}
+
+function isFolder(location: string): boolean {
+  try {
+    return statSync(location).isDirectory();
+  } catch {
+    return false;
+  }
+}

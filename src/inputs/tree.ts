@@ -1,0 +1,28 @@
+export type NodeKind = "file" | "folder" | "link" | "special";
+
+export interface TreeNode {
+  /** In NFC, like `path`. */
+  readonly name: string;
+  /** Relative to the root, with forward slashes; "" for the root itself. */
+  readonly path: string;
+  /** Where its bytes are. */
+  readonly location: string;
+  readonly kind: NodeKind;
+  /** Ignored by git and not tracked. */
+  readonly isIgnored: boolean;
+  /** Set where git, and not the file system, knows the executable bit. */
+  readonly isExecutable: boolean | undefined;
+}
+
+/** One look at a project's files, be they on disk or in a commit. Each folder is read once. */
+export interface FileTree {
+  readonly top: TreeNode;
+  /** In an order that makes a walk yield paths in byte order. Throws if it cannot be read. */
+  children(folder: TreeNode): Promise<readonly TreeNode[]>;
+  /** Whether git would ignore any new file in this folder. */
+  ignoresContents(folder: TreeNode): Promise<boolean>;
+}
+
+export function childPath(folder: string, name: string): string {
+  return folder === "" ? name : `${folder}/${name}`;
+}

@@ -1,0 +1,126 @@
+import { join } from "node:path";
+import type { Hasher } from "../inputs/hasher.ts";
+import { type ListedRun, listRuns, type ReadRun, readRun } from "../store/history.ts";
+import type { Layout } from "../store/layout.ts";
+import { lockHolder } from "../store/lock.ts";
+import { liveness } from "../store/owner.ts";
+import { agrees, type RunRecord, type StateEntry } from "../store/record.ts";
+import { readState, type State } from "../store/state.ts";
+import { remembered } from "../support/memo.ts";
+import { canDecide, decidingRun } from "../verdict/deciding-run.ts";
+import type { Evidence, StoredFile } from "../verdict/of-task.ts";
+
+const MOST_READINGS = 4;
+
+export interface Found {
+  evidence: Evidence;
+  runs: ListedRun[];
+}
+
+type Altered = Extract<Evidence, { kind: "altered" }>;
+
+/** Finds the run that decides a task, and checks what is stored of it. It takes no lock. */
+export class EvidenceReader {
+  readonly #layout: Layout;
+  readonly #hasher: Hasher;
+  readonly #records = new Map<string, ReadRun>();
+  #state: State;
+
+  constructor(layout: Layout, hasher: Hasher) {
+    this.#layout = layout;
+    this.#hasher = hasher;
+    this.#state = readState(layout);
+  }
+
+  /** A run that starts or ends meanwhile can look like damage, so doubt is read again. */
+  async find(task: string, fingerprint: string): Promise<Found> {
+    let runs = listRuns(this.#layout, task);
+    for (let reading = 1; ; reading++) {
+      const evidence = await this.#read(task, fingerprint, runs);
+      if (!isDoubtful(evidence) || reading === MOST_READINGS) return { evidence, runs };
+
+      const entryBefore = this.#state.tasks.get(task);
+      this.#state = readState(this.#layout);
+      const runsNow = listRuns(this.#layout, task);
+      const hasSameEntry = entryBefore?.seal === this.#state.tasks.get(task)?.seal;
+      if (hasSameEntry && namesOf(runsNow) === namesOf(runs)) return { evidence, runs };
+      runs = runsNow;
+    }
+  }
+
+  async #read(task: string, fingerprint: string, runs: ListedRun[]): Promise<Evidence> {
+    const entry = this.#state.tasks.get(task);
+    if (!entry) return { kind: "none" };
+
+    const latestLocal = runs.findLast(({ isImported }) => !isImported);
+    if (latestLocal?.outcome === "started") {
+      const note = this.#record(task, latestLocal);
+      const isAlive = note.kind === "intact" && this.#runnerOf(note.record) === "alive";
+      if (isAlive) return { kind: "running", run: note.record };
+    }
+    const problem = this.#problemWith(task, entry, runs);
+    if (problem) return problem;
+
+    const deciding = decidingRun(runs, fingerprint);
+    if (!deciding) return { kind: "none" };
+    const read = this.#record(task, deciding);
+    if (read.kind === "altered") return read;
+    const run = read.record;
+    if (run.status === "running") {
+      const lockedBy = this.#runnerOf(run) === "unknown" ? run.owner : undefined;
+      return { kind: "abandoned", run, lockedBy };
+    }
+
+    const isLatest = run.runId === entry.runId && deciding === runs.findLast(canDecide);
+    const inHistory = (kind: "log" | "manifest"): string =>
+      this.#layout.runFilePath(task, run.runId, kind);
+    const logPath = isLatest ? this.#layout.latestLogPath(task) : inHistory("log");
+    const manifest = await this.#check(inHistory("manifest"), run.manifestHash);
+    return { kind: "finished", run, manifest, log: await this.#check(logPath, run.logHash) };
+  }
+
+  /** `state.json` must repeat what history says, and the newest record there must be readable. */
+  #problemWith(task: string, entry: StateEntry, runs: ListedRun[]): Altered | undefined {
+    const file = `its record in ${this.#layout.statePath}`;
+    const copy = runs.find(({ runId }) => runId === entry.runId);
+    if (!copy) return { kind: "altered", file, cause: "history has no such run" };
+    const newest = this.#record(task, runs.findLast(canDecide) ?? copy);
+    if (newest.kind === "altered") return newest;
+    const original = this.#record(task, copy);
+    if (original.kind === "altered") return original;
+    // History moves on first, so `running` may be behind it. It claims nothing.
+    if (entry.status === "running" || agrees(entry, original.record)) return undefined;
+    return { kind: "altered", file, cause: "it differs from the run in history" };
+  }
+
+  #record(task: string, name: ListedRun): { kind: "intact"; record: RunRecord } | Altered {
+    const key = `${task}/${name.fileName}`;
+    const read = remembered(this.#records, key, () => readRun(this.#layout, task, name));
+    if (read.kind === "intact") return read;
+    return { kind: "altered", file: `the record of run ${name.runId}`, cause: read.cause };
+  }
+
+  /** A process that is alive but has let go of the lock has given up on the run. */
+  #runnerOf({ task, owner }: RunRecord): "alive" | "dead" | "unknown" {
+    const holdsLock = owner && lockHolder(this.#layout.taskLock(task))?.id === owner.id;
+    return holdsLock ? liveness(owner) : "dead";
+  }
+
+  async #check(path: string, recordedHash: string | null): Promise<StoredFile> {
+    // A run that recorded no hash is no pass, and says why itself.
+    if (recordedHash === null) return { path, condition: "intact" };
+    const file = await this.#hasher.hashOne(path, join(this.#layout.root, path));
+    if (!file) return { path, condition: "missing" };
+    return { path, condition: "hash" in file && file.hash === recordedHash ? "intact" : "altered" };
+  }
+}
+
+function isDoubtful(evidence: Evidence): boolean {
+  if (evidence.kind !== "finished")
+    return evidence.kind === "altered" || evidence.kind === "abandoned";
+  return evidence.log.condition !== "intact" || evidence.manifest.condition !== "intact";
+}
+
+function namesOf(runs: ListedRun[]): string {
+  return runs.map(({ fileName }) => fileName).join();
+}

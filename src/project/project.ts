@@ -1,0 +1,35 @@
+import { StatCache } from "../inputs/stat-cache.ts";
+import { loadRegistry } from "../registry/load.ts";
+import { requireRoot } from "../registry/root.ts";
+import type { Registry } from "../registry/types.ts";
+import { hasLocalFolder, requireOwnStorage } from "../store/evidence-folder.ts";
+import { Layout } from "../store/layout.ts";
+
+/** A project as one command finds it. */
+export interface Project {
+  root: string;
+  registry: Registry;
+  layout: Layout;
+  /** What checks inherit, and what `env` and `tools` are read from. */
+  env: NodeJS.ProcessEnv;
+}
+
+export function loadProject(folder: string, env: NodeJS.ProcessEnv): Project {
+  const root = requireRoot(folder);
+  return projectWith(root, loadRegistry(root), env);
+}
+
+export function projectWith(root: string, registry: Registry, env: NodeJS.ProcessEnv): Project {
+  const layout = new Layout(root, registry);
+  requireOwnStorage(layout);
+  return { root, registry, layout, env };
+}
+
+export function loadCache({ layout }: Project): StatCache {
+  return new StatCache(layout.statCache);
+}
+
+/** Only where a run has made the folder: a reading command creates nothing. */
+export function saveCache({ layout, root }: Project, cache: StatCache): void {
+  if (hasLocalFolder(layout)) cache.save(layout.statCache, root);
+}

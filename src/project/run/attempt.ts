@@ -1,0 +1,54 @@
+import type { Task } from "../../registry/types.ts";
+import { prepareFolders } from "../../store/evidence-folder.ts";
+import { withLock } from "../../store/lock.ts";
+import type { Owner } from "../../store/owner.ts";
+import { execute } from "./execute.ts";
+import { describeHolder, noteRefusal, refusals } from "./refusals.ts";
+import type { Session } from "./session.ts";
+import type { Attempt, RunRefusal } from "./types.ts";
+
+/** Executes a task if it may run now, or says why not. A refusal leaves its record as it was. */
+export async function attempt(session: Session, task: Task): Promise<Attempt> {
+  const { options, project } = session;
+  if (!task.enabled) return refuse(session, task, refusals.disabled());
+  const isNamed = options.tasks?.some((name) => name.normalize() === task.name);
+  if (task.manual && (!isNamed || options.refuseManual))
+    return refuse(session, task, refusals.manual());
+
+  const prerequisites = await session.unlessStopped(async () =>
+    task.needs.length > 0 ? session.assessor().prerequisites(task) : [],
+  );
+  if (!prerequisites) return { kind: "refused", refusal: refusals.skipped(true) };
+  const unready = prerequisites.filter(({ kind }) => kind !== "ready");
+  if (unready.length > 0) return refuse(session, task, refusals.notReady(unready));
+
+  prepareFolders(project.layout, project.layout.taskLocks);
+  const lock = project.layout.taskLock(task.name);
+  const result = await withLock(lock, { waitMs: 0 }, (owner) =>
+    execute(session, task, owner, prerequisites),
+  );
+  if (result.kind === "done") return { kind: "executed", run: result.value };
+  if (options.wait) return awaitOtherRunner(session, task, result.holder);
+  return refuse(session, task, refusals.alreadyRunning(result.holder));
+}
+
+async function awaitOtherRunner(
+  session: Session,
+  task: Task,
+  holder: Owner | undefined,
+): Promise<Attempt> {
+  await session.emit({ kind: "waiting", task: task.name, holder: describeHolder(holder) });
+  const lock = session.project.layout.taskLock(task.name);
+  const waiting = { waitMs: Number.POSITIVE_INFINITY, signal: session.stop };
+  const result = await withLock(lock, waiting, async () => {});
+  session.rescan();
+  return result.kind === "done"
+    ? { kind: "awaited" }
+    : { kind: "refused", refusal: refusals.skipped(true) };
+}
+
+async function refuse(session: Session, task: Task, refusal: RunRefusal): Promise<Attempt> {
+  noteRefusal(session.project, task.name, refusal);
+  await session.emit({ kind: "refused", task: task.name, refusal });
+  return { kind: "refused", refusal };
+}

@@ -1,0 +1,84 @@
+import { secretsOf } from "../../capture/capture.ts";
+import { maskText } from "../../capture/mask.ts";
+import { liveness, type Owner } from "../../store/owner.ts";
+import { recordRefusal } from "../../store/refusals.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import { commandLine, listOf, shorten } from "../../support/text.ts";
+import type { Readiness } from "../assessor.ts";
+import type { Project } from "../project.ts";
+import type { RunRefusal } from "./types.ts";
+
+export const refusals = {
+  disabled: (): RunRefusal => ({ code: "disabled", message: "it is disabled in the registry" }),
+
+  manual: (): RunRefusal => ({
+    code: "manual",
+    message: "it is manual, and runs only when named on the command line",
+  }),
+
+  skipped: (wasStopped: boolean): RunRefusal => ({
+    code: "skipped",
+    message: wasStopped ? "the run was interrupted first" : "an earlier task did not pass (--bail)",
+  }),
+
+  notReady: (unready: Readiness[]): RunRefusal => ({
+    code: "NOT_READY",
+    message: listOf(unready.map(describeReadiness)),
+  }),
+
+  alreadyRunning(holder: Owner | undefined): RunRefusal {
+    const isVisible = holder && liveness(holder) === "alive";
+    const advice = isVisible
+      ? "add --wait to await its verdict"
+      : "if that is gone, run checkpoint repair --unlock";
+    return { code: "already-running", message: `held by ${describeHolder(holder)}; ${advice}` };
+  },
+};
+
+export function describeReadiness(readiness: Readiness): string {
+  const { name } = readiness.task;
+  switch (readiness.kind) {
+    case "ready":
+      return `${name} is ready`;
+    case "not-passed":
+      return readiness.status === "failed"
+        ? `${name} has failed`
+        : `${name} is ${readiness.status}`;
+    case "not-built":
+      return `${name} has passed, but its last run in this checkout was not that pass`;
+    case "outputs-changed":
+      return `the outputs of ${name} are not as it left them`;
+  }
+}
+
+export function describeHolder(holder: Owner | undefined): string {
+  if (!holder) return "an unknown process";
+  return `process ${holder.pid} on ${holder.host} since ${holder.since}`;
+}
+
+/** Puts a request that started nothing into history. What was asked for may hold a secret. */
+export function noteRefusal(project: Project, task: string, { code, message }: RunRefusal): void {
+  const secrets = secretsOf(project);
+  recordRefusal(project.layout, {
+    task: shorten(maskText(task, secrets), 200),
+    requestedAt: new Date().toISOString(),
+    code,
+    message: shorten(maskText(message, secrets), 1000),
+  });
+}
+
+/** Always throws: a record must stand for the registered command, and no other. */
+export function refuseExtraArguments(
+  project: Project,
+  tasks: readonly string[],
+  extra: string[],
+): never {
+  const shown = shorten(maskText(commandLine(extra), secretsOf(project)), 200);
+  const error = new CheckpointError(
+    "extra-arguments",
+    `A check runs exactly as it is registered, so ${shown} cannot be passed to it. ` +
+      "Put that in its argv, or register another task with: checkpoint add",
+  );
+  for (const task of tasks.length > 0 ? tasks : [""]) noteRefusal(project, task, error);
+  throw error;
+}

@@ -1,0 +1,24 @@
+import type { Watcher } from "../inputs/hasher.ts";
+import { Scan } from "../inputs/scan.ts";
+import { demandedTasks, type Selection } from "../registry/select.ts";
+import { Assessor } from "./assessor.ts";
+import { loadCache, type Project, saveCache } from "./project.ts";
+import { reportOn, type StatusReport } from "./status-report.ts";
+
+export type StatusOptions = Selection & Watcher;
+
+/** The verdicts of the named tasks, or of all. Files whose stat is unchanged are not read again. */
+export async function status(project: Project, options: StatusOptions = {}): Promise<StatusReport> {
+  const { registry } = project;
+  const shown = options.tasks?.length
+    ? demandedTasks(registry, options)
+    : [...registry.tasks.values()];
+  const cache = loadCache(project);
+  const report = await reportOn(
+    new Assessor(project, new Scan(project, cache, options)),
+    shown,
+    options,
+  );
+  saveCache(project, cache);
+  return report;
+}

@@ -1,0 +1,31 @@
+import { rmSync, writeFileSync } from "node:fs";
+import * as z from "zod";
+import { readJsonIfIntact } from "../support/files.ts";
+import type { Layout } from "./layout.ts";
+import { conforms } from "./record.ts";
+
+const builtSchema = z.looseObject({
+  runId: z.string(),
+  fingerprint: z.string(),
+  outputs: z.string(),
+});
+
+/** What a task's last execution in this checkout left behind, if it passed. */
+export type Built = z.infer<typeof builtSchema>;
+
+export function readBuilt(layout: Layout, task: string): Built | undefined {
+  const built = readJsonIfIntact(layout.builtNote(task));
+  return conforms(builtSchema, built) ? built : undefined;
+}
+
+export function forgetBuilt(layout: Layout, task: string): void {
+  rmSync(layout.builtNote(task), { force: true, recursive: true });
+}
+
+export function noteBuilt(layout: Layout, task: string, built: Built): void {
+  try {
+    writeFileSync(layout.builtNote(task), JSON.stringify(built), { flag: "wx" });
+  } catch {
+    // Without the note, a dependent only has the task built again.
+  }
+}

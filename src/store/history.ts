@@ -1,0 +1,100 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { sha256 } from "../support/digest.ts";
+import { causeOf } from "../support/errors.ts";
+import { namesIn, readIfPresent } from "../support/files.ts";
+import { decodeText } from "../support/text.ts";
+import { writeDurably } from "./durable.ts";
+import type { Layout } from "./layout.ts";
+import { conforms, isSealIntact, type RunRecord, runRecordSchema } from "./record.ts";
+import { oldestFirst, parseRunName, type RunName, recordFileName } from "./run-names.ts";
+
+const LARGEST_RECORD = 16 * 2 ** 20;
+
+export interface ListedRun extends RunName {
+  isImported: boolean;
+}
+
+export type ReadRun = { kind: "intact"; record: RunRecord } | { kind: "damaged"; cause: string };
+
+export function listRuns(layout: Layout, task: string): ListedRun[] {
+  return runsAmong(namesIn(layout.runs(task)));
+}
+
+/** Oldest first. Of the notes that one run leaves as it goes, the furthest stands for it. */
+export function runsAmong(fileNames: readonly string[]): ListedRun[] {
+  const present = new Set(fileNames);
+  const runs = new Map<string, ListedRun>();
+  for (const fileName of fileNames) {
+    const name = parseRunName(fileName);
+    if (!name) continue;
+    const rival = runs.get(name.runId);
+    if (rival && progressOf(rival) >= progressOf(name)) continue;
+    runs.set(name.runId, { ...name, isImported: present.has(`${name.runId}.imported`) });
+  }
+  return [...runs.values()].sort(oldestFirst);
+}
+
+function progressOf({ outcome, fingerprint }: RunName): number {
+  if (outcome === "started") return fingerprint === null ? 0 : 1;
+  // Two endings for one run can only come from tampering; the pass gives way.
+  return outcome === "passed" ? 2 : 3;
+}
+
+export function readRun(layout: Layout, task: string, name: RunName): ReadRun {
+  try {
+    const location = join(layout.runs(task), name.fileName);
+    const bytes = readIfPresent(location, { mostBytes: LARGEST_RECORD });
+    return bytes ? parseRun(bytes, task, name) : { kind: "damaged", cause: "it is missing" };
+  } catch (error) {
+    return { kind: "damaged", cause: causeOf(error) };
+  }
+}
+
+export function parseRun(bytes: Uint8Array, task: string, name: RunName): ReadRun {
+  let record: unknown;
+  try {
+    record = JSON.parse(decodeText(bytes));
+  } catch {
+    return { kind: "damaged", cause: "it is not valid JSON" };
+  }
+  if (!conforms(runRecordSchema, record)) return { kind: "damaged", cause: "it is not a record" };
+  if (!isSealIntact(record)) return { kind: "damaged", cause: "it was edited" };
+  if (record.task !== task || recordFileName(record) !== name.fileName) {
+    return { kind: "damaged", cause: "it was renamed or moved" };
+  }
+  return { kind: "intact", record };
+}
+
+/** Adds a record to history, then drops the earlier notes of the same run. */
+export async function writeRun(layout: Layout, record: RunRecord): Promise<void> {
+  const folder = layout.runs(record.task);
+  const fileName = recordFileName(record);
+  await writeDurably(join(folder, fileName), `${JSON.stringify(record, null, 2)}\n`);
+  for (const other of namesIn(folder)) {
+    const isNote = other.startsWith(`${record.runId}.`) && other.endsWith(".started.json");
+    if (isNote && other !== fileName) rmSync(join(folder, other), { force: true });
+  }
+}
+
+/** The record goes first, so that a half-removed run is no run at all. */
+export function removeRun(folder: string, runId: string): void {
+  const files = namesIn(folder).filter((name) => name.startsWith(`${runId}.`));
+  const rank = (name: string): number => {
+    if (name.endsWith(".started.json")) return 0;
+    return name.endsWith(".json") ? 1 : 2;
+  };
+  for (const name of files.sort((a, b) => rank(a) - rank(b))) {
+    rmSync(join(folder, name), { force: true, recursive: true });
+  }
+}
+
+/** The manifest's text, if it is there and is the one that the record names. */
+export function readManifest(layout: Layout, record: RunRecord): string | undefined {
+  try {
+    const bytes = readIfPresent(layout.runFile(record.task, record.runId, "manifest"));
+    return bytes && sha256(bytes) === record.manifestHash ? bytes.toString() : undefined;
+  } catch {
+    return undefined;
+  }
+}

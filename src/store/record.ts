@@ -1,0 +1,108 @@
+import * as z from "zod";
+import { canonicalJson, sha256 } from "../support/digest.ts";
+import { ownerSchema } from "./owner.ts";
+
+export const STATUSES = ["passed", "pending", "failed", "unverified", "running"] as const;
+export type Status = (typeof STATUSES)[number];
+
+/** The run's place in the order of its task's runs, and a random part. */
+export const RUN_ID = /^\d{1,15}-[0-9a-f]{8}$/;
+
+const text = z.string();
+const textOrNull = text.nullable();
+const texts = z.array(text);
+const amount = z.number();
+const hashes = z.record(text, textOrNull);
+const digests = z.record(text, text);
+
+export const reasonSchema = z.looseObject({
+  code: text,
+  message: text,
+  added: texts.optional(),
+  removed: texts.optional(),
+  modified: texts.optional(),
+  paths: texts.optional(),
+  names: texts.optional(),
+  /** What would cure it, where running again will not. */
+  hint: text.optional(),
+});
+
+const testCountsSchema = z.looseObject({
+  total: amount,
+  passed: amount,
+  failed: amount,
+  errored: amount,
+  skipped: amount,
+});
+
+/** The fields that every record in `state.json` has. */
+export const stateEntrySchema = z.looseObject({
+  runId: text,
+  argv: texts,
+  cwd: text,
+  status: z.enum(STATUSES),
+  result: z.enum(["passed", "failed", "unverified"]).nullable(),
+  exitCode: amount.nullable(),
+  signal: textOrNull,
+  startedAt: text,
+  checkedAt: textOrNull,
+  durationMs: amount.nullable(),
+  files: texts,
+  beforeHashes: hashes,
+  hashes,
+  fingerprint: textOrNull,
+  log: text,
+  logHash: textOrNull,
+  tests: testCountsSchema.nullable(),
+});
+
+/** One run. Later releases may add fields, and readers keep those that they do not know. */
+export const runRecordSchema = z.looseObject({
+  ...stateEntrySchema.shape,
+  runId: text.regex(RUN_ID),
+  task: text,
+  /** What was wrong with the run itself, whatever has changed since. */
+  reasons: z.array(reasonSchema),
+  failures: z.array(z.looseObject({ name: text, message: text })),
+  reports: z.array(z.looseObject({ path: text, hash: text })),
+  logBytes: amount.nullable(),
+  logOmittedBytes: amount,
+  manifestHash: textOrNull,
+  basis: z
+    .looseObject({ definition: digests, inputs: text, env: hashes, tools: hashes, needs: digests })
+    .nullable(),
+  git: z.looseObject({ commit: textOrNull, branch: textOrNull }),
+  platform: text.regex(/^[a-z0-9]+-[a-z0-9]+$/),
+  owner: ownerSchema.optional(),
+  /** SHA-256 of all other fields. It shows an edit, though anyone could compute a new one. */
+  seal: text,
+});
+
+export type Reason = z.infer<typeof reasonSchema>;
+export type StateEntry = z.infer<typeof stateEntrySchema>;
+export type RunRecord = z.infer<typeof runRecordSchema>;
+
+/** Zod's copy would lose a file named `__proto__`, so callers keep the value that they checked. */
+export function conforms<T>(schema: z.ZodType<T>, value: unknown): value is T {
+  return schema.safeParse(value, { jitless: true }).success;
+}
+
+export function sealed(record: RunRecord): RunRecord {
+  return { ...record, seal: sha256(sealedText(record)) };
+}
+
+export function isSealIntact(record: RunRecord): boolean {
+  return record.seal === sha256(sealedText(record));
+}
+
+/** What the seal and a signature cover. It does not depend on layout or key order. */
+export function sealedText(record: RunRecord): string {
+  return canonicalJson({ ...record, seal: undefined });
+}
+
+/** Whether `state.json` says what history says. Fields that others add to it do not matter. */
+export function agrees(entry: StateEntry, record: RunRecord): boolean {
+  return Object.keys(record).every(
+    (key) => canonicalJson(entry[key]) === canonicalJson(record[key]),
+  );
+}

@@ -1,0 +1,134 @@
+import * as z from "zod";
+import { REGISTRY_PATH } from "../registry/types.ts";
+import { CheckpointError, causeOf } from "../support/errors.ts";
+import { readIfPresent } from "../support/files.ts";
+import { decodeText } from "../support/text.ts";
+import { writeDurably } from "./durable.ts";
+import type { Layout } from "./layout.ts";
+import { withLock } from "./lock.ts";
+import { conforms, type StateEntry, stateEntrySchema } from "./record.ts";
+
+export const STATE_VERSION = 1;
+const LOCK_WAIT_MS = 30_000;
+const LARGEST_STATE = 256 * 2 ** 20;
+
+export interface State {
+  /** The latest run of each task. */
+  tasks: Map<string, StateEntry>;
+  /** Top-level fields that a later release added. */
+  others: Record<string, unknown>;
+}
+
+export type StateFile =
+  | { kind: "absent" }
+  | { kind: "whole"; state: State }
+  | { kind: "damaged"; cause: string }
+  | { kind: "newer"; version: number }
+  | { kind: "foreign"; cause: string };
+
+const outlineSchema = z.looseObject({
+  version: z.int().positive(),
+  tasks: z.record(z.string(), z.unknown()),
+});
+
+export function emptyState(): State {
+  return { tasks: new Map(), others: {} };
+}
+
+export function readState(layout: Layout): State {
+  const file = examineState(layout);
+  if (file.kind === "absent") return emptyState();
+  if (file.kind === "whole") return file.state;
+  throw stateError(layout, file);
+}
+
+export function examineState(layout: Layout): StateFile {
+  let text: string;
+  try {
+    const bytes = readIfPresent(layout.state, { mostBytes: LARGEST_STATE });
+    if (!bytes) return { kind: "absent" };
+    text = decodeText(bytes);
+  } catch (error) {
+    return { kind: "foreign", cause: causeOf(error) };
+  }
+  try {
+    return examineJson(JSON.parse(text));
+  } catch {
+    if (/^<{7} /m.test(text)) return { kind: "damaged", cause: "it has merge conflict markers" };
+    const isBlank = /^[\s\0]*$/.test(text);
+    return { kind: "damaged", cause: isBlank ? "it is empty" : "it is not valid JSON" };
+  }
+}
+
+function examineJson(json: unknown): StateFile {
+  if (!conforms(outlineSchema, json)) {
+    // A later format may keep its tasks elsewhere, but not without saying which it is.
+    const version = z.object({ version: z.int() }).safeParse(json).data?.version ?? 0;
+    const hasTasks = typeof json === "object" && json !== null && "tasks" in json;
+    if (version > STATE_VERSION && hasTasks) return { kind: "newer", version };
+    return { kind: "foreign", cause: 'it has no "version" and "tasks" of ours' };
+  }
+  const { version, tasks: entries, ...others } = json;
+  if (version > STATE_VERSION) return { kind: "newer", version };
+
+  const tasks = new Map<string, StateEntry>();
+  for (const [name, entry] of Object.entries(entries)) {
+    if (!conforms(stateEntrySchema, entry)) {
+      const field = stateEntrySchema.safeParse(entry).error?.issues[0]?.path.join(".");
+      const cause = `the record of "${name}" ${field ? `has no valid "${field}"` : "is no object"}`;
+      return { kind: "damaged", cause };
+    }
+    tasks.set(name, entry);
+  }
+  return { kind: "whole", state: { tasks, others } };
+}
+
+export function stateError(
+  { statePath }: Layout,
+  file: Exclude<StateFile, { kind: "absent" | "whole" }>,
+): CheckpointError {
+  const moveOurs = `set "state" in ${REGISTRY_PATH} to another path, such as ".checkpoint/state.json"`;
+  switch (file.kind) {
+    case "damaged":
+      return new CheckpointError(
+        "invalid-state",
+        `${statePath} is damaged: ${file.cause}. To set it aside and rebuild it, run: checkpoint repair`,
+      );
+    case "newer":
+      return new CheckpointError(
+        "newer-state",
+        `${statePath} has format version ${file.version}, and this release reads ${STATE_VERSION}. ` +
+          `Upgrade checkpoint-runner. If another tool owns the file, ${moveOurs}.`,
+      );
+    case "foreign":
+      return new CheckpointError(
+        "foreign-data",
+        `${statePath} cannot be used as checkpoint's state: ${file.cause}. It was left alone; ${moveOurs}.`,
+      );
+  }
+}
+
+/** Reads, changes and replaces the state under its lock, so that no writer loses another's record. */
+export function updateState(layout: Layout, change: (state: State) => void): Promise<void> {
+  return withStateLock(layout, async () => {
+    const state = readState(layout);
+    change(state);
+    await writeState(layout, state);
+  });
+}
+
+export function writeState(layout: Layout, { tasks, others }: State): Promise<void> {
+  const json = { version: STATE_VERSION, ...others, tasks: Object.fromEntries(tasks) };
+  return writeDurably(layout.state, `${JSON.stringify(json, null, 2)}\n`);
+}
+
+export async function withStateLock<T>(layout: Layout, work: () => Promise<T>): Promise<T> {
+  const result = await withLock(layout.stateLock, { waitMs: LOCK_WAIT_MS }, work);
+  if (result.kind === "done") return result.value;
+  const { holder } = result;
+  const who = holder ? `process ${holder.pid} on ${holder.host}` : "an unknown process";
+  throw new CheckpointError(
+    "locked",
+    `${layout.statePath} is locked by ${who}. If that is gone, run: checkpoint repair --unlock`,
+  );
+}

@@ -1,0 +1,48 @@
+import type { FileChanges } from "../inputs/changes.ts";
+import type { Basis } from "../inputs/fingerprint.ts";
+import type { Reason, RunRecord } from "../store/record.ts";
+import { withoutRepeats } from "../support/text.ts";
+import { because } from "./reasons.ts";
+
+type Digests = Record<string, string | null>;
+
+/** Why a run's fingerprint is not today's. Never empty. */
+export function differences(
+  run: RunRecord,
+  today: Basis,
+  changes: FileChanges | undefined,
+): Reason[] {
+  const hadPassed = run.status === "passed";
+  if (!run.basis) return [because.definitionChanged([], hadPassed)];
+
+  const keys = differingKeys(run.basis.definition, today.definition);
+  const variables = differingValues(run.basis.env, today.env);
+  const tools = differingValues(run.basis.tools, today.tools);
+  const needs = differingValues(run.basis.needs, today.needs);
+  // Rewording an entry changes the digest, though it may match the very same files.
+  const hasSameFiles =
+    changes && [changes.added, changes.removed, changes.modified].flat().length === 0;
+
+  const reasons: Reason[] = [];
+  if (keys.length > 0) reasons.push(because.definitionChanged(keys, hadPassed));
+  if (run.basis.inputs !== today.inputs && !(hasSameFiles && keys.length > 0)) {
+    reasons.push(because.inputsChanged(changes, hadPassed));
+  }
+  if (variables.length + tools.length > 0) {
+    reasons.push(because.environmentChanged(variables, tools, hadPassed));
+  }
+  if (needs.length > 0) reasons.push(because.prerequisiteChanged(needs, hadPassed));
+  return reasons.length > 0 ? reasons : [because.definitionChanged([], hadPassed)];
+}
+
+export function differingKeys(before: Digests, after: Digests): string[] {
+  const keys = withoutRepeats([...Object.keys(before), ...Object.keys(after)]);
+  return keys.filter((key) => before[key] !== after[key]);
+}
+
+/** A name on one side only is a change of definition, and is reported as that. */
+function differingValues(before: Digests, after: Digests): string[] {
+  const onBothSides = (key: string): boolean =>
+    Object.hasOwn(before, key) && Object.hasOwn(after, key);
+  return differingKeys(before, after).filter(onBothSides);
+}

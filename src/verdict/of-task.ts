@@ -1,0 +1,123 @@
+import type { FileChanges } from "../inputs/changes.ts";
+import type { Today } from "../inputs/scan.ts";
+import type { Task } from "../registry/types.ts";
+import type { Owner } from "../store/owner.ts";
+import type { Reason, RunRecord, Status } from "../store/record.ts";
+import { differences, differingKeys } from "./differences.ts";
+import { inputReasons } from "./of-run.ts";
+import { because } from "./reasons.ts";
+import { type Verdict, verdictOf } from "./status.ts";
+
+/** Clocks of different machines disagree by about this much without anything being wrong. */
+const CLOCK_SKEW_MS = 5 * 60_000;
+
+export interface StoredFile {
+  path: string;
+  condition: "intact" | "missing" | "altered";
+}
+
+/** What the records hold for a task: the run that decides, or why there is none. */
+export type Evidence =
+  | { kind: "none" }
+  | { kind: "altered"; file: string; cause: string }
+  | { kind: "running"; run: RunRecord }
+  /** `lockedBy` is its runner, if that still holds the lock and cannot be seen from here. */
+  | { kind: "abandoned"; run: RunRecord; lockedBy: Owner | undefined }
+  | { kind: "finished"; run: RunRecord; log: StoredFile; manifest: StoredFile };
+
+export interface TaskFacts {
+  task: Task;
+  today: Today;
+  evidence: Evidence;
+  /** How today's files differ from the run's, if they do and its manifest can tell. */
+  changes: FileChanges | undefined;
+  prerequisites: { name: string; status: Status }[];
+  /** Why the run's signature is not accepted, where one is demanded. */
+  signatureProblem: string | undefined;
+  now: number;
+}
+
+/** A task is `passed` when no reason stands against it. */
+export function judgeTask(facts: TaskFacts): Verdict {
+  const { task, evidence, today } = facts;
+  if (evidence.kind === "running") return { status: "running", reasons: [] };
+
+  const unpassed = facts.prerequisites.filter(({ status }) => status !== "passed");
+  const ofToday = inputReasons(today);
+  const isRepeat = (reason: Reason): boolean => ofToday.some(({ code }) => code === reason.code);
+  return verdictOf([
+    ...(task.enabled ? [] : [because.disabled()]),
+    ...ofToday,
+    ...evidenceReasons(facts).filter((reason) => !isRepeat(reason)),
+    ...(unpassed.length > 0 ? [because.prerequisiteNotPassed(unpassed)] : []),
+  ]);
+}
+
+function evidenceReasons(facts: TaskFacts): Reason[] {
+  const { evidence } = facts;
+  switch (evidence.kind) {
+    case "none":
+      return [because.neverRun()];
+    case "running":
+      return [];
+    case "altered":
+      return [because.recordAltered(evidence.file, evidence.cause)];
+    case "abandoned": {
+      const { lockedBy, run } = evidence;
+      return [
+        lockedBy ? because.lockedElsewhere(lockedBy) : because.interrupted(),
+        ...staleness(run, facts),
+      ];
+    }
+    case "finished": {
+      const { run, log, manifest } = evidence;
+      return [
+        ...run.reasons,
+        ...damage(run, log, manifest),
+        ...staleness(run, facts),
+        ...(run.status === "passed" ? demandsOnPass(run, facts) : []),
+      ];
+    }
+  }
+}
+
+function staleness(run: RunRecord, { today, changes }: TaskFacts): Reason[] {
+  const isCurrent = run.fingerprint === null || run.fingerprint === today.fingerprint;
+  return isCurrent ? [] : differences(run, today.basis, changes);
+}
+
+function damage(run: RunRecord, log: StoredFile, manifest: StoredFile): Reason[] {
+  const reasons: Reason[] = [];
+  if (log.condition === "missing") reasons.push(because.logMissing(log.path));
+  if (log.condition === "altered") reasons.push(because.logAltered(log.path));
+  if (manifest.condition !== "intact") {
+    reasons.push(because.recordAltered(manifest.path, `it is ${manifest.condition}`));
+  }
+  if (run.reasons.length === 0 && !showsPass(run)) {
+    reasons.push(because.recordAltered(`run ${run.runId}`, "its facts do not add up to a pass"));
+  }
+  return reasons;
+}
+
+/** The stored status is only a claim; these are the facts behind it. */
+function showsPass(run: RunRecord): boolean {
+  return (
+    run.status === "passed" &&
+    run.result === "passed" &&
+    run.exitCode === 0 &&
+    run.fingerprint !== null &&
+    run.logHash !== null &&
+    run.manifestHash !== null &&
+    differingKeys(run.beforeHashes, run.hashes).length === 0
+  );
+}
+
+function demandsOnPass(run: RunRecord, { task, signatureProblem, now }: TaskFacts): Reason[] {
+  const reasons = signatureProblem === undefined ? [] : [because.unsigned(signatureProblem)];
+  if (task.maxAgeMs === undefined) return reasons;
+  const checkedAt = run.checkedAt ?? run.startedAt;
+  const ageMs = now - Date.parse(checkedAt);
+  if (ageMs < -CLOCK_SKEW_MS) return [...reasons, because.datedAhead(checkedAt)];
+  // Put this way round, a date that cannot be read counts as too old.
+  return ageMs <= task.maxAgeMs ? reasons : [...reasons, because.expired(task.maxAgeMs)];
+}
