@@ -55,7 +55,7 @@ export class EvidenceReader {
     const latestLocal = runs.findLast(({ isImported }) => !isImported);
     if (latestLocal?.outcome === "started") {
       const note = this.#record(task, latestLocal);
-      const isAlive = note.kind === "intact" && this.#runnerOf(note.record) === "alive";
+      const isAlive = note.kind === "intact" && runnerOf(this.#layout, note.record) === "alive";
       if (isAlive) return { kind: "running", run: note.record };
     }
     const problem = this.#problemWith(task, entry, runs);
@@ -67,7 +67,7 @@ export class EvidenceReader {
     if (read.kind === "altered") return read;
     const run = read.record;
     if (run.status === "running") {
-      const lockedBy = this.#runnerOf(run) === "unknown" ? run.owner : undefined;
+      const lockedBy = runnerOf(this.#layout, run) === "unknown" ? run.owner : undefined;
       return { kind: "abandoned", run, lockedBy };
     }
 
@@ -76,7 +76,13 @@ export class EvidenceReader {
       this.#layout.runFilePath(task, run.runId, kind);
     const logPath = isLatest ? this.#layout.latestLogPath(task) : inHistory("log");
     const manifest = await this.#check(inHistory("manifest"), run.manifestHash);
-    return { kind: "finished", run, manifest, log: await this.#check(logPath, run.logHash) };
+    return {
+      kind: "finished",
+      run,
+      isLatest,
+      manifest,
+      log: await this.#check(logPath, run.logHash),
+    };
   }
 
   /** `state.json` must repeat what history says, and the newest record there must be readable. */
@@ -100,12 +106,6 @@ export class EvidenceReader {
     return { kind: "altered", file: `the record of run ${name.runId}`, cause: read.cause };
   }
 
-  /** A process that is alive but has let go of the lock has given up on the run. */
-  #runnerOf({ task, owner }: RunRecord): "alive" | "dead" | "unknown" {
-    const holdsLock = owner && lockHolder(this.#layout.taskLock(task))?.id === owner.id;
-    return holdsLock ? liveness(owner) : "dead";
-  }
-
   async #check(path: string, recordedHash: string | null): Promise<StoredFile> {
     // A run that recorded no hash is no pass, and says why itself.
     if (recordedHash === null) return { path, condition: "intact" };
@@ -113,6 +113,12 @@ export class EvidenceReader {
     if (!file) return { path, condition: "missing" };
     return { path, condition: "hash" in file && file.hash === recordedHash ? "intact" : "altered" };
   }
+}
+
+/** A process that is alive but has let go of the lock has given up on the run. */
+export function runnerOf(layout: Layout, { task, owner }: RunRecord): "alive" | "dead" | "unknown" {
+  const holdsLock = owner && lockHolder(layout.taskLock(task))?.id === owner.id;
+  return holdsLock ? liveness(owner) : "dead";
 }
 
 function isDoubtful(evidence: Evidence): boolean {

@@ -127,3 +127,17 @@ function startOfTail(fd: number, lines: number, earliest = 0): number {
   }
   return earliest;
 }
+
+export interface LogDocument extends Omit<LogFile, "location"> {
+  version: 1;
+  ok: true;
+  /** Whether `text` leaves out the beginning. */
+  truncated: boolean;
+  text: string;
+}
+
+export function logDocument(log: LogFile, limits: Parameters<typeof readLogEnd>[1]): LogDocument {
+  const { task, runId, path, condition } = log;
+  const { text, isWhole } = readLogEnd(log, limits);
+  return { version: 1, ok: true, task, runId, path, condition, truncated: !isWhole, text };
+}

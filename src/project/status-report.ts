@@ -19,6 +19,8 @@ export interface TaskStatus {
   reasons: Reason[];
   /** The run that decides. */
   run: RunRecord | null;
+  /** False where an earlier run decides, whose log is in history. */
+  latest: boolean;
 }
 
 /** What `status`, `verify` and `run` answer. It is their JSON, too. */
@@ -27,6 +29,8 @@ export interface StatusReport {
   root: string;
   branch: string | null;
   profile: string | null;
+  /** How the demanded tasks were chosen. */
+  selection: "required" | "profile" | "named";
   /** Something is demanded, all of it is `passed`, and no finding blocks. */
   ok: boolean;
   next: string | null;
@@ -59,9 +63,10 @@ export async function reportOn(
     root,
     branch: await currentBranch(root),
     profile: selection.profile ?? null,
+    selection: kindOf(selection),
     ok: demanded.size > 0 && open.length === 0,
     next: nextStepForAll(open, selection),
-    tasks: rows.map(({ task, status, step, reasons, run }) => ({
+    tasks: rows.map(({ task, status, step, reasons, run, evidence }) => ({
       name: task.name,
       status,
       required: required.has(task),
@@ -70,7 +75,13 @@ export async function reportOn(
       next: step?.command ?? null,
       reasons,
       run,
+      latest: evidence.kind !== "finished" || evidence.isLatest,
     })),
     findings: rows.flatMap(({ findings }) => findings),
   };
+}
+
+function kindOf({ tasks, profile }: Selection): StatusReport["selection"] {
+  if (tasks?.length) return "named";
+  return profile === undefined ? "required" : "profile";
 }

@@ -23,7 +23,7 @@ export type Evidence =
   | { kind: "running"; run: RunRecord }
   /** `lockedBy` is its runner, if that still holds the lock and cannot be seen from here. */
   | { kind: "abandoned"; run: RunRecord; lockedBy: Owner | undefined }
-  | { kind: "finished"; run: RunRecord; log: StoredFile; manifest: StoredFile };
+  | { kind: "finished"; run: RunRecord; isLatest: boolean; log: StoredFile; manifest: StoredFile };
 
 export interface TaskFacts {
   task: Task;

@@ -66,6 +66,6 @@ async function withAttempt(
   const task = taskNamed(assessor.project.registry, row.name);
   const next = nextStepFor(await assessor.assess(task), await assessor.prerequisites(task)).command;
   return isHidden
-    ? { ...result, status: run.status, reasons: run.reasons, run, next }
+    ? { ...result, status: run.status, reasons: run.reasons, run, latest: true, next }
     : { ...result, next };
 }

@@ -1,0 +1,106 @@
+// Builds dist/: the command line as bundles that need nothing installed, and the library.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { licenceNotices } from "./licences.js";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+
+// Large, and not needed by `status`: each gets a file of its own that is read on first use.
+const LOADED_LATER = /^(execa|saxes|yaml|diff|@modelcontextprotocol\/.*)$/;
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  write: false,
+  metafile: true,
+  legalComments: "none",
+  logLevel: "warning",
+  define: { PACKAGE_VERSION: JSON.stringify(version) },
+};
+
+const commonJs = {
+  ...common,
+  format: "cjs",
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 160,
+  supported: { "dynamic-import": false },
+  inject: ["scripts/shims/import-meta-url.js"],
+  define: { ...common.define, "import.meta.url": "importMetaUrl" },
+  alias: {
+    // Its default build hides its imports from bundlers.
+    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+    // yargs wants it only to lay out help, which we do ourselves, and it is slow to load.
+    "string-width": "./scripts/shims/string-width.js",
+  },
+};
+
+const vendored = new Map();
+const splitOffVendors = {
+  name: "split-off-vendors",
+  setup(bundler) {
+    bundler.onResolve({ filter: LOADED_LATER }, ({ path }) => {
+      vendored.set(path, `vendor/${path.replace(/^@/, "").replaceAll("/", "-")}.cjs`);
+      return { path: `./${vendored.get(path)}`, external: true };
+    });
+  },
+};
+
+/** By rename, and only if changed: checkpoint may be running from dist/ while it checks itself. */
+function install(file, contents, mode = 0o644) {
+  if (existsSync(file) && readFileSync(file).equals(contents)) return;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(`${file}.new`, contents, { mode });
+  renameSync(`${file}.new`, file);
+}
+
+const cli = await build({
+  ...commonJs,
+  entryPoints: ["src/cli/main.ts"],
+  outfile: "dist/cli.cjs",
+  plugins: [splitOffVendors],
+});
+const vendors = await Promise.all(
+  [...vendored].map(([name, file]) =>
+    build({
+      ...commonJs,
+      stdin: { contents: `export * from "${name}";`, resolveDir: root },
+      outfile: `dist/${file}`,
+    }),
+  ),
+);
+const launcher = await build({
+  ...common,
+  format: "cjs",
+  entryPoints: ["src/cli/launcher.ts"],
+  outfile: "dist/checkpoint.cjs",
+  banner: { js: "#!/usr/bin/env node" },
+});
+const library = await build({
+  ...common,
+  format: "esm",
+  packages: "external",
+  entryPoints: ["src/index.ts"],
+  outfile: "dist/index.js",
+});
+
+for (const result of [cli, ...vendors, launcher, library]) {
+  const mode = result === launcher ? 0o755 : 0o644;
+  for (const { path, contents } of result.outputFiles) install(path, contents, mode);
+}
+const bundledFiles = [cli, ...vendors].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+install(
+  join(root, "dist/THIRD-PARTY-LICENSES.txt"),
+  Buffer.from(licenceNotices(root, bundledFiles)),
+);
+
+const tsc = join(root, "node_modules/typescript/bin/tsc");
+execFileSync(process.execPath, [tsc, "-p", join(root, "scripts/tsconfig.types.json")], {
+  stdio: "inherit",
+});

@@ -1,0 +1,19 @@
+import type { Command } from "../command.ts";
+import { historyCommand } from "./history.ts";
+import { logCommand } from "./log.ts";
+import { repairCommand } from "./repair.ts";
+import { runCommand } from "./run.ts";
+import { statusCommand } from "./status.ts";
+import { verifyCommand } from "./verify.ts";
+
+export const COMMAND_GROUPS: Record<string, Command[]> = {
+  "Every day": [runCommand, statusCommand, verifyCommand, logCommand, historyCommand],
+
+  "Set-up": [],
+
+  "Handoff and CI": [repairCommand],
+
+  "Agents and git": [],
+};
+
+export const COMMANDS: Command[] = Object.values(COMMAND_GROUPS).flat();

@@ -1,0 +1,44 @@
+import { defineCommand } from "../command.ts";
+import { text, wholeNumber } from "../options.ts";
+
+const MOST_BYTES_IN_JSON = 16 * 2 ** 20;
+
+export const logCommand = defineCommand({
+  name: "log",
+  words: "<task>",
+  summary: "Print what a check printed",
+  examples: [
+    ["checkpoint log test --tail 40", "Read the end of the latest run"],
+    ["checkpoint log test --run 9f3a1c2e", "Read an earlier run, by its id in history"],
+  ],
+  options: {
+    tail: wholeNumber("Print only this many lines from the end", 0, "n"),
+    run: text("Print the log of this run"),
+  },
+
+  async execute({ words: [task = ""], options }, context) {
+    const { findLog, logDocument, streamLog } = await import("../../project/log.ts");
+    const log = await findLog(context.project(), task, options.run);
+    if (context.isJson) {
+      context.answer(
+        logDocument(log, { lines: options.tail, mostBytes: MOST_BYTES_IN_JSON }),
+        String,
+      );
+    } else {
+      for await (const chunk of streamLog(log, options.tail)) {
+        await context.stdout.stream(chunk);
+        if (context.stdout.isClosed) break;
+      }
+    }
+    // Last, so that it is not scrolled away.
+    if (log.condition === "altered") {
+      context.warn(`${log.path} was altered: its hash is not the one that the run recorded.`);
+    }
+    if (log.condition === "unfinished") {
+      context.warn(
+        `${log.path} has no recorded hash: its run has not finished, or could not write it.`,
+      );
+    }
+    return 0;
+  },
+});

@@ -1,0 +1,52 @@
+import { defineCommand } from "../command.ts";
+import { duration, flag, profileOption, wholeNumber } from "../options.ts";
+import { flagNear, isFlag, unknownFlag } from "../parse.ts";
+
+const options = {
+  all: flag("Run every enabled task that is not manual"),
+  "with-needs": flag("Also run the prerequisites that are not ready"),
+  profile: profileOption,
+  bail: flag("Start nothing more after a task that does not pass"),
+  jobs: wholeNumber("Run this many tasks side by side (default 1)", 1, "j"),
+  timeout: duration("End a check after this long, whatever the registry says"),
+  wait: flag("If a task is already running, await its verdict"),
+  quiet: flag("Show only the end of a failing check's output", "q"),
+};
+
+export const runCommand = defineCommand({
+  name: "run",
+  words: "[task..]",
+  summary: "Run the named checks, or whatever is due, and record the results",
+  examples: [
+    ["checkpoint run", "Run the required checks that do not hold"],
+    ["checkpoint run test --with-needs", "Run test, and first whatever it needs"],
+    ["checkpoint run --all --jobs 4 --quiet", "Run everything again, four at a time"],
+  ],
+  options,
+  takesRest: true,
+  judgesFlags: true,
+
+  async execute({ words, rest, options: given }, context) {
+    const strayAt = words.findIndex(isFlag);
+    const tasks = strayAt < 0 ? words : words.slice(0, strayAt);
+    const stray = words[strayAt];
+    // After a task's name, a flag that is nothing like ours was meant for the check.
+    if (stray !== undefined && (tasks.length === 0 || flagNear(stray, options))) {
+      throw unknownFlag(stray, { name: "run", options });
+    }
+
+    const { runInTerminal } = await import("../run-in-terminal.ts");
+    return runInTerminal(context, {
+      tasks,
+      extraArguments: [...words.slice(tasks.length), ...rest],
+      all: given.all,
+      withNeeds: given["with-needs"],
+      profile: context.profile(given.profile),
+      bail: given.bail,
+      jobs: given.jobs,
+      timeoutMs: given.timeout,
+      wait: given.wait,
+      isQuiet: given.quiet,
+    });
+  },
+});

@@ -1,0 +1,53 @@
+import { resolve } from "node:path";
+import { loadProject, type Project } from "../project/project.ts";
+import { renderJson } from "../render/json.ts";
+import type { Style } from "../render/style.ts";
+import { printable } from "../render/text.ts";
+import { Output } from "./output.ts";
+import { Progress } from "./progress.ts";
+
+export interface GlobalChoices {
+  C: string | undefined;
+  json: boolean;
+  color: boolean | undefined;
+}
+
+/** Where a command works, and where it writes. */
+export class Context {
+  readonly folder: string;
+  readonly env = process.env;
+  readonly isJson: boolean;
+  readonly colour: boolean | undefined;
+  readonly stdout: Output;
+  readonly stderr: Output;
+  readonly progress: Progress;
+
+  constructor({ C, json, color }: GlobalChoices) {
+    this.folder = resolve(C ?? ".");
+    this.isJson = json;
+    this.colour = color;
+    this.stdout = new Output(process.stdout, this.env, color);
+    this.stderr = new Output(process.stderr, this.env, color);
+    this.progress = new Progress(this.stderr);
+  }
+
+  project(): Project {
+    return loadProject(this.folder, this.env);
+  }
+
+  profile(flag: string | undefined): string | undefined {
+    return flag ?? (this.env.CHECKPOINT_PROFILE || undefined);
+  }
+
+  /** Prints the command's one answer, as JSON or for people. */
+  answer(document: object, render: (style: Style) => string): void {
+    this.progress.stop();
+    const style = { ...this.stdout.style, now: Date.now() };
+    this.stdout.write(this.isJson ? renderJson(document) : render(style));
+  }
+
+  warn(message: string): void {
+    this.progress.erase();
+    this.stderr.line(`${this.stderr.style.yellow("warning")}: ${printable(message)}`);
+  }
+}

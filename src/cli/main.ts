@@ -1,0 +1,90 @@
+import { errorDocument, renderJson } from "../render/json.ts";
+import { printable } from "../render/text.ts";
+import { CheckpointError, messageOf, systemCode } from "../support/errors.ts";
+import { VERSION } from "../support/version.ts";
+import type { Command } from "./command.ts";
+import { COMMANDS } from "./commands/index.ts";
+import { Context } from "./context.ts";
+import {
+  isFlag,
+  type Parsed,
+  parseArguments,
+  requireWordCount,
+  splitOffName,
+  unknownCommand,
+  unknownFlag,
+} from "./parse.ts";
+
+const BAD_INPUT = 2;
+
+/** Returns the exit code rather than exiting, which would cut off piped output. */
+export async function main(args: string[]): Promise<number> {
+  // Past `ulimit -f`, a write should fail and be reported instead of killing us.
+  if (process.platform !== "win32") process.on("SIGXFSZ", () => {});
+
+  let context: Context | undefined;
+  try {
+    const { name, others } = splitOffName(args);
+    const asksForHelp = name === "help";
+    const topic = asksForHelp ? splitOffName(others).name : name;
+    const command = COMMANDS.find((candidate) => candidate.name === topic);
+    if (topic !== undefined && !command) throw unknownCommand(topic, COMMANDS);
+
+    const parsed = parseArguments(others, command?.options ?? {});
+    context = new Context(parsed.globals);
+    if (parsed.globals.version) context.stdout.line(VERSION);
+    else if (command && !asksForHelp && !parsed.globals.help)
+      return await invoke(command, parsed, context);
+    else return await showHelp(command, asksForHelp || parsed.globals.help, parsed, context);
+    return 0;
+  } catch (error) {
+    const beforeRest = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+    const json = beforeRest.includes("--json");
+    return reportError(error, context ?? new Context({ C: "/", json, color: undefined }));
+  }
+}
+
+function invoke(
+  command: Command,
+  { words, rest, options }: Parsed,
+  context: Context,
+): Promise<number> {
+  const stray = words.find(isFlag);
+  if (stray !== undefined && !command.judgesFlags) throw unknownFlag(stray, command);
+  const invocation = command.takesRest ? { words, rest } : { words: [...words, ...rest], rest: [] };
+  requireWordCount(command, invocation.words);
+  return command.execute({ ...invocation, options }, context);
+}
+
+async function showHelp(
+  command: Command | undefined,
+  wasAsked: boolean,
+  { words }: Parsed,
+  context: Context,
+): Promise<number> {
+  const stray = words.find(isFlag);
+  if (!wasAsked && stray !== undefined) throw unknownFlag(stray, { name: "", options: {} });
+  if (!wasAsked && context.isJson)
+    throw new CheckpointError("usage", "Name a command. See: checkpoint --help");
+  const { commandHelp, generalHelp } = await import("./help.ts");
+  // A bare `checkpoint` in a script has verified nothing, so it must not succeed.
+  const output = wasAsked ? context.stdout : context.stderr;
+  output.write(command ? commandHelp(command, output.style) : generalHelp(output.style));
+  return wasAsked ? 0 : BAD_INPUT;
+}
+
+function reportError(error: unknown, context: Context): number {
+  context.progress.stop();
+  const isExpected = error instanceof CheckpointError || systemCode(error) !== undefined;
+  const fallbackCode = isExpected ? "system-error" : "internal-error";
+  const code = error instanceof CheckpointError ? error.code : fallbackCode;
+  const message = messageOf(error);
+  if (context.isJson) context.stdout.write(renderJson(errorDocument(code, message)));
+  else
+    context.stderr.line(
+      `${context.stderr.style.red("error")}: ${message.split("\n  ").map(printable).join("\n  ")}`,
+    );
+  if (!isExpected && error instanceof Error)
+    context.stderr.line(`This is a bug in checkpoint:\n${error.stack}`);
+  return BAD_INPUT;
+}

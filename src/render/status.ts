@@ -1,0 +1,67 @@
+import type { StatusReport } from "../project/status-report.ts";
+import { count } from "../support/text.ts";
+import type { Finding } from "../verdict/findings.ts";
+import type { Style } from "./style.ts";
+import { taskTable } from "./task-table.ts";
+import { asLines, printable, withHomeAsTilde, wrapped } from "./text.ts";
+
+export function renderStatus(report: StatusReport, style: Style, isVerbose: boolean): string {
+  return asLines([
+    heading(report, style),
+    "",
+    ...section(taskTable(report.tasks, style, isVerbose)),
+    ...section(findingLines(report.findings, style)),
+    verdictLine(report, style),
+  ]);
+}
+
+/** Which copy is being spoken of. */
+export function heading(
+  { root, branch }: { root: string; branch: string | null },
+  style: Style,
+): string {
+  const where = printable(withHomeAsTilde(root));
+  return `${style.bold("checkpoint")}  ${where}${branch === null ? "" : style.dim(`  (${printable(branch)})`)}`;
+}
+
+export function section(lines: string[]): string[] {
+  return lines.length > 0 ? [...lines, ""] : [];
+}
+
+export function findingLines(findings: readonly Finding[], style: Style): string[] {
+  const marks = { blocks: style.red("✗"), warns: style.yellow("!"), waived: style.dim("-") };
+  return findings.flatMap(({ code, task, message, effect }) => {
+    const subject = [code, task && `(${task})`, effect === "waived" && "[waived]"].filter(Boolean);
+    const lines = wrapped(printable(`${subject.join(" ")}: ${message}`), style.columns - 4);
+    return lines.map((line, index) => `  ${index === 0 ? marks[effect] : " "} ${line}`);
+  });
+}
+
+function verdictLine(report: StatusReport, style: Style): string {
+  const { word, summary } = verdictOf(report);
+  return lastLine(report.ok ? style.green(word) : style.red(word), summary, report.next, style);
+}
+
+export function lastLine(word: string, summary: string, next: string | null, style: Style): string {
+  return `${style.bold(word)}: ${summary}${next === null ? "" : ` Next: ${style.cyan(next)}`}`;
+}
+
+/** The verdict in words, for any medium. */
+export function verdictOf(report: StatusReport): { word: string; summary: string } {
+  const { ok, tasks, findings, profile, selection } = report;
+  const word = ok ? "VERIFIED" : "NOT VERIFIED";
+  const demanded = tasks.filter((task) => task.demanded);
+  if (demanded.length === 0) {
+    const lack = profile === null ? "no check is required" : `the profile ${profile} has no checks`;
+    return { word, summary: `${lack}, so nothing is proven. Add one with checkpoint init or add.` };
+  }
+
+  const held = demanded.filter(({ status }) => status === "passed").length;
+  const checks = count(demanded.length, `${selection === "profile" ? profile : selection} check`);
+  const blocking = findings.filter(({ effect }) => effect === "blocks").length;
+  const but = blocking > 0 ? `; ${count(blocking, "finding shuts", "findings shut")} the gate` : "";
+  return {
+    word,
+    summary: `${held} of ${checks} ${demanded.length === 1 ? "holds" : "hold"}${but}.`,
+  };
+}

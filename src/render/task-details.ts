@@ -1,0 +1,99 @@
+import type { TaskRun } from "../project/run/types.ts";
+import type { TaskStatus } from "../project/status-report.ts";
+import type { Reason, RunRecord } from "../store/record.ts";
+import { formatAge, formatDuration } from "../support/duration.ts";
+import { count } from "../support/text.ts";
+
+const MOST_FILES = 8;
+const FILES_IN_A_MESSAGE = 2;
+const MOST_FAILURES = 3;
+
+export type Row = TaskStatus & Partial<Pick<TaskRun, "executed" | "refusal">>;
+
+/** One line beside a task's name: what matters, what supports it, or something to type. */
+export interface Detail {
+  text: string;
+  tone: "main" | "aside" | "command";
+}
+
+export function detailsOf(
+  row: Row,
+  { now, isVerbose }: { now: number; isVerbose: boolean },
+): Detail[] {
+  const { status, run, refusal, name } = row;
+  const main = (text: string): Detail => ({ text, tone: "main" });
+  const aside = (text: string): Detail => ({ text, tone: "aside" });
+  const command = (text: string): Detail => ({ text: `→ ${text}`, tone: "command" });
+  const details: Detail[] = [];
+
+  if (refusal) details.push(main(refusalText(refusal)));
+  if (status === "passed" && run) details.push(aside(summaryOf(run, now)));
+  if (status === "running" && run) details.push(main(runningText(run, now)));
+
+  // The refusal has said this already.
+  const isEcho = ({ code }: Reason): boolean =>
+    code === refusal?.code || (refusal?.code === "NOT_READY" && code === "prerequisite-not-passed");
+  const reasons = row.reasons.filter((reason) => !isEcho(reason));
+  const ofFailure = reasons.filter(({ code }) => code === "exit-code" || code === "tests-failed");
+  if (ofFailure.length > 0) details.push(main(ofFailure.map(({ message }) => message).join(", ")));
+  if (status === "failed" && run) details.push(...failingTests(run, isVerbose).map(aside));
+
+  for (const reason of reasons.filter((other) => !ofFailure.includes(other))) {
+    const age = reason.code === "interrupted" && run ? `, ${formatAge(run.startedAt, now)}` : "";
+    details.push(main(reason.message + age), ...changedFiles(reason, name, isVerbose).map(aside));
+    if (reason.hint) details.push(aside(reason.hint));
+  }
+
+  if (status === "failed" && run) details.push(command(logCommand(row, run)));
+  const isSpecial = row.next !== null && !/^checkpoint run \S+( --with-needs)?$/.test(row.next);
+  if (row.next && (isSpecial || refusal?.code === "NOT_READY")) details.push(command(row.next));
+  if (isVerbose && row.description) details.push(aside(row.description));
+  return details;
+}
+
+export function refusalText({ code, message }: { code: string; message: string }): string {
+  return code === "NOT_READY" ? `NOT_READY: ${message}` : `not started: ${message}`;
+}
+
+export function testsText({ tests }: RunRecord): string | undefined {
+  if (!tests) return undefined;
+  const executed = count(tests.total - tests.skipped, "test");
+  return tests.skipped > 0 ? `${executed}, ${tests.skipped} skipped` : executed;
+}
+
+function summaryOf(run: RunRecord, now: number): string {
+  const age = formatAge(run.checkedAt ?? run.startedAt, now).padEnd(11);
+  return [age, formatDuration(run.durationMs ?? 0).padEnd(6), testsText(run) ?? ""].join(" ");
+}
+
+function runningText({ startedAt, owner }: RunRecord, now: number): string {
+  return `for ${formatDuration(Math.max(0, now - Date.parse(startedAt)))}, in process ${owner?.pid}`;
+}
+
+function failingTests({ failures }: RunRecord, isVerbose: boolean): string[] {
+  return failures
+    .slice(0, isVerbose ? undefined : MOST_FAILURES)
+    .map(({ name, message }) => `  ${name}${message ? `: ${message.split("\n")[0]}` : ""}`);
+}
+
+/** A message names only the first few files. */
+function changedFiles(
+  { modified = [], added = [], removed = [] }: Reason,
+  task: string,
+  isVerbose: boolean,
+): string[] {
+  const groups = Object.entries({ "~": modified, "+": added, "-": removed });
+  const lines = groups.flatMap(([sign, paths]) => paths.map((path) => `  ${sign} ${path}`));
+  const isOneKind = groups.filter(([, paths]) => paths.length > 0).length === 1;
+  const mostNamed = FILES_IN_A_MESSAGE + (isOneKind ? 1 : 0);
+  if (groups.every(([, paths]) => paths.length <= mostNamed)) return [];
+  if (isVerbose || lines.length <= MOST_FILES + 1) return lines;
+  return [
+    ...lines.slice(0, MOST_FILES),
+    `  ${lines.length - MOST_FILES} more: checkpoint status ${task}`,
+  ];
+}
+
+function logCommand({ name, latest }: Row, { runId }: RunRecord): string {
+  return latest ? `checkpoint log ${name}` : `checkpoint log ${name} --run ${runId}`;
+}

@@ -1,0 +1,68 @@
+import { spawn } from "node:child_process";
+import { tmpdir, userInfo } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { onTestFinished } from "vitest";
+
+export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
+export const CLI = join(REPOSITORY, "dist", "checkpoint.cjs");
+
+/** Nothing of the developer's own settings, or of the CI system, reaches a test. */
+export function cleanEnvironment(home) {
+  return {
+    PATH: [dirname(process.execPath), process.env.PATH].join(
+      process.platform === "win32" ? ";" : ":",
+    ),
+    SystemRoot: process.env.SystemRoot,
+    PATHEXT: process.env.PATHEXT,
+    HOME: home,
+    USERPROFILE: home,
+    XDG_CACHE_HOME: join(tmpdir(), `checkpoint-tests-cache-${userInfo().uid}`),
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_AUTHOR_NAME: "Test",
+    GIT_AUTHOR_EMAIL: "test@example.com",
+    GIT_COMMITTER_NAME: "Test",
+    GIT_COMMITTER_EMAIL: "test@example.com",
+  };
+}
+
+/** Starts a program. It is killed with the test, if it is still there. */
+export function start(argv, { input, ...options }) {
+  const child = spawn(argv[0], argv.slice(1), options);
+  const chunks = { stdout: [], stderr: [] };
+  const textOf = (name) => Buffer.concat(chunks[name]).toString();
+  for (const name of ["stdout", "stderr"])
+    child[name]?.on("data", (chunk) => chunks[name].push(chunk));
+  child.stdin?.on("error", () => {}).end(input);
+  onTestFinished(() => void (child.pid && child.kill("SIGKILL")));
+
+  const done = new Promise((resolve, reject) => {
+    child.on("error", reject);
+    child.on("close", (code, signal) =>
+      resolve({
+        code,
+        signal,
+        stdout: textOf("stdout"),
+        stderr: textOf("stderr"),
+        bytes: Buffer.concat(chunks.stdout),
+        get json() {
+          return JSON.parse(textOf("stdout"));
+        },
+        get lastLine() {
+          return textOf("stdout").trimEnd().split("\n").at(-1);
+        },
+      }),
+    );
+  });
+
+  /** Resolves once the program has printed `text`, on either stream. */
+  const printed = (text) =>
+    new Promise((resolve, reject) => {
+      const look = () => (textOf("stdout") + textOf("stderr")).includes(text) && resolve();
+      for (const name of ["stdout", "stderr"]) child[name]?.on("data", look);
+      child.on("close", () => reject(new Error(`It ended without printing "${text}".`)));
+      look();
+    });
+
+  return { child, done, printed, kill: (signal) => child.pid && child.kill(signal) };
+}
