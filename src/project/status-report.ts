@@ -5,6 +5,7 @@ import type { Reason, RunRecord, Status } from "../store/record.ts";
 import type { Finding } from "../verdict/findings.ts";
 import type { Assessor } from "./assessor.ts";
 import { nextStepFor, nextStepForAll } from "./next-step.ts";
+import { type NoteFields, noteFields } from "./note.ts";
 
 export interface TaskStatus {
   name: string;
@@ -24,7 +25,7 @@ export interface TaskStatus {
 }
 
 /** What `status`, `verify` and `run` answer. It is their JSON, too. */
-export interface StatusReport {
+export interface StatusReport extends NoteFields {
   version: 1;
   root: string;
   branch: string | null;
@@ -58,10 +59,11 @@ export async function reportOn(
   const open = rows.flatMap(({ task, step }) =>
     step && demanded.has(task) ? [{ name: task.name, step }] : [],
   );
+  const branch = await currentBranch(root);
   return {
     version: 1,
     root,
-    branch: await currentBranch(root),
+    branch,
     profile: selection.profile ?? null,
     selection: kindOf(selection),
     ok: demanded.size > 0 && open.length === 0,
@@ -78,6 +80,7 @@ export async function reportOn(
       latest: evidence.kind !== "finished" || evidence.isLatest,
     })),
     findings: rows.flatMap(({ findings }) => findings),
+    ...noteFields(assessor.project, branch),
   };
 }
 

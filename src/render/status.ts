@@ -1,14 +1,18 @@
 import type { StatusReport } from "../project/status-report.ts";
 import { count } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
+import { noteLines } from "./note.ts";
 import type { Style } from "./style.ts";
 import { taskTable } from "./task-table.ts";
 import { asLines, printable, withHomeAsTilde, wrapped } from "./text.ts";
+
+const MOST_NOTE_LINES = 8;
 
 export function renderStatus(report: StatusReport, style: Style, isVerbose: boolean): string {
   return asLines([
     heading(report, style),
     "",
+    ...section(noteLines(report, style, isVerbose ? undefined : MOST_NOTE_LINES)),
     ...section(taskTable(report.tasks, style, isVerbose)),
     ...section(findingLines(report.findings, style)),
     verdictLine(report, style),

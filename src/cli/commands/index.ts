@@ -1,6 +1,7 @@
 import type { Command } from "../command.ts";
 import { historyCommand } from "./history.ts";
 import { logCommand } from "./log.ts";
+import { noteCommand } from "./note.ts";
 import { repairCommand } from "./repair.ts";
 import { runCommand } from "./run.ts";
 import { statusCommand } from "./status.ts";
@@ -11,7 +12,7 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
 
   "Set-up": [],
 
-  "Handoff and CI": [repairCommand],
+  "Handoff and CI": [noteCommand, repairCommand],
 
   "Agents and git": [],
 };
