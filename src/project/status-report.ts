@@ -1,4 +1,5 @@
 import { currentBranch } from "../git/work-tree.ts";
+import { findGuide } from "../registry/guides.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
 import type { Reason, RunRecord, Status } from "../store/record.ts";
@@ -22,6 +23,8 @@ export interface TaskStatus {
   run: RunRecord | null;
   /** False where an earlier run decides, whose log is in history. */
   latest: boolean;
+  /** The path of its guide. Looked up only for a task that is not `passed`. */
+  guide: string | null;
 }
 
 /** What `status`, `verify` and `run` answer. It is their JSON, too. */
@@ -52,7 +55,8 @@ export async function reportOn(
       const assessment = await assessor.assess(task);
       const isOpen = assessment.status !== "passed";
       const step = isOpen ? nextStepFor(assessment, await assessor.prerequisites(task)) : undefined;
-      return { ...assessment, step };
+      const found = isOpen ? await findGuide(root, task.name, selection.profile) : undefined;
+      return { ...assessment, step, guide: found?.guide?.path ?? null };
     }),
   );
 
@@ -68,7 +72,7 @@ export async function reportOn(
     selection: kindOf(selection),
     ok: demanded.size > 0 && open.length === 0,
     next: nextStepForAll(open, selection),
-    tasks: rows.map(({ task, status, step, reasons, run, evidence }) => ({
+    tasks: rows.map(({ task, status, step, reasons, run, evidence, guide }) => ({
       name: task.name,
       status,
       required: required.has(task),
@@ -78,6 +82,7 @@ export async function reportOn(
       reasons,
       run,
       latest: evidence.kind !== "finished" || evidence.isLatest,
+      guide,
     })),
     findings: rows.flatMap(({ findings }) => findings),
     ...noteFields(assessor.project, branch),

@@ -45,6 +45,8 @@ export function detailsOf(
   }
 
   if (status === "failed" && run) details.push(command(logCommand(row, run)));
+  const hasGoneWrong = status === "failed" || (status === "unverified" && run !== null);
+  if (hasGoneWrong && row.guide) details.push(aside(`guide: ${row.guide}`));
   const isSpecial = row.next !== null && !/^checkpoint run \S+( --with-needs)?$/.test(row.next);
   if (row.next && (isSpecial || refusal?.code === "NOT_READY")) details.push(command(row.next));
   if (isVerbose && row.description) details.push(aside(row.description));
