@@ -141,6 +141,13 @@ export class TestProject {
     const { status, codes } = await this.status(task, options);
     return [status, ...codes].join(" ");
   }
+
+  /** The same line for every task, by name. */
+  async verdicts(options = {}) {
+    const { tasks } = (await this.ok("status", "--json", options)).json;
+    const lineOf = ({ status, reasons }) => [status, ...reasons.map(({ code }) => code)].join(" ");
+    return Object.fromEntries(tasks.map((task) => [task.name, lineOf(task)]));
+  }
 }
 
 /** The argv of a check that is a line of JavaScript. */
