@@ -41,13 +41,16 @@ const commonJs = {
   },
 };
 
+// By package, not by entry point: two copies of the MCP SDK would not recognise each other's classes.
 const vendored = new Map();
 const splitOffVendors = {
   name: "split-off-vendors",
   setup(bundler) {
     bundler.onResolve({ filter: LOADED_LATER }, ({ path }) => {
-      vendored.set(path, `vendor/${path.replace(/^@/, "").replaceAll("/", "-")}.cjs`);
-      return { path: `./${vendored.get(path)}`, external: true };
+      const name = path.replace(/^@([^/]+)\//, "$1-").split("/")[0];
+      const file = `vendor/${name}.cjs`;
+      vendored.set(file, new Set(vendored.get(file)).add(path));
+      return { path: `./${file}`, external: true };
     });
   },
 };
@@ -67,13 +70,11 @@ const cli = await build({
   plugins: [splitOffVendors],
 });
 const vendors = await Promise.all(
-  [...vendored].map(([name, file]) =>
-    build({
-      ...commonJs,
-      stdin: { contents: `export * from "${name}";`, resolveDir: root },
-      outfile: `dist/${file}`,
-    }),
-  ),
+  [...vendored].map(([file, entries]) => {
+    const exports = [...entries].sort().map((entry) => `export * from "${entry}";`);
+    const stdin = { contents: exports.join("\n"), resolveDir: root };
+    return build({ ...commonJs, stdin, outfile: `dist/${file}` });
+  }),
 );
 const launcher = await build({
   ...common,

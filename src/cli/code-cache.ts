@@ -7,7 +7,8 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { isAbsolute, join } from "node:path";
+import { join } from "node:path";
+import { cacheFolder } from "../support/cache-folder.ts";
 import { sha256 } from "../support/digest.ts";
 
 const CACHED_COMMANDS = ["status", "verify", "run", "hook"];
@@ -58,15 +59,6 @@ export class CodeCache {
     if (names.length < MOST_FILES) return;
     for (const name of names) rmSync(join(folder, name), { force: true });
   }
-}
-
-function cacheFolder({
-  XDG_CACHE_HOME,
-  LOCALAPPDATA,
-  HOME,
-}: NodeJS.ProcessEnv): string | undefined {
-  const base = XDG_CACHE_HOME || LOCALAPPDATA || (HOME && join(HOME, ".cache"));
-  return base && isAbsolute(base) ? join(base, "checkpoint-runner") : undefined;
 }
 
 /** The cache is code, so nobody else may be able to write it. */

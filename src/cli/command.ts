@@ -23,6 +23,11 @@ export interface Command<O = Record<string, Option<unknown>>> {
   judgesFlags?: boolean;
   /** Returns the exit code. It imports what it needs, so that other commands never load that. */
   execute(invocation: Invocation<Values<O>>, context: Context): Promise<number>;
+  /**
+   * For a command that programs call, where exit 2 means something else: answers a mistake in its
+   * arguments itself. It returns the exit code, or nothing to have the error reported as usual.
+   */
+  recover?(error: unknown, args: string[], context: Context): Promise<number | undefined>;
 }
 
 export function defineCommand<O extends Record<string, Option<unknown>>>(

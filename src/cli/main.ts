@@ -23,8 +23,8 @@ export async function main(args: string[]): Promise<number> {
   if (process.platform !== "win32") process.on("SIGXFSZ", () => {});
 
   let context: Context | undefined;
+  const { name, others } = splitOffName(args);
   try {
-    const { name, others } = splitOffName(args);
     const asksForHelp = name === "help";
     const topic = asksForHelp ? splitOffName(others).name : name;
     const command = COMMANDS.find((candidate) => candidate.name === topic);
@@ -40,7 +40,9 @@ export async function main(args: string[]): Promise<number> {
   } catch (error) {
     const beforeRest = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
     const json = beforeRest.includes("--json");
-    return reportError(error, context ?? new Context({ C: "/", json, color: undefined }));
+    context ??= new Context({ C: "/", json, color: undefined });
+    const command = COMMANDS.find((candidate) => candidate.name === name);
+    return (await command?.recover?.(error, others, context)) ?? reportError(error, context);
   }
 }
 
