@@ -10,8 +10,7 @@ import { type LogOutcome, openLog } from "./log-file.ts";
 import { createMasker, maskText } from "./mask.ts";
 import { secretValues } from "./secrets.ts";
 
-export interface CaptureRequest {
-  log: { path: string; copyPath: string };
+export interface ObserveRequest {
   timeoutMs: number | undefined;
   stop: AbortSignal;
   kill: AbortSignal;
@@ -19,32 +18,55 @@ export interface CaptureRequest {
   onOutput: (chunk: Buffer) => void | Promise<void>;
 }
 
-export interface Captured {
+export interface CaptureRequest extends ObserveRequest {
+  log: { path: string; copyPath: string };
+}
+
+export interface Observed {
   child: ChildOutcome;
-  log: LogOutcome;
   judgement: Judgement;
+}
+
+export interface Captured extends Observed {
+  log: LogOutcome;
 }
 
 const NOTHING_JUDGED: Judgement = { tests: null, failures: [], reports: [], unmet: [] };
 
-/** Runs a task's command. Expectations see its true output; the log and the caller see it masked. */
+/** Runs a task's command, and keeps its masked output in a log. */
 export async function capture(
   subject: ScanSubject,
   task: Task,
   request: CaptureRequest,
 ): Promise<Captured> {
+  const log = openLog({ ...request.log, maxBytes: subject.registry.maxLogBytes });
+  const observed = await observe(subject, task, {
+    ...request,
+    onOutput(masked) {
+      log.write(masked);
+      return request.onOutput(masked);
+    },
+  }).catch(async (error: unknown) => {
+    await log.close();
+    throw error;
+  });
+  return { ...observed, log: await log.close() };
+}
+
+/** Runs a task's command. Expectations see its true output; the caller sees it masked. */
+export async function observe(
+  subject: ScanSubject,
+  task: Task,
+  request: ObserveRequest,
+): Promise<Observed> {
   const { root, registry } = subject;
   const cwd = join(root, task.cwd);
   const secrets = secretsOf(subject, task);
   const masker = createMasker(secrets);
   const examiner = await examinerFor(task, cwd);
   const freshReports = await watchReports(root, task.expect, storedFiles(registry));
-  const log = openLog({ ...request.log, maxBytes: registry.maxLogBytes });
-  const pass = (masked: Buffer): void | Promise<void> => {
-    if (masked.length === 0) return;
-    log.write(masked);
-    return request.onOutput(masked);
-  };
+  const pass = (masked: Buffer): void | Promise<void> =>
+    masked.length > 0 ? request.onOutput(masked) : undefined;
 
   const child = await runChild({
     ...request,
@@ -55,19 +77,15 @@ export async function capture(
       examiner?.write(chunk);
       return pass(masker.push(chunk));
     },
-  }).catch(async (error: unknown) => {
-    await log.close();
-    throw error;
   });
   // Not awaited: with the child gone there is nothing to hold back, and a stalled reader must not
   // keep the run from being recorded.
   pass(masker.end())?.catch(() => {});
 
-  const logOutcome = await log.close();
   const mask = (text: string): string => maskText(text, secrets);
   const isJudged = examiner && child.kind === "exited";
   const judgement = isJudged ? await examiner.judge(await freshReports(), mask) : NOTHING_JUDGED;
-  return { child, log: logOutcome, judgement };
+  return { child, judgement };
 }
 
 /** Both the value that we inherit and the one that `setEnv` gives. */

@@ -44,7 +44,12 @@ export function judgeRun(facts: RunFacts): Verdict {
   return verdictOf(reasons);
 }
 
-function childReasons({ child, unmet, timeoutMs }: RunFacts): Reason[] {
+/** What the command itself did wrong, whatever became of its inputs and its log. */
+export function childReasons({
+  child,
+  unmet,
+  timeoutMs,
+}: Pick<RunFacts, "child" | "unmet" | "timeoutMs">): Reason[] {
   switch (child.kind) {
     case "exited": {
       if (child.exitCode === 0) return unmet.map(because.unmet);
