@@ -1,0 +1,60 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { write } from "./tree.js";
+
+const CLI = fileURLToPath(new URL("../../dist/checkpoint.cjs", import.meta.url));
+const PEERS = ["turbo@2.11", "wireit@0.15"];
+
+/** Installs the peers into `folder` if they are not there, and says how to start each tool. */
+export function prepareTools(folder) {
+  const modules = join(folder, "node_modules");
+  if (!existsSync(join(modules, ".bin", "wireit"))) {
+    mkdirSync(folder, { recursive: true });
+    write(folder, "package.json", { private: true });
+    execFileSync("npm", ["install", "--no-audit", "--no-fund", ...PEERS], { cwd: folder });
+  }
+  const versionOf = (name) => JSON.parse(readFileSync(join(modules, name, "package.json"))).version;
+  const [platform] = readdirSync(join(modules, "@turbo"));
+  const turboArgs = ["run", "check", "--no-daemon", "--cache=local:rw"];
+
+  return {
+    versions: `turbo ${versionOf("turbo")}, wireit ${versionOf("wireit")}`,
+    checkpoint: (...args) => [process.execPath, CLI, ...args],
+    // As npm installs it: a Node script that starts the binary.
+    turbo: [process.execPath, join(modules, "turbo", "bin", "turbo"), ...turboArgs],
+    turboBinary: [join(modules, "@turbo", platform, "bin", "turbo"), ...turboArgs],
+    wireit: ["npm", "run", "wired"],
+    // Nothing else: NODE_EXTRA_CA_CERTS, for one, adds 70 ms to every start of Node.
+    env: {
+      PATH: [join(modules, ".bin"), process.env.PATH].join(delimiter),
+      HOME: join(folder, "home"),
+      DO_NOT_TRACK: "1",
+      TURBO_TELEMETRY_DISABLED: "1",
+      TURBO_NO_UPDATE_NOTIFIER: "1",
+      npm_config_update_notifier: "false",
+    },
+  };
+}
+
+/** One task for each tool, over `src/**`. */
+export function configure(root, argv, registryKeys = {}) {
+  const command = argv.join(" ");
+  write(root, "checks/registry.json", {
+    tasks: { check: { argv, files: ["src/**"] } },
+    ...registryKeys,
+  });
+  write(root, "turbo.json", { tasks: { check: { inputs: ["src/**"], outputs: [] } } });
+  write(root, "package-lock.json", { name: "bench", lockfileVersion: 3, packages: {} });
+  write(root, "package.json", {
+    name: "bench",
+    packageManager: "npm@11.0.0",
+    scripts: { check: command, wired: "wireit" },
+    wireit: { wired: { command, files: ["src/**"], output: [] } },
+  });
+}
+
+export function forget(root, ...paths) {
+  for (const path of paths) rmSync(join(root, path), { recursive: true, force: true });
+}
