@@ -56,11 +56,11 @@ async function supervise(
     cutShort ??= "timed-out";
     group.stop("SIGTERM");
   });
-  const stopping = onAbort(stop, () => {
+  const forgetStop = onAbort(stop, () => {
     cutShort ??= "interrupted";
     group.stop(isSignalName(stop.reason) ? stop.reason : "SIGTERM");
   });
-  const killing = onAbort(kill, () => {
+  const forgetKill = onAbort(kill, () => {
     cutShort ??= "interrupted";
     group.kill();
   });
@@ -72,11 +72,11 @@ async function supervise(
     relay.readAhead();
     await group.endLeftovers();
     onGroupEnded();
-    await relay.finish(Promise.race([stopping.happened, killing.happened]));
+    await relay.finish();
     return outcome;
   } finally {
-    stopping.cancel();
-    killing.cancel();
+    forgetStop();
+    forgetKill();
   }
 }
 
@@ -89,17 +89,11 @@ function isSignalName(reason: unknown): reason is NodeJS.Signals {
   return typeof reason === "string" && Object.hasOwn(constants.signals, reason);
 }
 
-function onAbort(
-  signal: AbortSignal,
-  action: () => void,
-): { happened: Promise<void>; cancel: () => void } {
-  let listener = action;
-  const happened = new Promise<void>((resolve) => {
-    listener = () => resolve(action());
-  });
-  if (signal.aborted) listener();
-  else signal.addEventListener("abort", listener);
-  return { happened, cancel: () => signal.removeEventListener("abort", listener) };
+/** Returns its canceller. */
+function onAbort(signal: AbortSignal, action: () => void): () => void {
+  if (signal.aborted) action();
+  else signal.addEventListener("abort", action);
+  return () => signal.removeEventListener("abort", action);
 }
 
 /** Like `setTimeout`, which fires at once when given more than 24 days. Returns its canceller. */

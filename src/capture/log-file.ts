@@ -19,6 +19,8 @@ export type LogOutcome =
       readonly hash: string;
       readonly bytes: number;
       readonly omittedBytes: number;
+      /** Of the latest log: the check itself may have removed it or written to it. */
+      readonly condition: "intact" | "missing" | "altered";
     }
   | { readonly kind: "failed"; readonly cause: string };
 
@@ -34,7 +36,8 @@ const LARGEST_TAIL_BYTES = 4 * 1024 * 1024;
 
 export function openLog({ path, copyPath, maxBytes }: LogOptions): Log {
   const copy = new LiveFile(copyPath);
-  const files = [new LiveFile(path), copy];
+  const latest = new LiveFile(path);
+  const files = [latest, copy];
   const tailBytes = Math.min(Math.floor(maxBytes / 2), LARGEST_TAIL_BYTES);
   const headBytes = maxBytes - tailBytes;
   const tail = new Ring(tailBytes);
@@ -67,7 +70,14 @@ export function openLog({ path, copyPath, maxBytes }: LogOptions): Log {
       return { kind: "failed", cause: `cannot write ${failed.path}: ${cause}` };
     }
     const bytes = received - omittedBytes + marker.length;
-    return { kind: "written", hash: hash.update(ending).digest("hex"), bytes, omittedBytes };
+    const digest = hash.update(ending).digest("hex");
+    return {
+      kind: "written",
+      hash: digest,
+      bytes,
+      omittedBytes,
+      condition: latest.condition(bytes),
+    };
   }
 
   return { write, close };

@@ -3,7 +3,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 
 /**
  * Receives output in order. The chunk is never reused, so it may be kept. A returned promise holds
- * back the next call, and the child with it, except once an interrupted child has gone.
+ * back the next call, and the child with it, until the child has gone.
  */
 export type OutputHandler = (chunk: Buffer) => void | Promise<void>;
 
@@ -38,8 +38,11 @@ export class Relay {
     this.#flow();
   }
 
-  /** Closes the pipes and hands over the rest. Throws what the handler or a pipe threw. */
-  async finish(hurry: Promise<void>): Promise<void> {
+  /**
+   * Closes the pipes and hands over the rest at once: a stalled reader must not keep the run from
+   * being recorded. Throws what the handler or a pipe threw.
+   */
+  async finish(): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
     const held = new Promise((resolve) => {
       timer = setTimeout(resolve, HELD_PIPE_MS);
@@ -49,7 +52,6 @@ export class Relay {
     clearTimeout(timer);
     for (const source of this.#sources) source.destroy();
 
-    await Promise.race([this.#idle(), hurry]);
     while (this.#queue.length > 0) this.#deliverNext();
     if (this.#failure) throw this.#failure.error;
   }
@@ -62,10 +64,6 @@ export class Relay {
     });
     source.on("error", (error) => this.#fail(error));
     return new Promise((resolve) => source.once("close", resolve));
-  }
-
-  async #idle(): Promise<void> {
-    while (this.#busy) await this.#busy;
   }
 
   #flow(): void {

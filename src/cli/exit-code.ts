@@ -10,7 +10,9 @@ export function exitCodeOfRun(report: RunReport, stop: AbortSignal): number {
   if (report.ok) return 0;
 
   // Only what happened just now: an old failure's code would claim a run that never was.
-  const runs = report.tasks.flatMap(({ executed, run }) => (executed && run ? [run] : []));
+  const runs = report.tasks.flatMap(({ executed, awaited, run }) =>
+    (executed || awaited) && run ? [run] : [],
+  );
   const failure = runs.find((run) => hasReason(run, "exit-code"));
   if (failure) return failure.exitCode ?? 1;
   for (const run of runs) {

@@ -8,7 +8,7 @@ import { heading } from "../render/status.ts";
 import type { Context } from "./context.ts";
 import { exitCodeOfRun } from "./exit-code.ts";
 import { type DisplayMode, RunDisplay } from "./run-display.ts";
-import { catchingSignals } from "./signals.ts";
+import { catchingSignals, exitSoon } from "./signals.ts";
 
 export interface TerminalRun extends RunOptions {
   extraArguments: string[];
@@ -26,6 +26,7 @@ export async function runInTerminal(context: Context, request: TerminalRun): Pro
     const report = await run(project, { ...request, ...interruption, onEvent: display.onEvent });
     display.close();
     context.answer(report, (style) => renderRunSummary(report, style));
+    if (interruption.signal.aborted) exitSoon();
     return exitCodeOfRun(report, interruption.signal);
   });
 }

@@ -1,6 +1,9 @@
 import { constants } from "node:os";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+/** Under `npm run` or `npx`, one Ctrl-C arrives twice: from the terminal, and passed on by npm. */
+const ECHO_MS = 50;
+const LAST_WORDS_MS = 1000;
 
 export interface Interruption {
   /** Aborts at the first signal, with its name as the reason. */
@@ -14,9 +17,11 @@ export async function catchingSignals<T>(
   work: (interruption: Interruption) => Promise<T>,
 ): Promise<T> {
   const [stop, kill] = [new AbortController(), new AbortController()];
+  let firstAt: number | undefined;
   const onSignal = (name: NodeJS.Signals): void => {
+    firstAt ??= performance.now();
     // A closing terminal sends several signals at once; only Ctrl-C again means "now".
-    if (stop.signal.aborted && name === "SIGINT") kill.abort(name);
+    if (name === "SIGINT" && performance.now() - firstAt > ECHO_MS) kill.abort(name);
     stop.abort(name);
   };
   // Never `once`: with no listener left, write-file-atomic's exit hook raises the signal again.
@@ -26,6 +31,11 @@ export async function catchingSignals<T>(
   } finally {
     for (const name of ENDING_SIGNALS) process.off(name, onSignal);
   }
+}
+
+/** Node would wait for a stalled reader of our output for ever, though we were asked to end. */
+export function exitSoon(): void {
+  setTimeout(() => process.exit(), LAST_WORDS_MS).unref();
 }
 
 /** The shell's convention. */

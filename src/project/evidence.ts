@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Hasher } from "../inputs/hasher.ts";
 import { type ListedRun, listRuns, type ReadRun, readRun } from "../store/history.ts";
@@ -89,7 +90,12 @@ export class EvidenceReader {
   #problemWith(task: string, entry: StateEntry, runs: ListedRun[]): Altered | undefined {
     const file = `its record in ${this.#layout.statePath}`;
     const copy = runs.find(({ runId }) => runId === entry.runId);
-    if (!copy) return { kind: "altered", file, cause: "history has no such run" };
+    if (!copy) {
+      // As in a clone that has the state file but none of the evidence.
+      const hasLog = existsSync(this.#layout.latestLog(task));
+      const missingLog = hasLog ? undefined : this.#layout.latestLogPath(task);
+      return { kind: "altered", file, cause: "history has no such run", missingLog };
+    }
     const newest = this.#record(task, runs.findLast(canDecide) ?? copy);
     if (newest.kind === "altered") return newest;
     const original = this.#record(task, copy);

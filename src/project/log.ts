@@ -56,8 +56,12 @@ export async function findLog(
   };
 }
 
-function latestRun(layout: Layout, task: string): StateEntry {
+/** History is written first, so after a crash it knows more than the state file. */
+function latestRun(layout: Layout, task: string): Pick<StateEntry, "runId" | "logHash"> {
   const entry = readState(layout).tasks.get(task);
+  const name = listRuns(layout, task).find(({ runId }) => runId === entry?.runId);
+  const read = name && readRun(layout, task, name);
+  if (read?.kind === "intact") return read.record;
   if (entry) return entry;
   throw new CheckpointError(
     "no-log",

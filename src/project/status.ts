@@ -2,6 +2,7 @@ import type { Watcher } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
 import { Assessor } from "./assessor.ts";
+import { lockFindings } from "./locks.ts";
 import { loadCache, type Project, saveCache } from "./project.ts";
 import { reportOn, type StatusReport } from "./status-report.ts";
 
@@ -20,5 +21,6 @@ export async function status(project: Project, options: StatusOptions = {}): Pro
     options,
   );
   saveCache(project, cache);
-  return report;
+  const names = shown.map(({ name }) => name);
+  return { ...report, findings: [...report.findings, ...lockFindings(project.layout, names)] };
 }

@@ -63,6 +63,6 @@ function runVerdictLine(report: RunReport, style: Style): string {
     return lastLine(paint(ok ? "PASSED" : "NOT PASSED"), summary, next, style);
   }
   const { word, summary } = verdictOf(report);
-  const wasIdle = ok && !tasks.some(({ executed }) => executed);
+  const wasIdle = ok && !tasks.some(({ executed, awaited }) => executed || awaited);
   return lastLine(paint(word), summary + (wasIdle ? " Nothing was due." : notStarted), next, style);
 }

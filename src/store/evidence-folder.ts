@@ -27,12 +27,15 @@ export function requireOwnStorage(layout: Layout): void {
   }
 
   const cause = whyForeign(layout);
-  if (cause === undefined) return;
-  throw new CheckpointError(
-    "foreign-data",
-    `${layout.evidencePath} cannot be used for checkpoint's evidence: ${cause}. It was left alone; ` +
-      `set "evidence" in ${REGISTRY_PATH} to another path, such as ".checkpoint/evidence".`,
-  );
+  if (cause !== undefined) {
+    throw new CheckpointError(
+      "foreign-data",
+      `${layout.evidencePath} cannot be used for checkpoint's evidence: ${cause}. It was left alone; ` +
+        `set "evidence" in ${REGISTRY_PATH} to another path, such as ".checkpoint/evidence".`,
+    );
+  }
+  // Through a planted link, readers would trust and pruning would delete what lies elsewhere.
+  for (const name of OUR_NAMES) requireFolderOrNothing(layout, join(layout.evidence, name));
 }
 
 export function whyForeign({ evidence }: Layout): string | undefined {
@@ -71,12 +74,15 @@ export function prepareFolders(layout: Layout, ...folders: string[]): void {
 function makeRealFolder(layout: Layout, folder: string): void {
   if (folder === layout.evidence) return;
   makeRealFolder(layout, dirname(folder));
+  requireFolderOrNothing(layout, folder);
+  mkdirSync(folder, { recursive: true });
+}
+
+function requireFolderOrNothing(layout: Layout, folder: string): void {
   const stats = lstatSync(folder, { throwIfNoEntry: false });
-  if (!stats) mkdirSync(folder, { recursive: true });
-  else if (!stats.isDirectory()) {
-    const message = `${pathInside(layout.root, folder)} should be a folder, not a file or link. Move it away.`;
-    throw new CheckpointError("foreign-data", message);
-  }
+  if (!stats || stats.isDirectory()) return;
+  const message = `${pathInside(layout.root, folder)} should be a folder, not a file or link. Move it away.`;
+  throw new CheckpointError("foreign-data", message);
 }
 
 function writeIfAbsent(location: string, text: string): void {

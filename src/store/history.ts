@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../support/digest.ts";
 import { causeOf } from "../support/errors.ts";
@@ -18,7 +18,9 @@ export interface ListedRun extends RunName {
 export type ReadRun = { kind: "intact"; record: RunRecord } | { kind: "damaged"; cause: string };
 
 export function listRuns(layout: Layout, task: string): ListedRun[] {
-  return runsAmong(namesIn(layout.runs(task)));
+  const folder = layout.runs(task);
+  const isLink = lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? [] : runsAmong(namesIn(folder));
 }
 
 /** Oldest first. Of the notes that one run leaves as it goes, the furthest stands for it. */

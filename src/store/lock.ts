@@ -76,6 +76,14 @@ export function lockHolder(path: string): Owner | undefined {
   return ownerAmong(readOccupants(path));
 }
 
+/** The lock, if it is held by something that cannot be told to be alive or dead from here. */
+export function foreignLock(path: string): { holder: Owner | undefined } | undefined {
+  const unknown = readOccupants(path).filter((occupant) =>
+    occupant.kind === "owner" ? liveness(occupant.owner) === "unknown" : occupant.kind !== "empty",
+  );
+  return unknown.length > 0 ? { holder: ownerAmong(unknown) } : undefined;
+}
+
 /** Frees the lock unless its owner is known to be alive. */
 export function clearLock(path: string): "cleared" | "free" | "alive" {
   const occupants = readOccupants(path);
@@ -154,7 +162,9 @@ function ownerAmong(occupants: readonly Occupant[]): Owner | undefined {
 
 function readOccupants(path: string): Occupant[] {
   try {
-    if (!lstatSync(path).isDirectory()) return [{ kind: "unreadable", file: path }];
+    const stats = lstatSync(path, { throwIfNoEntry: false });
+    if (!stats) return [];
+    if (!stats.isDirectory()) return [{ kind: "unreadable", file: path }];
     return readdirSync(path).flatMap((name) => readOccupant(join(path, name)) ?? []);
   } catch (error) {
     return isAbsent(error) ? [] : [{ kind: "unreadable", file: path }];

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import * as z from "zod";
 import { type PidScope, pidScope, processState } from "../platform/index.ts";
+import { shorten } from "../support/text.ts";
 
 /** The process behind a lock or an unfinished run. */
 export const ownerSchema = z.looseObject({
@@ -47,6 +48,12 @@ export function liveness(owner: Owner): "alive" | "dead" | "unknown" {
   const state = processState(owner.pid);
   if (state.kind === "gone" || differ(owner.start, state.start)) return "dead";
   return owner.start === undefined || state.start === undefined ? "unknown" : "alive";
+}
+
+export function describeHolder(holder: Owner | undefined): string {
+  if (!holder) return "an unknown process";
+  const word = (text: string): string => shorten(text.replace(/\s/g, "_"), 100);
+  return `process ${holder.pid} on ${word(holder.host)} since ${word(holder.since)}`;
 }
 
 /** A fact that one side lacks proves nothing. */

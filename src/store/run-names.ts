@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
+import { CheckpointError } from "../support/errors.ts";
 import type { RunRecord } from "./record.ts";
 
 const FINGERPRINT_DIGITS = 16;
+const LAST_ORDER = 10 ** 15 - 1;
 const RECORD_NAME =
   /^((\d{1,15})-[0-9a-f]{8})\.([a-z0-9]+-[a-z0-9]+)\.([0-9a-f]{16}|unknown)\.([a-z]+)\.json$/;
 
@@ -40,6 +42,12 @@ export function shortFingerprint(fingerprint: string): string {
 /** The clock where it agrees, but always after every run that is present. */
 export function nextRunId(present: readonly RunName[]): string {
   const order = present.reduce((latest, run) => Math.max(latest, run.order + 1), Date.now());
+  // A run that cannot be named after its predecessors would be overruled by them.
+  if (order > LAST_ORDER) {
+    const last = present.find((run) => run.order === LAST_ORDER)?.fileName;
+    const message = `No run can follow ${last} in history, as its number is the highest there is. Move it away.`;
+    throw new CheckpointError("foreign-data", message);
+  }
   return `${order}-${randomBytes(4).toString("hex")}`;
 }
 

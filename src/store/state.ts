@@ -2,15 +2,19 @@ import * as z from "zod";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
-import { decodeText } from "../support/text.ts";
+import { decodeText, shorten } from "../support/text.ts";
+import { sweepStateDraft } from "./debris.ts";
 import { writeDurably } from "./durable.ts";
 import type { Layout } from "./layout.ts";
-import { withLock } from "./lock.ts";
+import { lockHolder, withLock } from "./lock.ts";
+import { describeHolder, liveness } from "./owner.ts";
 import { conforms, type StateEntry, stateEntrySchema } from "./record.ts";
 
 export const STATE_VERSION = 1;
 const LOCK_WAIT_MS = 30_000;
 const LARGEST_STATE = 256 * 2 ** 20;
+/** Far beyond any record, and far below what overflows the stack of `JSON.stringify`. */
+const DEEPEST_STATE = 64;
 
 export interface State {
   /** The latest run of each task. */
@@ -70,17 +74,24 @@ function examineJson(json: unknown): StateFile {
   }
   const { version, tasks: entries, ...others } = json;
   if (version > STATE_VERSION) return { kind: "newer", version };
+  if (isDeeperThan(json, DEEPEST_STATE)) return { kind: "damaged", cause: "it nests too deeply" };
 
   const tasks = new Map<string, StateEntry>();
   for (const [name, entry] of Object.entries(entries)) {
     if (!conforms(stateEntrySchema, entry)) {
-      const field = stateEntrySchema.safeParse(entry).error?.issues[0]?.path.join(".");
-      const cause = `the record of "${name}" ${field ? `has no valid "${field}"` : "is no object"}`;
+      const field = stateEntrySchema.safeParse(entry).error?.issues[0]?.path[0];
+      const fault = field ? `has no valid "${String(field)}"` : "is no object";
+      const cause = `the record of ${JSON.stringify(shorten(name, 100))} ${fault}`;
       return { kind: "damaged", cause };
     }
     tasks.set(name, entry);
   }
   return { kind: "whole", state: { tasks, others } };
+}
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
 }
 
 export function stateError(
@@ -109,12 +120,17 @@ export function stateError(
 }
 
 /** Reads, changes and replaces the state under its lock, so that no writer loses another's record. */
-export function updateState(layout: Layout, change: (state: State) => void): Promise<void> {
-  return withStateLock(layout, async () => {
+export function updateState(
+  layout: Layout,
+  change: (state: State) => void,
+  signal?: AbortSignal,
+): Promise<void> {
+  const update = async (): Promise<void> => {
     const state = readState(layout);
     change(state);
     await writeState(layout, state);
-  });
+  };
+  return withStateLock(layout, update, signal);
 }
 
 export function writeState(layout: Layout, { tasks, others }: State): Promise<void> {
@@ -122,11 +138,22 @@ export function writeState(layout: Layout, { tasks, others }: State): Promise<vo
   return writeDurably(layout.state, `${JSON.stringify(json, null, 2)}\n`);
 }
 
-export async function withStateLock<T>(layout: Layout, work: () => Promise<T>): Promise<T> {
-  const result = await withLock(layout.stateLock, { waitMs: LOCK_WAIT_MS }, work);
+/** `signal` ends the wait for another holder. */
+export async function withStateLock<T>(
+  layout: Layout,
+  work: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
+  const earlier = lockHolder(layout.stateLock);
+  // One that ended by itself left no draft, and it may have let go since we looked.
+  const hasDied =
+    earlier && liveness(earlier) === "dead" && lockHolder(layout.stateLock)?.id === earlier.id;
+  const result = await withLock(layout.stateLock, { waitMs: LOCK_WAIT_MS, signal }, () => {
+    if (hasDied) sweepStateDraft(layout, earlier);
+    return work();
+  });
   if (result.kind === "done") return result.value;
-  const { holder } = result;
-  const who = holder ? `process ${holder.pid} on ${holder.host}` : "an unknown process";
+  const who = describeHolder(result.holder);
   throw new CheckpointError(
     "locked",
     `${layout.statePath} is locked by ${who}. If that is gone, run: checkpoint repair --unlock`,

@@ -12,6 +12,7 @@ export interface RunFacts {
   child: ChildOutcome;
   timeoutMs: number | undefined;
   log: LogOutcome;
+  logPath: string;
   unmet: Unmet[];
   before: Today;
   /** Absent if the runner was stopped before it had looked again. */
@@ -23,9 +24,10 @@ export interface RunFacts {
 
 /** Whether one run was a pass, whatever happens to the files afterwards. */
 export function judgeRun(facts: RunFacts): Verdict {
-  const { log, before, after, restartedPrerequisites } = facts;
+  const { log, logPath, before, after, restartedPrerequisites } = facts;
   const reasons = [...childReasons(facts), ...inputReasons(before)];
   if (log.kind === "failed") reasons.push(because.logWriteFailed(log.cause));
+  else if (log.condition !== "intact") reasons.push(because.logDisturbed(logPath, log.condition));
   if (restartedPrerequisites.length > 0) {
     reasons.push(because.prerequisiteRestarted(restartedPrerequisites));
   }

@@ -19,7 +19,7 @@ export interface StoredFile {
 /** What the records hold for a task: the run that decides, or why there is none. */
 export type Evidence =
   | { kind: "none" }
-  | { kind: "altered"; file: string; cause: string }
+  | { kind: "altered"; file: string; cause: string; missingLog?: string }
   | { kind: "running"; run: RunRecord }
   /** `lockedBy` is its runner, if that still holds the lock and cannot be seen from here. */
   | { kind: "abandoned"; run: RunRecord; lockedBy: Owner | undefined }
@@ -61,7 +61,10 @@ function evidenceReasons(facts: TaskFacts): Reason[] {
     case "running":
       return [];
     case "altered":
-      return [because.recordAltered(evidence.file, evidence.cause)];
+      return [
+        ...(evidence.missingLog === undefined ? [] : [because.logMissing(evidence.missingLog)]),
+        because.recordAltered(evidence.file, evidence.cause),
+      ];
     case "abandoned": {
       const { lockedBy, run } = evidence;
       return [
@@ -88,8 +91,9 @@ function staleness(run: RunRecord, { today, changes }: TaskFacts): Reason[] {
 
 function damage(run: RunRecord, log: StoredFile, manifest: StoredFile): Reason[] {
   const reasons: Reason[] = [];
-  if (log.condition === "missing") reasons.push(because.logMissing(log.path));
-  if (log.condition === "altered") reasons.push(because.logAltered(log.path));
+  const isKnown = run.reasons.some(({ code }) => code === `log-${log.condition}`);
+  if (log.condition === "missing" && !isKnown) reasons.push(because.logMissing(log.path));
+  if (log.condition === "altered" && !isKnown) reasons.push(because.logAltered(log.path));
   if (manifest.condition !== "intact") {
     reasons.push(because.recordAltered(manifest.path, `it is ${manifest.condition}`));
   }

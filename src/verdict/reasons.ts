@@ -29,6 +29,15 @@ export const because = {
   logAltered: (path: string): Reason => reason("log-altered", `${path} changed after the run`),
   unsigned: (cause: string): Reason => reason("unsigned", cause),
 
+  logDisturbed: (path: string, condition: "missing" | "altered"): Reason =>
+    reason(
+      `log-${condition}`,
+      `${path} was ${condition === "missing" ? "removed" : "written to"} while it ran`,
+      {
+        hint: "If the check cleans its tree, have it spare the evidence folder and the state file.",
+      },
+    ),
+
   recordAltered: (file: string, cause: string): Reason =>
     reason("record-altered", `${file} cannot be trusted: ${cause}`),
 

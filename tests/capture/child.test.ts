@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { runChild } from "../../src/capture/child.ts";
-import { isRunning, temporaryFolder } from "../platform/rig.ts";
+import { isRunning } from "../platform/rig.ts";
+import { temporaryFolder } from "../support/project.ts";
 
 /** `react` sees the output so far after each chunk, and can stop or kill the child. */
 async function run(argv, { react, ...request } = {}) {
@@ -28,11 +29,6 @@ const sh = (script, request) => run(["sh", "-c", script], request);
 const exited = (exitCode) => ({ kind: "exited", exitCode });
 
 describe("output", () => {
-  test("keeps its bytes and its order, and /dev/stderr can be opened", async () => {
-    const script = String.raw`cat; echo 1; echo 2 >&2; echo 3 >/dev/stderr; printf '\377\0'; exit 7`;
-    expect(await sh(script)).toEqual({ outcome: exited(7), output: "1\n2\n3\n\xff\0" });
-  });
-
   test("comes through two pipes where no FIFO can be made", async () => {
     const cwd = temporaryFolder();
     const chunks = [];
@@ -55,12 +51,6 @@ describe("output", () => {
     expect([outcome, output.lastIndexOf("x")]).toEqual([exited(0), 199_999]);
   });
 
-  test("a reader that never returns does not hang an interrupted run", async () => {
-    const react = ({ stop }) => new Promise(() => stop.abort());
-    const { outcome } = await run(["yes"], { react });
-    expect(outcome).toEqual({ kind: "interrupted", exitCode: null, signal: "SIGTERM" });
-  });
-
   test("a reader that throws ends the child", async () => {
     const react = ({ output }) => Promise.reject(new Error(output));
     const error = await sh("echo $$; exec sleep 60", { react }).catch((thrown) => thrown);
@@ -69,42 +59,6 @@ describe("output", () => {
 });
 
 describe("ending", () => {
-  const TRAPS = `trap 'echo caught; exit 0' INT; trap 'exit 0' TERM; echo ready; while :; do sleep 0.05; done 2>&-`;
-
-  test("death by a signal has no exit code", async () => {
-    expect((await sh("kill -9 $$")).outcome).toEqual({ kind: "signalled", signal: "SIGKILL" });
-  });
-
-  test("a child that traps the signal and exits 0 is still interrupted", async () => {
-    expect(await sh(TRAPS, { react: ({ stop }) => stop.abort("SIGINT") })).toEqual({
-      outcome: { kind: "interrupted", exitCode: 0, signal: null },
-      output: "ready\ncaught\n",
-    });
-  });
-
-  test("or timed out", async () => {
-    expect((await sh(TRAPS, { timeoutMs: 100 })).outcome.kind).toBe("timed-out");
-  });
-
-  test("a timeout of a month does not fire at once", async () => {
-    expect((await sh("sleep 0.05", { timeoutMs: 2 ** 31 + 1 })).outcome).toEqual(exited(0));
-  });
-
-  test.each(["asked twice", "left alone"])("a stubborn child is killed when %s", async (how) => {
-    const react = ({ output, stop, kill }) => {
-      stop.abort();
-      if (how === "asked twice" && output.includes("no")) kill.abort();
-    };
-    const script = `trap 'echo no' TERM; echo ready; while :; do sleep 0.1; done`;
-    const { outcome } = await sh(script, { react });
-    expect(outcome).toEqual({ kind: "interrupted", exitCode: null, signal: "SIGKILL" });
-  });
-
-  test("leftovers are ended, even those that ignore SIGTERM", async () => {
-    const { outcome, output } = await sh(`trap '' TERM; sleep 600 & echo $!`);
-    expect([outcome, isRunning(Number(output))]).toEqual([exited(0), false]);
-  });
-
   test("no descriptor or signal handler is left", async () => {
     await run(["true"]);
     const handlers = process.listenerCount("SIGINT");

@@ -3,7 +3,8 @@ import { mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "n
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openLog } from "../../src/capture/log-file.ts";
-import { buildScript, canMountDisk, onTinyDisk, temporaryFolder } from "../platform/rig.ts";
+import { buildScript, canMountDisk, onTinyDisk } from "../platform/rig.ts";
+import { temporaryFolder } from "../support/project.ts";
 
 function logPaths() {
   const folder = temporaryFolder();
@@ -25,7 +26,13 @@ test.each([
   for (const chunk of chunks) log.write(Buffer.from(chunk));
 
   const hash = createHash("sha256").update(text).digest("hex");
-  expect(await log.close()).toEqual({ kind: "written", hash, bytes: text.length, omittedBytes });
+  expect(await log.close()).toEqual({
+    kind: "written",
+    hash,
+    bytes: text.length,
+    omittedBytes,
+    condition: "intact",
+  });
   expect([readFileSync(path, "utf8"), readFileSync(copyPath, "utf8")]).toEqual([text, text]);
   expect(statSync(copyPath).nlink).toBe(1);
 });

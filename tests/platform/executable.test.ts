@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { findExecutable } from "../../src/platform/index.ts";
-import { temporaryFolder } from "./rig.ts";
+import { temporaryFolder } from "../support/project.ts";
 
 afterEach(() => vi.doUnmock("../../src/platform/system.ts"));
 

@@ -1,18 +1,13 @@
 import { spawn, spawnSync } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
 import { onTestFinished } from "vitest";
+import { temporaryFolder } from "../support/project.ts";
 
 const SOURCE = fileURLToPath(new URL("../../src", import.meta.url));
-
-export function temporaryFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "checkpoint-test-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 /** Turns code that imports from src/ into a file that Node can run. */
 export function buildScript(contents) {
@@ -41,3 +36,7 @@ export function onTinyDisk(folder, command) {
 }
 
 export const canMountDisk = onTinyDisk(tmpdir(), "true").status === 0;
+
+export function pidsIn(text) {
+  return text.match(/\d+/g).map(Number);
+}

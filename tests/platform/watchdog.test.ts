@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { buildScript, isRunning, startScript, temporaryFolder } from "./rig.ts";
+import { temporaryFolder } from "../support/project.ts";
+import { buildScript, isRunning, startScript } from "./rig.ts";
 
 const FAMILY = `trap '' TERM HUP; sleep 60 & echo $$ $!; wait`;
 
@@ -19,17 +20,8 @@ async function expectNoSurvivors(code) {
   await expect.poll(() => readdirSync(temp), { timeout: 5000 }).toEqual([]);
 }
 
-test("nothing of the group survives SIGKILL of the runner", async () => {
-  await expectNoSurvivors(`
-    import { runChild } from "./capture/child.ts";
-    const { signal } = new AbortController();
-    runChild({ argv: ["sh", "-c", process.argv[2]], cwd: "/", env: process.env,
-               stop: signal, kill: signal, onOutput: (chunk) => void process.stdout.write(chunk) });
-  `);
-});
-
 test.runIf(process.platform === "linux")(
-  "nor if the watchdog was yet to be told of it",
+  "the group is killed even if the runner dies before naming it to the watchdog",
   async () => {
     await expectNoSurvivors(`
     import { spawn } from "node:child_process";

@@ -2,7 +2,8 @@ import { lstatSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { writeDurably } from "../../src/store/durable.ts";
-import { buildScript, canMountDisk, onTinyDisk, temporaryFolder } from "../platform/rig.ts";
+import { buildScript, canMountDisk, onTinyDisk } from "../platform/rig.ts";
+import { temporaryFolder } from "../support/project.ts";
 
 test("replaces a file, keeping its mode and leaving nothing behind", async () => {
   const folder = temporaryFolder();

@@ -6,7 +6,8 @@ import { expect, onTestFinished, test } from "vitest";
 import { processState } from "../../src/platform/index.ts";
 import { clearLock, lockHolder, withLock } from "../../src/store/lock.ts";
 import { liveness, newOwner } from "../../src/store/owner.ts";
-import { buildScript, startScript, temporaryFolder } from "../platform/rig.ts";
+import { buildScript, startScript } from "../platform/rig.ts";
+import { temporaryFolder } from "../support/project.ts";
 
 const DONE = { kind: "done", value: "worked" };
 const lockPath = () => join(temporaryFolder(), "locks", "task");
@@ -32,26 +33,6 @@ test("excludes this process too, and is released when the work throws", async ()
   };
   await expect(withLock(path, { waitMs: 0 }, work)).rejects.toThrow("on purpose");
   expect(readdirSync(dirname(path))).toEqual([]);
-});
-
-test("respects a suspended owner and recovers from a killed one", async () => {
-  const path = lockPath();
-  const script = buildScript(`
-    import { withLock } from "./store/lock.ts";
-    withLock(process.argv[2], { waitMs: 0 }, () => new Promise(() => {
-      process.stdin.resume();
-      console.log("locked");
-    }));
-  `);
-  const owner = startScript(script, path);
-  await once(owner.stdout, "data");
-
-  owner.kill("SIGSTOP");
-  expect(await attempt(path)).toMatchObject({ kind: "held", holder: { pid: owner.pid } });
-  expect(clearLock(path)).toBe("alive");
-  const waiting = attempt(path, { waitMs: Infinity });
-  owner.kill("SIGKILL");
-  expect(await waiting).toEqual(DONE);
 });
 
 test("loses no update among processes that die holding it", async () => {

@@ -1,9 +1,9 @@
 import type { Task } from "../../registry/types.ts";
 import { prepareFolders } from "../../store/evidence-folder.ts";
 import { withLock } from "../../store/lock.ts";
-import type { Owner } from "../../store/owner.ts";
+import { describeHolder, type Owner } from "../../store/owner.ts";
 import { execute } from "./execute.ts";
-import { describeHolder, noteRefusal, refusals } from "./refusals.ts";
+import { noteRefusal, refusals } from "./refusals.ts";
 import type { Session } from "./session.ts";
 import type { Attempt, RunRefusal } from "./types.ts";
 

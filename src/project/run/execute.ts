@@ -41,6 +41,7 @@ export async function execute(
   const verdict = judgeRun({
     ...captured,
     unmet: captured.judgement.unmet,
+    logPath: project.layout.latestLogPath(task.name),
     timeoutMs,
     before,
     after,

@@ -4,6 +4,7 @@ import { maskText } from "../../capture/mask.ts";
 import type { Today } from "../../inputs/scan.ts";
 import type { Task } from "../../registry/types.ts";
 import { forgetBuilt, noteBuilt } from "../../store/built.ts";
+import { sweepDrafts } from "../../store/debris.ts";
 import { writeDurably } from "../../store/durable.ts";
 import { prepareFolders } from "../../store/evidence-folder.ts";
 import { listRuns, removeRun, writeRun } from "../../store/history.ts";
@@ -12,7 +13,7 @@ import type { Owner } from "../../store/owner.ts";
 import { pruneTask } from "../../store/prune.ts";
 import { type RunRecord, sealed } from "../../store/record.ts";
 import { nextRunId } from "../../store/run-names.ts";
-import { updateState } from "../../store/state.ts";
+import { type State, updateState } from "../../store/state.ts";
 import { resultOf } from "../../verdict/of-run.ts";
 import { because } from "../../verdict/reasons.ts";
 import { type Verdict, verdictOf } from "../../verdict/status.ts";
@@ -113,12 +114,14 @@ export class Journal {
   async #saveRunning(): Promise<void> {
     const { task, runId } = this.#record;
     await closeCrashedRuns(this.#layout, task);
+    sweepDrafts(this.#layout, task);
     await writeRun(this.#layout, this.#record);
+    const setRunning = ({ tasks }: State): void => {
+      this.#lastDurationMs = tasks.get(task)?.durationMs ?? null;
+      tasks.set(task, this.#record);
+    };
     try {
-      await updateState(this.#layout, ({ tasks }) => {
-        this.#lastDurationMs = tasks.get(task)?.durationMs ?? null;
-        tasks.set(task, this.#record);
-      });
+      await updateState(this.#layout, setRunning, this.#session.stop);
     } catch (error) {
       // Nothing has started, so the old verdict should stand.
       removeRun(this.#layout.runs(task), runId);
@@ -132,7 +135,7 @@ export class Journal {
     const durationMs = Math.round(performance.now() - this.#clockAtStart);
     const run = sealed({ ...soFar, ...ending, checkedAt: new Date().toISOString(), durationMs });
     await writeRun(this.#layout, run);
-    await updateState(this.#layout, ({ tasks }) => tasks.set(run.task, run));
+    await updateState(this.#layout, ({ tasks }) => tasks.set(run.task, run), this.#session.kill);
     pruneTask(this.#layout, run.task, this.#session.project.registry.keepRuns);
     await this.#session.emit({ kind: "finished", task: run.task, run });
     return run;

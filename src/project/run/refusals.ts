@@ -1,6 +1,6 @@
 import { secretsOf } from "../../capture/capture.ts";
 import { maskText } from "../../capture/mask.ts";
-import { liveness, type Owner } from "../../store/owner.ts";
+import { describeHolder, liveness, type Owner } from "../../store/owner.ts";
 import { recordRefusal } from "../../store/refusals.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { commandLine, listOf, shorten } from "../../support/text.ts";
@@ -49,11 +49,6 @@ export function describeReadiness(readiness: Readiness): string {
     case "outputs-changed":
       return `the outputs of ${name} are not as it left them`;
   }
-}
-
-export function describeHolder(holder: Owner | undefined): string {
-  if (!holder) return "an unknown process";
-  return `process ${holder.pid} on ${holder.host} since ${holder.since}`;
 }
 
 /** Puts a request that started nothing into history. What was asked for may hold a secret. */

@@ -59,7 +59,12 @@ async function withAttempt(
 ): Promise<TaskRun> {
   const run = attempt?.kind === "executed" ? attempt.run : undefined;
   const refusal = attempt?.kind === "refused" ? attempt.refusal : null;
-  const result = { ...row, executed: run !== undefined, refusal };
+  const result = {
+    ...row,
+    executed: run !== undefined,
+    awaited: attempt?.kind === "awaited",
+    refusal,
+  };
   const isHidden = run && run.status !== "passed" && run.runId !== row.run?.runId;
   if (!isHidden && !refusal) return result;
 

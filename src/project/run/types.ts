@@ -21,7 +21,7 @@ export interface RunOptions extends Selection {
   signal?: AbortSignal | undefined;
   /** Kills them without the usual five seconds' grace. */
   killSignal?: AbortSignal | undefined;
-  /** A promise returned for `output` holds the check back until it settles. */
+  /** A promise returned for `output` holds the check back until it settles or the check ends. */
   onEvent?: ((event: RunEvent) => void | Promise<void>) | undefined;
 }
 
@@ -49,6 +49,8 @@ export type Attempt =
 
 export interface TaskRun extends TaskStatus {
   executed: boolean;
+  /** Whether another runner had it in hand, and this one waited for that run. */
+  awaited: boolean;
   refusal: RunRefusal | null;
 }
 
