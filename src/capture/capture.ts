@@ -31,7 +31,7 @@ export interface Captured extends Observed {
   log: LogOutcome;
 }
 
-const NOTHING_JUDGED: Judgement = { tests: null, failures: [], reports: [], unmet: [] };
+export const NOTHING_JUDGED: Judgement = { tests: null, failures: [], reports: [], unmet: [] };
 
 /** Runs a task's command, and keeps its masked output in a log. */
 export async function capture(

@@ -10,6 +10,8 @@ import {
 import { resolve } from "node:path";
 import { findExecutable, isWindows, searchPath } from "../platform/index.ts";
 import { isAbsent, messageOf, systemCode } from "../support/errors.ts";
+import { READ_WITHOUT_WAITING } from "../support/files.ts";
+import { systemPath } from "../support/raw-names.ts";
 
 export interface Command {
   readonly argv: readonly string[];
@@ -24,6 +26,7 @@ export interface NotStarted {
 }
 
 const HEADER_BYTES = 512;
+const INTERPRETER = /^#![ \t]*([^ \t\n]+)/;
 
 /** Finds the program beforehand, because a failed start says ENOENT for three different faults. */
 export function locateProgram(command: Command): { kind: "found"; file: string } | NotStarted {
@@ -90,7 +93,7 @@ function checkScript(file: string, cwd: string): string | undefined {
   if (header === undefined) return undefined;
   if (header.startsWith("\uFEFF#!")) return "has a byte order mark before its #! line; remove it";
 
-  const [, interpreter] = /^#![ \t]*([^ \t\n]+)/.exec(header) ?? [];
+  const interpreter = INTERPRETER.exec(header)?.[1];
   if (interpreter === undefined) {
     const isBinary = header.includes("\0");
     return isBinary ? undefined : "has no #! line; add one, or put its interpreter first in argv";
@@ -100,11 +103,16 @@ function checkScript(file: string, cwd: string): string | undefined {
   return `needs the interpreter ${interpreter}, which was not found`;
 }
 
+/** What a script's `#!` line names. */
+export function interpreterOf(file: string): string | undefined {
+  return INTERPRETER.exec(readHeader(file) ?? "")?.[1];
+}
+
 /** Undefined if the file cannot be read, which need not stop it from being executed. */
 function readHeader(file: string): string | undefined {
   let fd: number | undefined;
   try {
-    fd = openSync(file, "r");
+    fd = openSync(systemPath(file), READ_WITHOUT_WAITING);
     const header = Buffer.alloc(HEADER_BYTES);
     return header.toString("utf8", 0, readSync(fd, header));
   } catch {

@@ -38,16 +38,19 @@ export class RunDisplay {
 
     if (event.kind === "started") this.#start(event);
     const hasPassed = event.kind === "finished" && event.run.status === "passed";
-    if (event.kind === "finished") {
-      this.#progress.hide(`task ${event.task}`);
-      this.#children.get(event.task)?.end(hasPassed);
-    }
+    if (event.kind === "finished") this.endOutput(event.task, hasPassed);
     if (this.#mode !== "quiet" || !(hasPassed || event.kind === "started")) {
       this.output.line(eventLine(event, this.output.style));
       this.#hasEvents = true;
     }
     return undefined;
   };
+
+  endOutput(task: string, hasPassed: boolean): void {
+    this.#progress.erase();
+    this.#progress.hide(`task ${task}`);
+    this.#children.get(task)?.end(hasPassed);
+  }
 
   /** Clears the way for the summary. */
   close(): void {

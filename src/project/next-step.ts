@@ -57,6 +57,6 @@ export function nextStepForAll(
     : `checkpoint run --profile ${selection.profile}`;
 }
 
-function runCommand(names: string[], withNeeds: boolean): string {
+export function runCommand(names: string[], withNeeds: boolean): string {
   return `checkpoint run ${names.join(" ")}${withNeeds ? " --with-needs" : ""}`;
 }

@@ -1,4 +1,5 @@
 import type { Command } from "../command.ts";
+import { auditCommand } from "./audit.ts";
 import { historyCommand } from "./history.ts";
 import { logCommand } from "./log.ts";
 import { noteCommand } from "./note.ts";
@@ -10,7 +11,7 @@ import { verifyCommand } from "./verify.ts";
 export const COMMAND_GROUPS: Record<string, Command[]> = {
   "Every day": [runCommand, statusCommand, verifyCommand, logCommand, historyCommand],
 
-  "Set-up": [],
+  "Set-up": [auditCommand],
 
   "Handoff and CI": [noteCommand, repairCommand],
 

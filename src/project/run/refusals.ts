@@ -26,11 +26,12 @@ export const refusals = {
     message: listOf(unready.map(describeReadiness)),
   }),
 
-  alreadyRunning(holder: Owner | undefined): RunRefusal {
+  alreadyRunning(
+    holder: Owner | undefined,
+    ifAlive = "add --wait to await its verdict",
+  ): RunRefusal {
     const isVisible = holder && liveness(holder) === "alive";
-    const advice = isVisible
-      ? "add --wait to await its verdict"
-      : "if that is gone, run checkpoint repair --unlock";
+    const advice = isVisible ? ifAlive : "if that is gone, run checkpoint repair --unlock";
     return { code: "already-running", message: `held by ${describeHolder(holder)}; ${advice}` };
   },
 };

@@ -1,0 +1,106 @@
+import { posix } from "node:path";
+import { remembered } from "../../support/memo.ts";
+import { pathInside } from "../../support/paths.ts";
+
+/** A name that the run has changed, or that lies above one. */
+interface Name {
+  /** Where its contents were when the run began; null if the run made them; unset to inherit. */
+  origin?: string | null;
+  below: Map<string, Name>;
+}
+
+/** What a run did in the project. Paths are relative to the root, and spelled as on disk. */
+export interface Accesses {
+  /** Files and links, under the names that they had when the run began. */
+  read: Set<string>;
+  /** Read only after the run had put them there. */
+  made: Set<string>;
+  /** The folders in or below which anything was written, moved or removed. */
+  changedFolders: Set<string>;
+}
+
+/** Follows contents through renames and overwrites. It is given real, absolute locations. */
+export class Ledger {
+  readonly accesses: Accesses = { read: new Set(), made: new Set(), changedFolders: new Set() };
+  readonly #root: string;
+  readonly #top: Name = { origin: "", below: new Map() };
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  read(location: string): void {
+    const path = pathInside(this.#root, location);
+    if (!path) return;
+    const origin = this.#originOf(path);
+    if (origin === null) this.accesses.made.add(path);
+    else this.accesses.read.add(origin);
+  }
+
+  /** Its old contents may still be there. */
+  write(location: string): void {
+    const path = pathInside(this.#root, location);
+    if (path) this.#noteChange(path);
+  }
+
+  /** Nothing of its old contents is left. */
+  replace(location: string): void {
+    this.#put(location, { origin: null, below: new Map() });
+  }
+
+  link(from: string, to: string): void {
+    // What leaves the project cannot be followed, and may be read there.
+    if (!pathInside(this.#root, to)) this.read(from);
+    this.#put(to, this.#contentsOf(from));
+  }
+
+  move(from: string, to: string): void {
+    if (from === to) return;
+    this.link(from, to);
+    this.replace(from);
+  }
+
+  exchange(one: string, other: string): void {
+    const displaced = this.#contentsOf(other);
+    this.link(one, other);
+    this.#put(one, displaced);
+  }
+
+  #originOf(path: string): string | null {
+    let name: Name | undefined = this.#top;
+    let origin: string | null = "";
+    for (const part of path.split("/")) {
+      name = name?.below.get(part);
+      if (name?.origin !== undefined) origin = name.origin;
+      else if (origin !== null) origin = posix.join(origin, part);
+    }
+    return origin;
+  }
+
+  #contentsOf(location: string): Name {
+    const path = pathInside(this.#root, location);
+    if (!path) return { origin: null, below: new Map() };
+    return { origin: this.#originOf(path), below: this.#nameAt(path).below };
+  }
+
+  #put(location: string, contents: Name): void {
+    const path = pathInside(this.#root, location);
+    if (!path) return;
+    Object.assign(this.#nameAt(path), contents);
+    this.#noteChange(path);
+  }
+
+  #nameAt(path: string): Name {
+    let name = this.#top;
+    for (const part of path.split("/")) {
+      name = remembered(name.below, part, () => ({ below: new Map() }));
+    }
+    return name;
+  }
+
+  #noteChange(path: string): void {
+    for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
+      this.accesses.changedFolders.add(folder);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import type { AuditReport, SummarisedReads, UndeclaredRead } from "../project/audit/types.ts";
+import { REGISTRY_PATH } from "../registry/types.ts";
+import { count, listOf } from "../support/text.ts";
+import { renderJson } from "./json.ts";
+import { lastLine, section } from "./status.ts";
+import type { Style } from "./style.ts";
+import { refusalText } from "./task-details.ts";
+import { asLines, printable, wrapped } from "./text.ts";
+
+const MOST_FILES = 40;
+
+export function renderAudit(report: AuditReport, style: Style): string {
+  return asLines([
+    ...section(undeclaredLines(report, style)),
+    ...section(entryLines(report, style)),
+    ...section(summaryLines(report, style)),
+    verdictLine(report, style),
+  ]);
+}
+
+function undeclaredLines({ undeclared }: AuditReport, style: Style): string[] {
+  if (undeclared.length === 0) return [];
+  // A file that no entry covers appears nowhere else, so it comes first.
+  const shown = undeclared
+    .toSorted((a, b) => Number(!b.cure) - Number(!a.cure))
+    .slice(0, MOST_FILES);
+  const others = undeclared.length - shown.length;
+  return [
+    style.bold("Read, but not among its inputs:"),
+    ...shown.map((read) => `  ${printable(read.path)}  ${style.dim(remarkOn(read))}`),
+    ...(others > 0 ? [style.dim(`  and ${others} more, which --json lists`)] : []),
+  ];
+}
+
+function remarkOn({ ignored, cure }: UndeclaredRead): string {
+  if (!cure) return "no entry can cover it";
+  if (cure.key === "needs") return `an output of ${cure.entry}`;
+  if (cure.key === "outputs") return "ignored by git, and changed by the check";
+  return ignored ? "ignored by git" : "";
+}
+
+function entryLines({ task, add, undeclared }: AuditReport, style: Style): string[] {
+  const keys = Object.entries(add).map(([key, entries]) => {
+    const quoted = entries.map((entry) => renderJson(entry).trimEnd());
+    return style.cyan(`  "${key}": [${quoted.join(", ")}]`);
+  });
+  if (keys.length === 0) return [];
+  const mayBeBuilt = undeclared.some(
+    ({ ignored, cure }) => ignored && cure?.key === "optionalFiles",
+  );
+  return [
+    style.bold(`Add these entries to ${task} in ${REGISTRY_PATH}:`),
+    ...keys,
+    ...(mayBeBuilt
+      ? aside('What the check builds for itself belongs in "outputs" instead.', style)
+      : []),
+  ];
+}
+
+function summaryLines({ summarised }: AuditReport, style: Style): string[] {
+  if (summarised.length === 0) return [];
+  const amounts = summarised.map(({ files }) => count(files, "file"));
+  const width = Math.max(...amounts.map(({ length }) => length));
+  const mayHideSources = summarised.some(
+    ({ kind, name }) => kind === "outputs" || (kind === "cache" && name !== "**/__pycache__"),
+  );
+  const warning =
+    "A tool that reuses earlier results may not open their sources. Audit after a clean.";
+  return [
+    style.bold("Also read, and needing no entry:"),
+    ...summarised.map(
+      (group, at) => `  ${amounts[at]?.padStart(width)} ${printable(describe(group))}`,
+    ),
+    ...(mayHideSources ? aside(warning, style) : []),
+  ];
+}
+
+function describe({ kind, name }: SummarisedReads): string {
+  switch (kind) {
+    case "made":
+      return "that this run made";
+    case "outputs":
+      return "among its own outputs, from before this run";
+    case "prerequisite-outputs":
+      return `among the outputs of ${name}`;
+    case "dependencies":
+      return `in the dependency folder ${name}`;
+    case "cache":
+      return `in the cache ${name}`;
+    case "git":
+      return "in .git";
+    case "checkpoint":
+      return "among the registry, guides, records and test reports";
+  }
+}
+
+function aside(text: string, style: Style): string[] {
+  return wrapped(text, style.columns - 2).map((line) => `  ${style.dim(line)}`);
+}
+
+function verdictLine(report: AuditReport, style: Style): string {
+  const { task, refusal, reasons, undeclared, declared, next } = report;
+  if (refusal) {
+    return lastLine(style.red("NOT AUDITED"), `${printable(refusalText(refusal))}.`, next, style);
+  }
+  const found = `${task} read ${count(undeclared.length, "file")} that its inputs do not cover.`;
+  if (reasons.length > 0) {
+    const causes = printable(listOf(reasons.map(({ message }) => message)));
+    const soFar = undeclared.length > 0 ? ` So far, ${found}` : "";
+    const summary = `${task} did not pass (${causes}), so it may usually read more.${soFar}`;
+    return lastLine(style.red("INCONCLUSIVE"), summary, next, style);
+  }
+  if (undeclared.length > 0) return lastLine(style.red("UNDECLARED READS"), found, next, style);
+  const summary = `${task} read ${declared} of its inputs, and nothing undeclared.`;
+  return lastLine(style.green("COVERED"), summary, next, style);
+}
