@@ -90,7 +90,8 @@ export async function git(args: readonly string[], options: GitOptions): Promise
     throw new CheckpointError("missing-program", "This needs git. Install it and put it on PATH.");
   }
   if (result.exitCode !== 0) {
-    throw new CheckpointError("git-failed", `git ${args[0]} failed: ${result.stderr.trim()}`);
+    const command = args.find((arg, at) => arg !== "-c" && args[at - 1] !== "-c");
+    throw new CheckpointError("git-failed", `git ${command} failed: ${result.stderr.trim()}`);
   }
   return result.stdout;
 }

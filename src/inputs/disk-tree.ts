@@ -112,7 +112,7 @@ function kindOf(entry: Dirent<string | Buffer>): NodeKind {
 }
 
 /** The NFC form of each name that has another, unless two files would then share one name. */
-function composedNames(entries: readonly FolderEntry[]): Map<string, string> {
+export function composedNames(entries: readonly { name: string }[]): Map<string, string> {
   const unusual = entries.map(({ name }) => name).filter((name) => BEYOND_ASCII.test(name));
   if (unusual.length === 0) return new Map();
   const all = entries.map(({ name }) => name.normalize()).sort();

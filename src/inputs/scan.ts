@@ -159,6 +159,7 @@ export class Scan {
     normalizesEol: boolean,
   ): Promise<Listing> {
     const selected = await selectEntry(this.tree, this.#subject.root, anchors, rules);
+    await this.tree.fetch?.(selected.nodes);
     const { files, unreadable } = await this.hasher.hashAll(selected.nodes, normalizesEol);
     const manifest = manifestWithHash(files);
     const named = selected.namedFile && files.find(({ path }) => path === selected.namedFile?.path);

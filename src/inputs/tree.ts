@@ -21,6 +21,8 @@ export interface FileTree {
   children(folder: TreeNode): Promise<readonly TreeNode[]>;
   /** Whether git would ignore any new file in this folder. */
   ignoresContents(folder: TreeNode): Promise<boolean>;
+  /** Puts these files' bytes at their locations, if they are not there by themselves. */
+  fetch?(files: readonly TreeNode[]): Promise<void>;
 }
 
 export function childPath(folder: string, name: string): string {

@@ -1,15 +1,84 @@
+import { effectsOf, type Policy } from "../gate/effects.ts";
+import type { Content } from "../git/content.ts";
 import type { Watcher } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
 import { StatCache } from "../inputs/stat-cache.ts";
+import { withPrerequisites } from "../registry/graph.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
+import { CheckpointError } from "../support/errors.ts";
 import { Assessor } from "./assessor.ts";
-import type { Project } from "./project.ts";
+import { findBase } from "./gate/base.ts";
+import { type BaseComparison, compareWithBase } from "./gate/compare.ts";
+import { withSigners } from "./gate/signers.ts";
+import { loadCache, type Project, saveCache } from "./project.ts";
 import { reportOn, type StatusReport } from "./status-report.ts";
 
-export type VerifyOptions = Selection & Watcher;
+export interface VerifyOptions extends Selection, Watcher, Policy {
+  /** Also compare the work with its merge base with this ref. */
+  base?: string | undefined;
+  /** Globs that every changed file must match. Needs `base`. */
+  scope?: readonly string[] | undefined;
+  /** The path of an allowed_signers file. Only passes that one of its keys signed count. */
+  signers?: string | undefined;
+}
 
-/** The gate. It reads every input and log anew, and trusts no cache. */
-export function verify(project: Project, options: VerifyOptions = {}): Promise<StatusReport> {
-  const assessor = new Assessor(project, new Scan(project, new StatCache(), options));
-  return reportOn(assessor, demandedTasks(project.registry, options), options);
+export type Judged =
+  { kind: "working-tree" } | { kind: "index" } | { kind: "commit"; rev: string; commit: string };
+
+export interface VerifyReport extends StatusReport {
+  judged: Judged;
+  base: BaseComparison | null;
+  /** The file that signatures were checked against, as it was named. */
+  signers: string | null;
+}
+
+/**
+ * The gate, on the working tree. It reads every input and log anew, unless `useStatCache` lets it
+ * skip the files whose stat is unchanged, as `status` does.
+ */
+export async function verify(
+  project: Project,
+  options: VerifyOptions & { useStatCache?: boolean | undefined } = {},
+): Promise<VerifyReport> {
+  const cache = options.useStatCache ? loadCache(project) : new StatCache();
+  const scan = new Scan(project, cache, options);
+  const report = await judge(project, scan, { kind: "working-tree" }, options);
+  if (options.useStatCache) saveCache(project, cache);
+  return { ...report, judged: { kind: "working-tree" } };
+}
+
+/** `scan` looks at `content`, whose registry the project has. */
+export async function judge(
+  project: Project,
+  scan: Scan,
+  content: Content,
+  options: VerifyOptions,
+): Promise<Omit<VerifyReport, "judged">> {
+  const { registry, root } = project;
+  const withEffect = effectsOf(options);
+  if (options.scope?.length && options.base === undefined) {
+    const message =
+      "--scope needs --base, to know which files have changed. Add it, as in --base main.";
+    throw new CheckpointError("usage", message);
+  }
+  const demanded = demandedTasks(registry, options);
+  const base = options.base === undefined ? undefined : await findBase(root, options.base, content);
+
+  return withSigners(project, options.signers, base, async (checkSignature) => {
+    const assessor = new Assessor(project, scan, checkSignature);
+    const report = await reportOn(assessor, demanded, options);
+    const compared = base && (await compareWithBase(assessor, base, options));
+    const involved = withPrerequisites(registry, demanded).map((task) => assessor.assess(task));
+    const findings = [
+      ...(compared?.findings ?? []),
+      ...(await Promise.all(involved)).flatMap((assessment) => assessment.findings),
+    ].map(withEffect);
+    return {
+      ...report,
+      ok: report.ok && findings.every(({ effect }) => effect !== "blocks"),
+      findings,
+      base: compared?.comparison ?? null,
+      signers: options.signers ?? null,
+    };
+  });
 }

@@ -8,12 +8,19 @@ import { asLines, printable, withHomeAsTilde, wrapped } from "./text.ts";
 
 const MOST_NOTE_LINES = 8;
 
-export function renderStatus(report: StatusReport, style: Style, isVerbose: boolean): string {
+/** `verify` says more about what it judged, in its own title and in remarks below the tasks. */
+export function renderStatus(
+  report: StatusReport,
+  style: Style,
+  isVerbose: boolean,
+  { title = heading(report, style), remarks = [] }: { title?: string; remarks?: string[] } = {},
+): string {
   return asLines([
-    heading(report, style),
+    title,
     "",
     ...section(noteLines(report, style, isVerbose ? undefined : MOST_NOTE_LINES)),
     ...section(taskTable(report.tasks, style, isVerbose)),
+    ...section(remarks),
     ...section(findingLines(report.findings, style)),
     verdictLine(report, style),
   ]);

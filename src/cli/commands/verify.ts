@@ -1,6 +1,9 @@
-import { renderStatus } from "../../render/status.ts";
+import { resolve } from "node:path";
+import type { VerifyOptions, VerifyReport } from "../../project/verify.ts";
+import { CheckpointError } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
-import { flag, profileOption } from "../options.ts";
+import type { Context } from "../context.ts";
+import { flag, list, profileOption, text } from "../options.ts";
 
 export const verifyCommand = defineCommand({
   name: "verify",
@@ -9,22 +12,60 @@ export const verifyCommand = defineCommand({
   examples: [
     ["checkpoint verify", "Gate on every required check"],
     ["checkpoint verify lint test", "Gate on these two"],
+    ["checkpoint verify --staged", "Judge what is about to be committed"],
+    ["checkpoint verify --base origin/main", "Also catch checks that were weakened"],
   ],
   options: {
     profile: profileOption,
+    rev: text("Judge this commit instead of the working tree"),
+    staged: flag("Judge the index instead of the working tree"),
+    base: text("Compare the work with its merge base with this ref"),
+    scope: list("With --base, let only files that match this glob change (repeatable)"),
+    strict: flag("Let findings that only warn shut the gate"),
+    allow: list("Waive a finding, as CODE or CODE:task (repeatable)"),
+    signers: text("Accept only passes signed by a key in this allowed_signers file"),
     verbose: flag("List every task and every changed file", "v"),
   },
 
   async execute({ words: tasks, options }, context) {
-    const { verify } = await import("../../project/verify.ts");
-    const report = await verify(context.project(), {
+    const { rev, staged, base, scope, strict, allow, signers } = options;
+    if (staged && rev !== undefined) {
+      throw new CheckpointError(
+        "usage",
+        "--rev and --staged name different content. Give only one.",
+      );
+    }
+    const request: VerifyOptions = {
       tasks,
       profile: context.profile(options.profile),
+      base,
+      scope,
+      strict,
+      allow,
+      signers: signers && resolve(context.folder, signers),
       onProgress: context.progress.showHashing,
-    });
+    };
+    const report = await (staged || rev !== undefined
+      ? inGit(context, { ...request, rev })
+      : onDisk(context, request));
+
+    const { renderVerify } = await import("../../render/verify.ts");
     context.answer(report, (style) =>
-      renderStatus(report, style, options.verbose || tasks.length > 0),
+      renderVerify(report, style, options.verbose || tasks.length > 0),
     );
     return report.ok ? 0 : 1;
   },
 });
+
+async function onDisk(context: Context, options: VerifyOptions): Promise<VerifyReport> {
+  const { verify } = await import("../../project/verify.ts");
+  return verify(context.project(), options);
+}
+
+async function inGit(
+  { folder, env }: Context,
+  options: VerifyOptions & { rev: string | undefined },
+): Promise<VerifyReport> {
+  const { verifyInGit } = await import("../../project/verify-in-git.ts");
+  return verifyInGit(folder, env, options);
+}

@@ -1,0 +1,26 @@
+import { CheckpointError, systemCode } from "../support/errors.ts";
+
+/** Signed along with the record, so that a signature made for anything else is worthless here. */
+export const NAMESPACE = "checkpoint-run";
+
+export interface Answer {
+  isSuccess: boolean;
+  stdout: string;
+  /** Its complaint, on one line. */
+  problem: string;
+}
+
+/** Runs `ssh-keygen -Y`. */
+export async function sshKeygen(args: string[], input = ""): Promise<Answer> {
+  const { execa } = await import("execa");
+  const result = await execa("ssh-keygen", ["-Y", ...args], { input, reject: false });
+  if (systemCode(result) === "ENOENT") {
+    const message = "Signatures need ssh-keygen. Install OpenSSH 8.2 or later and put it on PATH.";
+    throw new CheckpointError("missing-program", message);
+  }
+  const lines = result.stderr
+    .split(/[\r\n]+/)
+    .filter((line) => line && !/^(Signing |@)/.test(line));
+  const problem = lines.slice(-2).join("; ").replace(/\.$/, "") || "ssh-keygen failed";
+  return { isSuccess: result.exitCode === 0, stdout: result.stdout, problem };
+}

@@ -1,0 +1,142 @@
+import { Glob } from "../inputs/glob.ts";
+import { storedFiles } from "../inputs/own-files.ts";
+import { withPrerequisites } from "../registry/graph.ts";
+import type { Selection } from "../registry/select.ts";
+import { REGISTRY_PATH, type Registry, reportPatterns, type Task } from "../registry/types.ts";
+import { commandLine, listOf, withoutRepeats } from "../support/text.ts";
+import type { Finding } from "../verdict/findings.ts";
+import { counterparts, guardedTasks } from "./counterparts.ts";
+import {
+  changedCommand,
+  changedScripts,
+  loosenedExpectations,
+  loosenedInputs,
+  loosenedStanding,
+} from "./loosened.ts";
+import { narrowedEntries, type Place, unmatchedEntries } from "./narrowed.ts";
+import { registryOf, type Snapshot } from "./snapshot.ts";
+
+/** What today's files add to the comparison of two registries. */
+export interface InputFacts {
+  /** By a task's earlier name: files that its earlier definition takes as inputs, and today's not. */
+  lost: ReadonlyMap<string, string[]>;
+  /** By the fixed start of each entry. */
+  places: ReadonlyMap<string, Place>;
+}
+
+interface Comparison extends InputFacts {
+  before: Registry;
+  after: Registry;
+  became: Map<string, Task>;
+}
+
+/** Every way in which the checks of `after` prove less than those of `before`. */
+export function weakenings(
+  before: Snapshot,
+  after: Snapshot,
+  facts: InputFacts,
+  selection: Selection = {},
+): Finding[] {
+  if (before.registry === null) return [];
+  const [oldRegistry, registry] = [registryOf(before), registryOf(after)];
+  if (!oldRegistry)
+    return [weakened(null, "the earlier registry is invalid, so it cannot be compared")];
+  if (!registry) return [weakened(null, "the registry is now missing or invalid")];
+
+  const became = counterparts(oldRegistry, registry);
+  const comparison = { ...facts, before: oldRegistry, after: registry, became };
+  const scriptsIn = ({ scripts }: Snapshot, { name }: Task): Snapshot["scripts"] =>
+    scripts.filter(({ task }) => task === name);
+  const ofTasks = guardedTasks(oldRegistry, selection).flatMap((old) => {
+    const now = became.get(old.name);
+    if (!now) return [weakened(old.name, `it was removed; it ran \`${commandLine(old.argv)}\``)];
+    // Another command runs other scripts, and that has been said.
+    const isSameCommand =
+      commandLine([old.cwd, ...old.argv]) === commandLine([now.cwd, ...now.argv]);
+    const scripts = isSameCommand
+      ? changedScripts(scriptsIn(before, old), scriptsIn(after, now))
+      : [];
+    return [
+      ...ofDefinition(old, now, comparison).map((message) => weakened(now.name, message)),
+      ...[...scripts].map(({ message, file }) => weakened(now.name, message, [file])),
+      ...ofFiles(old, now, comparison),
+    ];
+  });
+  return [...ofTasks, ...ofProfiles(comparison), ...ofHiding(comparison)];
+}
+
+function ofDefinition(old: Task, now: Task, { before, after, became }: Comparison): string[] {
+  const needs = unreached(old.needs, became, withPrerequisites(after, [now]));
+  return [
+    ...loosenedStanding(old, now),
+    ...changedCommand(old, now),
+    ...(needs.length > 0 ? [`it no longer needs ${listOf(needs)}`] : []),
+    ...loosenedInputs([old, now], [before, after]),
+    ...loosenedExpectations(old.expect, now.expect),
+  ];
+}
+
+function ofFiles(old: Task, now: Task, { before, after, lost, places }: Comparison): Finding[] {
+  const hidden = hiders(after).reduce((all, { glob }) => all.or(glob), Glob.of(after.exclude));
+  const paths = (lost.get(old.name) ?? []).filter((path) => !hidden.matches(path));
+  const sentences = narrowedEntries({ task: old, exclude: before.exclude }, now, places);
+  if (paths.length > 0) sentences.push(`${listOf(paths)} no longer ${countVerb(paths)}`);
+  if (sentences.length === 0) return [];
+  const lists = (["files", "optionalFiles", "outputs"] as const)
+    .filter((key) => old[key].join() !== now[key].join())
+    .map((key) => `${key} changed from ${JSON.stringify(old[key])} to ${JSON.stringify(now[key])}`);
+  const message = `its inputs were narrowed: ${[...lists, ...sentences].join("; ")}`;
+  return [weakened(now.name, message, paths.length > 0 ? paths : undefined)];
+}
+
+function ofProfiles({ before, after, became }: Comparison): Finding[] {
+  return [...before.profiles].flatMap(([profile, members]) => {
+    const kept = after.profiles.get(profile);
+    if (!kept)
+      return members.length > 0 ? [weakened(null, `the profile ${profile} was removed`)] : [];
+    const tasks = kept.flatMap((name) => after.tasks.get(name) ?? []);
+    return unreached(members, became, withPrerequisites(after, tasks)).map((name) =>
+      weakened(name, `it was dropped from the profile ${profile}`),
+    );
+  });
+}
+
+/** Settings that take files from every task at once. */
+function ofHiding({ before, after, lost }: Comparison): Finding[] {
+  const allLost = withoutRepeats([...lost.values()].flat());
+  const findings = hiders(after).flatMap(({ task, subject, glob }) => {
+    const paths = allLost.filter((path) => glob.matches(path));
+    const message = `${subject} now hides ${listOf(paths)} from the checks`;
+    return paths.length > 0 ? [weakened(task, message, paths)] : [];
+  });
+
+  const excluded = Glob.of(after.exclude);
+  const paths = allLost.filter((path) => excluded.matches(path));
+  const entries = unmatchedEntries(after.exclude, before.exclude);
+  if (entries.length === 0 && paths.length === 0) return findings;
+  const message = `exclude now hides ${listOf(entries.length > 0 ? entries : paths)} from the checks`;
+  return [weakened(null, message, paths.length > 0 ? paths : undefined), ...findings];
+}
+
+function hiders(registry: Registry): { task: string | null; subject: string; glob: Glob }[] {
+  const reports = [...registry.tasks.values()]
+    .filter((task) => reportPatterns(task).length > 0)
+    .map((task) => ({
+      task: task.name,
+      subject: "its test report",
+      glob: Glob.of(reportPatterns(task)),
+    }));
+  return [{ task: null, subject: "state or evidence", glob: storedFiles(registry) }, ...reports];
+}
+
+function unreached(names: string[], became: Map<string, Task>, reached: Task[]): string[] {
+  return names.filter((name) => !reached.some((task) => task === became.get(name)));
+}
+
+function countVerb(paths: string[]): string {
+  return paths.length === 1 ? "counts" : "count";
+}
+
+function weakened(task: string | null, message: string, paths = [REGISTRY_PATH]): Finding {
+  return { code: "weakened", task, message, paths, effect: "blocks" };
+}

@@ -1,0 +1,41 @@
+import { closeSync, openSync, readSync } from "node:fs";
+import { Glob } from "../inputs/glob.ts";
+import { storedFiles } from "../inputs/own-files.ts";
+import { type Registry, reportPatterns } from "../registry/types.ts";
+import { READ_WITHOUT_FOLLOWING } from "../support/files.ts";
+import { decodeText } from "../support/text.ts";
+
+// A registry can call any path a record or a report, and so hide it. These look at the file itself.
+
+const IN_EVIDENCE = /^((runs|refusals|notes|\.local)\/|[^/]+\.log(\.\d+)?$|\.git\w+$)/;
+const STATE_START = /^\s*\{\s*"version":\s*\d+,\s*"tasks":/;
+const REPORT_START =
+  /^\s*($|<[\s\S]*?(?<=<)testsuites?\b|TAP version|1\.\.\d|(not )?ok\b|# Subtest)/;
+const HEAD_BYTES = 4096;
+
+/** Tells whether a file is one of checkpoint's records or a task's test report. */
+export function recordOrReportTest(
+  registry: Registry,
+): (path: string, location: string) => boolean {
+  const stored = storedFiles(registry);
+  const reports = Glob.of([...registry.tasks.values()].flatMap(reportPatterns));
+  const evidence = `${registry.evidence}/`;
+  return (path, location) => {
+    if (path.startsWith(evidence)) return IN_EVIDENCE.test(path.slice(evidence.length));
+    if (stored.matches(path)) return path !== registry.state || startsLike(STATE_START, location);
+    return reports.matches(path) && startsLike(REPORT_START, location);
+  };
+}
+
+function startsLike(start: RegExp, location: string): boolean {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(location, READ_WITHOUT_FOLLOWING);
+    const head = Buffer.alloc(HEAD_BYTES);
+    return start.test(decodeText(head.subarray(0, readSync(descriptor, head))));
+  } catch {
+    return false;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+}

@@ -1,0 +1,64 @@
+import { resolve } from "node:path";
+import { CheckpointError } from "../support/errors.ts";
+import { listOf } from "../support/text.ts";
+import { type GitOptions, git } from "./git.ts";
+import { fieldsOf } from "./listing.ts";
+import type { Repository } from "./revisions.ts";
+
+/** Files as git holds them. */
+export type StoredContent = { kind: "commit"; commit: string } | { kind: "index"; file: string };
+export type Content = StoredContent | { kind: "working-tree" };
+
+export const MODES = { executable: "100755", link: "120000", submodule: "160000" } as const;
+
+export interface GitEntry {
+  mode: string;
+  id: string;
+  /** From the top of the repository. */
+  path: string;
+}
+
+/** In a pre-commit hook, the variable names the index that is about to be committed. */
+export function stagedContent({ top, gitDir }: Repository, env: NodeJS.ProcessEnv): StoredContent {
+  const file = env.GIT_INDEX_FILE ? resolve(top, env.GIT_INDEX_FILE) : resolve(gitDir, "index");
+  return { kind: "index", file };
+}
+
+export async function listEntries(
+  { top }: Repository,
+  content: StoredContent,
+): Promise<GitEntry[]> {
+  if (content.kind === "index")
+    return listStaged({ cwd: top, env: { GIT_INDEX_FILE: content.file } });
+  const output = await git(["ls-tree", "-r", "-z", content.commit], { cwd: top });
+  return fieldsOf(output).map((line) => {
+    const tab = line.indexOf("\t");
+    const [mode = "", , id = ""] = line.slice(0, tab).split(" ");
+    return { mode, id, path: line.slice(tab + 1) };
+  });
+}
+
+/** Unlike `ls-files`, a diff against nothing leaves out what `git add -N` has only announced. */
+async function listStaged(options: GitOptions): Promise<GitEntry[]> {
+  const nothing = await emptyObject("tree", options.cwd);
+  const flags = ["--cached", "--ita-invisible-in-index", "--ignore-submodules=none"];
+  const lines = parseRawDiff(await git(["diff-index", "-z", ...flags, nothing], options));
+  const unmerged = lines.filter(({ letter }) => letter === "U").map(({ path }) => path);
+  if (unmerged.length === 0) return lines;
+  const message = `The index has conflicts in ${listOf(unmerged)}. Resolve them and git add the files first.`;
+  throw new CheckpointError("git-failed", message);
+}
+
+/** The later side of each line of `--raw -z` output, with git's letter for the change. */
+export function parseRawDiff(output: Buffer): (GitEntry & { letter: string })[] {
+  const fields = fieldsOf(output);
+  return Array.from({ length: fields.length / 2 }, (_, at) => {
+    const [, mode = "", , id = "", letter = ""] = (fields[2 * at] ?? "").split(" ");
+    return { mode, id, letter, path: fields[2 * at + 1] ?? "" };
+  });
+}
+
+/** Its id depends on the repository's hash function. Nothing is written. */
+export async function emptyObject(type: "tree" | "blob", cwd: string): Promise<string> {
+  return (await git(["hash-object", "-t", type, "--stdin"], { cwd, input: "" })).toString().trim();
+}

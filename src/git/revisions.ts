@@ -1,0 +1,104 @@
+import { CheckpointError } from "../support/errors.ts";
+import { pathInside } from "../support/paths.ts";
+import { commandLine, shorten } from "../support/text.ts";
+import { askGit, git } from "./git.ts";
+import { workTreeAround } from "./work-tree.ts";
+
+/** A folder's place in its repository. */
+export interface Repository {
+  top: string;
+  gitDir: string;
+  /** The folder's path from the top, with a final slash; "" for the top itself. */
+  prefix: string;
+  isShallow: boolean;
+}
+
+export async function repositoryAround(folder: string): Promise<Repository> {
+  const workTree = workTreeAround(folder);
+  if (!workTree) {
+    const message = `${folder} is not in a git repository, so there is no commit to compare with. Leave out --base, --rev and --staged.`;
+    throw new CheckpointError("git-failed", message);
+  }
+  const { top, gitDir } = workTree;
+  const answer = await git(["rev-parse", "--is-shallow-repository"], { cwd: top });
+  const path = pathInside(top, folder);
+  const isShallow = answer.toString().trim() === "true";
+  return { top, gitDir, prefix: path ? `${path}/` : "", isShallow };
+}
+
+export async function findCommit({ top }: Repository, ref: string): Promise<string | undefined> {
+  // No ref starts with a dash, and git would take one that did for an option.
+  if (/^[-^]|\0/.test(ref)) return undefined;
+  const resolve = (name: string): Promise<string | undefined> =>
+    lineFrom(top, ["rev-parse", "--verify", "--quiet", name]);
+  // In two steps, since a suffix would become part of a search such as ":/subject".
+  const object = await resolve(ref);
+  return object && resolve(`${object}^{commit}`);
+}
+
+export async function requireCommit(repository: Repository, ref: string): Promise<string> {
+  const commit = await findCommit(repository, ref);
+  if (commit !== undefined) return commit;
+  const fetch = await fetchCommand(repository, ref);
+  const where = repository.isShallow ? "this shallow clone" : "this repository";
+  const message = `No commit "${shorten(ref, 80)}" in ${where}. Check the name, or fetch it: ${fetch}`;
+  throw new CheckpointError("unknown-revision", message);
+}
+
+/** Where the work parted from the base. Several `heads` stand for a merge of them. */
+export async function requireMergeBase(
+  repository: Repository,
+  base: { ref: string; commit: string },
+  heads: string[],
+): Promise<string> {
+  const { top, isShallow } = repository;
+  const found = await lineFrom(top, ["merge-base", base.commit, ...heads]);
+  if (found !== undefined && !isShallow) return found;
+  if (found !== undefined) {
+    // History that is cut off between the tips and this commit could hide a nearer one.
+    const cuts = ["rev-list", "--max-parents=0", base.commit, ...heads, "--not", found];
+    if ((await git(cuts, { cwd: top })).length === 0) return found;
+  }
+  const name = shorten(base.ref, 80);
+  const message = isShallow
+    ? `This shallow clone lacks the history that leads to ${name}. Fetch it: ${await fetchCommand(repository, base.ref)}`
+    : `The work shares no history with ${name}. Name the branch that it started from.`;
+  throw new CheckpointError("unknown-revision", message);
+}
+
+/** The bytes of a file in a commit, following links that stay in it. The path is from the top. */
+export async function readCommitted(
+  { top }: Repository,
+  commit: string,
+  path: string,
+): Promise<Buffer | undefined> {
+  if (path.includes("\n")) return undefined;
+  const input = `${commit}:${path}\n`;
+  const output = await git(["cat-file", "--batch", "--follow-symlinks"], { cwd: top, input });
+  const start = output.indexOf("\n") + 1;
+  const isFile = /^[0-9a-f]+ blob \d+\n$/.test(output.toString("latin1", 0, start));
+  return isFile ? output.subarray(start, -1) : undefined;
+}
+
+/** It names the destination, because a clone of one branch would otherwise store no other. */
+async function fetchCommand({ top, isShallow }: Repository, ref: string): Promise<string> {
+  const remotes = (await lineFrom(top, ["remote"]))?.split("\n") ?? [];
+  const name = ref.replace(/^refs\/(remotes|heads)\//, "").replace(/[~^].*/s, "");
+  const named = remotes.find((remote) => name.startsWith(`${remote}/`));
+  const remote = named ?? (remotes.includes("origin") ? "origin" : (remotes[0] ?? "origin"));
+  const words = ["git", "fetch", ...(isShallow ? ["--unshallow"] : []), remote];
+
+  if (named !== undefined) {
+    words.push(`+refs/heads/${name.slice(named.length + 1)}:refs/remotes/${name}`);
+  } else if (/^[0-9a-f]{40,64}$/.test(name)) {
+    words.push(name);
+  } else if (/^(?!HEAD$|[0-9a-f]{7,}$)\w[\w./-]*$/.test(name)) {
+    const isHere = await lineFrom(top, ["rev-parse", "--verify", "--quiet", name]);
+    if (!isHere) words.push(`${name}:${name}`);
+  }
+  return commandLine(words);
+}
+
+async function lineFrom(cwd: string, args: string[]): Promise<string | undefined> {
+  return (await askGit(args, { cwd }))?.toString().trim() || undefined;
+}

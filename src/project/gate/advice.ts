@@ -1,0 +1,148 @@
+import { join, relative, sep } from "node:path";
+import { currentCommit } from "../../git/work-tree.ts";
+import { changesSince, type FileChanges } from "../../inputs/changes.ts";
+import { Scan } from "../../inputs/scan.ts";
+import { withPrerequisites } from "../../registry/graph.ts";
+import { loadRegistry } from "../../registry/load.ts";
+import { taskNamed } from "../../registry/select.ts";
+import { REGISTRY_PATH } from "../../registry/types.ts";
+import type { Reason } from "../../store/record.ts";
+import { canonicalJson } from "../../support/digest.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import { commandLine, listOf, withoutRepeats } from "../../support/text.ts";
+import { Assessor } from "../assessor.ts";
+import { loadCache, type Project, projectWith } from "../project.ts";
+import type { Judged, VerifyReport } from "../verify.ts";
+
+const MOST_PATHS = 6;
+
+/** A commit or the index, as it was judged. */
+interface Subject {
+  project: Project;
+  scan: Scan;
+  /** Where the user will type the advice. */
+  folder: string;
+  label: string;
+}
+
+/** How a task's files on disk differ from the judged ones. */
+interface Gap {
+  /** Those that `git add` would bring into line. */
+  paths: string[];
+  hasStraySubmodule: boolean;
+  differsInLineEndings: boolean;
+  holdsOnDisk: boolean;
+}
+
+/** `run` checks the working tree, so it helps only once that and the judged content agree. */
+export async function withAdvice(report: VerifyReport, subject: Subject): Promise<VerifyReport> {
+  const open = report.tasks.filter(({ status }) => status !== "passed");
+  if (open.length === 0) return report;
+  const disk = assessorOnDisk(subject.project);
+  const gaps = new Map<string, Gap>();
+  for (const { name } of open) gaps.set(name, await gapOf(name, subject, disk));
+
+  const head = await currentCommit(subject.project.root);
+  const advise = (some: Gap[], usual: string | null): string | null =>
+    commandFor(some, usual, { ...subject, judged: report.judged, head });
+  const tasks = report.tasks.map((task) => {
+    const gap = gaps.get(task.name);
+    if (!gap) return task;
+    const reasons = task.reasons.map((reason) => reworded(reason, subject.label));
+    return { ...task, reasons, next: advise([gap], task.next) };
+  });
+  return { ...report, tasks, next: advise([...gaps.values()], report.next) };
+}
+
+function assessorOnDisk({ root, env }: Project): Assessor | undefined {
+  try {
+    const project = projectWith(root, loadRegistry(root), env);
+    return new Assessor(project, new Scan(project, loadCache(project)));
+  } catch (error) {
+    if (error instanceof CheckpointError) return undefined;
+    throw error;
+  }
+}
+
+async function gapOf(name: string, subject: Subject, disk: Assessor | undefined): Promise<Gap> {
+  const { registry } = subject.project;
+  const gap: Gap = {
+    paths: [],
+    hasStraySubmodule: false,
+    differsInLineEndings: false,
+    holdsOnDisk: false,
+  };
+  for (const task of withPrerequisites(registry, [taskNamed(registry, name)])) {
+    const { inputs, basis } = await subject.scan.today(task);
+    const twin = disk?.project.registry.tasks.get(task.name);
+    const onDisk = twin && (await disk?.assess(twin).catch(() => undefined));
+    gap.holdsOnDisk = onDisk?.status === "passed";
+    if (
+      !onDisk ||
+      canonicalJson(onDisk.today.basis.definition) !== canonicalJson(basis.definition)
+    ) {
+      gap.paths.push(REGISTRY_PATH);
+    } else if (inputs.unreadable.some(({ cause }) => cause.includes("submodule"))) {
+      gap.hasStraySubmodule = true;
+    } else {
+      const changes = changesSince(inputs.manifest().text, onDisk.today.inputs);
+      gap.differsInLineEndings ||= changes.onlyIn === "line-endings";
+      gap.paths.push(...pathsToAdd(changes));
+    }
+  }
+  return gap;
+}
+
+function pathsToAdd({ added, removed, modified, onlyIn }: FileChanges): string[] {
+  return [...added, ...removed, ...(onlyIn === "line-endings" ? [] : modified)];
+}
+
+function commandFor(
+  gaps: Gap[],
+  usual: string | null,
+  { project, folder, judged, head }: Subject & { judged: Judged; head: string | null },
+): string | null {
+  const paths = withoutRepeats(gaps.flatMap((gap) => gap.paths));
+  const hasStraySubmodule = gaps.some((gap) => gap.hasStraySubmodule);
+  const thenRun = usual === null ? "" : ` && ${usual}`;
+  if (paths.length === 0 && !hasStraySubmodule) {
+    // No one command cures line endings; the reason's hint says what does.
+    return gaps.every((gap) => gap.differsInLineEndings) ? null : usual;
+  }
+  if (judged.kind === "commit" && judged.commit !== head) {
+    return `git switch --detach ${judged.commit.slice(0, 12)}${thenRun}`;
+  }
+  if (paths.length === 0) return "git status";
+
+  const typed = paths.map((path) =>
+    relative(folder, join(project.root, path)).split(sep).join("/"),
+  );
+  const canList =
+    typed.length <= MOST_PATHS && !typed.some((path) => /^[-:]|[\p{C}*?]/u.test(path));
+  const add = canList ? commandLine(["git", "add", ...typed]) : "git add -A";
+  const commit = judged.kind === "commit" ? " && git commit" : "";
+  return `${add}${commit}${gaps.every((gap) => gap.holdsOnDisk) ? "" : thenRun}`;
+}
+
+/** The usual wording speaks of edits since the run, but here the run saw other files all along. */
+function reworded(reason: Reason, label: string): Reason {
+  const { code, added = [], removed = [], modified = [] } = reason;
+  if (code !== "inputs-changed") return reason;
+  const sentence = (paths: string[], one: string, several: string): string[] =>
+    paths.length === 0 ? [] : [`${listOf(paths, 2)} ${paths.length === 1 ? one : several}`];
+  const differ = "from what was checked";
+  const sentences = [
+    ...sentence(modified, `in ${label} differs ${differ}`, `in ${label} differ ${differ}`),
+    ...sentence(
+      removed,
+      `was checked, but is not in ${label}`,
+      `were checked, but are not in ${label}`,
+    ),
+    ...sentence(
+      added,
+      `is in ${label}, but was not checked`,
+      `are in ${label}, but were not checked`,
+    ),
+  ];
+  return sentences.length > 0 ? { ...reason, message: sentences.join("; ") } : reason;
+}

@@ -1,0 +1,63 @@
+import { relative, resolve, sep } from "node:path";
+import { SignatureChecker } from "../../gate/signatures.ts";
+import { readCommitted } from "../../git/revisions.ts";
+import { CheckpointError, causeOf } from "../../support/errors.ts";
+import { readIfPresent } from "../../support/files.ts";
+import { foldersUpFrom, pathInside, realLocation } from "../../support/paths.ts";
+import { withTemporaryFolder } from "../../support/temporary-folder.ts";
+import { decodeText } from "../../support/text.ts";
+import type { SignatureCheck } from "../assessor.ts";
+import type { Project } from "../project.ts";
+import type { Base } from "./base.ts";
+
+const MOST_BYTES = 4 * 2 ** 20;
+
+/** Without a signers file, `work` gets no check. A relative path starts at the root. */
+export async function withSigners<T>(
+  { root, layout }: Project,
+  file: string | undefined,
+  base: Base | undefined,
+  work: (check: SignatureCheck | undefined) => Promise<T>,
+): Promise<T> {
+  if (file === undefined) return work(undefined);
+  const location = resolve(root, file);
+  const inRepository = base && pathInRepository(base.repository.top, location);
+  const bytes =
+    base && inRepository ? await readFromBase(base, inRepository) : readFromDisk(location);
+  return withTemporaryFolder((folder) => {
+    const checker = new SignatureChecker(layout, decodeText(bytes).replaceAll("\r", ""), folder);
+    return work((run) => checker.problemWith(run));
+  });
+}
+
+/** From where the path first enters the repository, so that no link in the change can lead it out. */
+function pathInRepository(top: string, location: string): string | undefined {
+  for (const start of [...foldersUpFrom(location)].reverse()) {
+    const entry = pathInside(top, realLocation(start));
+    if (entry === undefined) continue;
+    return [entry, ...relative(start, location).split(sep)].filter(Boolean).join("/");
+  }
+  return undefined;
+}
+
+/** From the base's tip and not the merge base, so that an old branch cannot use a withdrawn key. */
+async function readFromBase({ repository, commit, ref }: Base, path: string): Promise<Buffer> {
+  const bytes = await readCommitted(repository, commit, path);
+  if (bytes) return bytes;
+  const message =
+    `The signers file ${path} is not in ${ref}. With --base it is read from there, so that a change ` +
+    "cannot admit its own key. Merge it first, or keep it outside the repository.";
+  throw new CheckpointError("usage", message);
+}
+
+function readFromDisk(location: string): Buffer {
+  let cause = "it is missing";
+  try {
+    const bytes = readIfPresent(location, { mostBytes: MOST_BYTES, followLink: true });
+    if (bytes) return bytes;
+  } catch (error) {
+    cause = causeOf(error);
+  }
+  const message = `Cannot read the signers file ${location}: ${cause}. Name a file in OpenSSH's allowed_signers format.`;
+  throw new CheckpointError("usage", message);
+}

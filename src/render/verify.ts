@@ -1,0 +1,48 @@
+import type { BaseComparison } from "../project/gate/compare.ts";
+import type { Judged, VerifyReport } from "../project/verify.ts";
+import { count, listOf } from "../support/text.ts";
+import { heading, renderStatus } from "./status.ts";
+import type { Style } from "./style.ts";
+import { aligned, printable, withHomeAsTilde } from "./text.ts";
+
+const SIGNS = { added: "+", modified: "~", removed: "-" };
+
+export function renderVerify(report: VerifyReport, style: Style, isVerbose: boolean): string {
+  const { judged, base, signers } = report;
+  // A commit need not be on the branch that is checked out.
+  const where = heading(judged.kind === "commit" ? { ...report, branch: null } : report, style);
+  const remarks = [
+    ...(base ? baseLines(base, isVerbose) : []),
+    ...(signers === null
+      ? []
+      : [`only passes signed by a key in ${withHomeAsTilde(signers)} count`]),
+  ];
+  return renderStatus(report, style, isVerbose, {
+    title: `${where}  ${printable(nameOf(judged))}`,
+    remarks: remarks.map((line) => style.dim(`  ${printable(line)}`)),
+  });
+}
+
+function nameOf(judged: Judged): string {
+  if (judged.kind !== "commit") return judged.kind === "index" ? "staged files" : "";
+  const { rev, commit } = judged;
+  return `commit ${commit.slice(0, 7)}${commit.startsWith(rev) ? "" : ` (${rev})`}`;
+}
+
+function baseLines(base: BaseComparison, isVerbose: boolean): string[] {
+  const { ref, mergeBase, changedFiles, testCounts } = base;
+  const rows = (isVerbose ? changedFiles : []).map(({ path, change, coveredBy, needsCheck }) => [
+    `  ${SIGNS[change]} ${printable(path)}`,
+    listOf(coveredBy, 6) || (needsCheck ? "no check" : "needs no check"),
+  ]);
+  const uncompared = testCounts.filter(({ base }) => base === null).map(({ task }) => task);
+  return [
+    `${count(changedFiles.length, "file")} changed since ${ref} (merge base ${mergeBase.slice(0, 7)})`,
+    ...aligned(rows).map((cells) => cells.join("  ").trimEnd()),
+    ...(uncompared.length > 0
+      ? [
+          `fewer-tests: not compared for ${listOf(uncompared)}; no run of the base's content is recorded`,
+        ]
+      : []),
+  ];
+}
