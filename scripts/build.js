@@ -63,6 +63,12 @@ function install(file, contents, mode = 0o644) {
   renameSync(`${file}.new`, file);
 }
 
+/** The launcher reads its bundle as Latin-1, and esbuild leaves regular expressions unescaped. */
+function asAscii(source) {
+  const asEscape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return Buffer.from(source.replace(/[\u0080-\uffff]/g, asEscape));
+}
+
 const cli = await build({
   ...commonJs,
   entryPoints: ["src/cli/main.ts"],
@@ -93,7 +99,9 @@ const library = await build({
 
 for (const result of [cli, ...vendors, launcher, library]) {
   const mode = result === launcher ? 0o755 : 0o644;
-  for (const { path, contents } of result.outputFiles) install(path, contents, mode);
+  for (const { path, contents, text } of result.outputFiles) {
+    install(path, result === cli ? asAscii(text) : contents, mode);
+  }
 }
 const bundledFiles = [cli, ...vendors].flatMap(({ metafile }) => Object.keys(metafile.inputs));
 install(
