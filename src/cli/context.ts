@@ -3,6 +3,7 @@ import { loadProject, type Project } from "../project/project.ts";
 import { renderJson } from "../render/json.ts";
 import type { Style } from "../render/style.ts";
 import { printable } from "../render/text.ts";
+import type { GitHubActions } from "./github/actions.ts";
 import { Output } from "./output.ts";
 import { Progress } from "./progress.ts";
 
@@ -21,13 +22,18 @@ export class Context {
   readonly stdout: Output;
   readonly stderr: Output;
   readonly progress: Progress;
+  /** Present only under GitHub Actions. */
+  readonly github: GitHubActions | undefined;
 
-  constructor({ C, json, color }: GlobalChoices) {
+  constructor({ C, json, color }: GlobalChoices, github?: GitHubActions) {
+    const outputTo = (stream: typeof process.stdout | typeof process.stderr): Output =>
+      github?.outputTo(stream, this.env, color) ?? new Output(stream, this.env, color);
+    this.github = github;
     this.folder = resolve(C ?? ".");
     this.isJson = json;
     this.colour = color;
-    this.stdout = new Output(process.stdout, this.env, color);
-    this.stderr = new Output(process.stderr, this.env, color);
+    this.stdout = outputTo(process.stdout);
+    this.stderr = outputTo(process.stderr);
     this.progress = new Progress(this.stderr);
   }
 
@@ -42,6 +48,7 @@ export class Context {
   /** Prints the command's one answer, as JSON or for people. */
   answer(document: object, render: (style: Style) => string): void {
     this.progress.stop();
+    this.github?.closeFences();
     const style = { ...this.stdout.style, now: Date.now() };
     this.stdout.write(this.isJson ? renderJson(document) : render(style));
   }

@@ -22,6 +22,10 @@ export async function main(args: string[]): Promise<number> {
   // Past `ulimit -f`, a write should fail and be reported instead of killing us.
   if (process.platform !== "win32") process.on("SIGXFSZ", () => {});
 
+  const github =
+    process.env.GITHUB_ACTIONS === "true"
+      ? new (await import("./github/actions.ts")).GitHubActions()
+      : undefined;
   let context: Context | undefined;
   const { name, others } = splitOffName(args);
   try {
@@ -31,7 +35,7 @@ export async function main(args: string[]): Promise<number> {
     if (topic !== undefined && !command) throw unknownCommand(topic, COMMANDS);
 
     const parsed = parseArguments(others, command?.options ?? {});
-    context = new Context(parsed.globals);
+    context = new Context(parsed.globals, github);
     if (parsed.globals.version) context.stdout.line(VERSION);
     else if (command && !asksForHelp && !parsed.globals.help)
       return await invoke(command, parsed, context);
@@ -40,9 +44,11 @@ export async function main(args: string[]): Promise<number> {
   } catch (error) {
     const beforeRest = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
     const json = beforeRest.includes("--json");
-    context ??= new Context({ C: "/", json, color: undefined });
+    context ??= new Context({ C: "/", json, color: undefined }, github);
     const command = COMMANDS.find((candidate) => candidate.name === name);
     return (await command?.recover?.(error, others, context)) ?? reportError(error, context);
+  } finally {
+    github?.closeFences();
   }
 }
 
@@ -77,6 +83,7 @@ async function showHelp(
 
 function reportError(error: unknown, context: Context): number {
   context.progress.stop();
+  context.github?.closeFences();
   const isExpected = error instanceof CheckpointError || systemCode(error) !== undefined;
   const fallbackCode = isExpected ? "system-error" : "internal-error";
   const code = error instanceof CheckpointError ? error.code : fallbackCode;

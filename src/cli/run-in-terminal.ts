@@ -3,7 +3,7 @@ import type { Project } from "../project/project.ts";
 import { run } from "../project/run/index.ts";
 import { refuseExtraArguments } from "../project/run/refusals.ts";
 import type { RunOptions } from "../project/run/types.ts";
-import { renderRunSummary } from "../render/run.ts";
+import { renderRunSummary, verdictOfRun } from "../render/run.ts";
 import { heading } from "../render/status.ts";
 import type { Context } from "./context.ts";
 import { exitCodeOfRun } from "./exit-code.ts";
@@ -25,6 +25,7 @@ export async function runInTerminal(context: Context, request: TerminalRun): Pro
   return catchingSignals(async (interruption) => {
     const report = await run(project, { ...request, ...interruption, onEvent: display.onEvent });
     display.close();
+    await context.github?.announce(context, report, verdictOfRun(report));
     context.answer(report, (style) => renderRunSummary(report, style));
     if (interruption.signal.aborted) exitSoon();
     return exitCodeOfRun(report, interruption.signal);

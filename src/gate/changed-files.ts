@@ -2,7 +2,6 @@ import { posix } from "node:path";
 import type { Change } from "../git/changes.ts";
 import { anchorsOf, Glob, matcherOf, splitEntries } from "../inputs/glob.ts";
 import { ownFiles } from "../inputs/own-files.ts";
-import type { TaskInputs } from "../inputs/task-inputs.ts";
 import { normalizeEntry } from "../registry/normalize.ts";
 import type { Registry, Task } from "../registry/types.ts";
 import { listOf } from "../support/text.ts";
@@ -22,7 +21,7 @@ export interface ChangedFile extends Change {
 export function coverageTest(
   registry: Registry,
   task: Task,
-  inputs: TaskInputs,
+  inputs: { files(): readonly { path: string }[] },
 ): (change: Change) => boolean {
   // With the folders, since a submodule changes as one path.
   const present = new Set<string>();

@@ -46,7 +46,10 @@ export function history(project: Project, taskName?: string): History {
       entry: ofRefusal(refusal),
     })),
     ...tasks.flatMap((task) =>
-      listRuns(layout, task).map((run) => ({ order: run.order, entry: ofRun(layout, task, run) })),
+      listRuns(layout, task).map((run) => ({
+        order: run.order,
+        entry: entryOfRun(layout, task, run),
+      })),
     ),
   ];
   timeline.sort((a, b) => b.order - a.order);
@@ -58,7 +61,7 @@ function ofRefusal({ task, requestedAt, code, message }: Refusal): HistoryEntry 
   return { task, at: requestedAt, ...nothingRan, imported: false, reasons: [{ code, message }] };
 }
 
-function ofRun(layout: Layout, task: string, name: ListedRun): HistoryEntry {
+export function entryOfRun(layout: Layout, task: string, name: ListedRun): HistoryEntry {
   const executed = name.fingerprint !== null && name.outcome !== "unstarted";
   const known = { task, allowed: true, executed, runId: name.runId, imported: name.isImported };
   const read = readRun(layout, task, name);

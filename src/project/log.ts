@@ -100,7 +100,7 @@ export function streamLog({ location }: LogFile, lines?: number): Readable {
 
 /** The end of a log as text: at most `lines` lines, and of those the last `mostBytes`. */
 export function readLogEnd(
-  { location }: LogFile,
+  { location }: Pick<LogFile, "location">,
   { lines, mostBytes }: { lines?: number | undefined; mostBytes: number },
 ): { text: string; isWhole: boolean } {
   const fd = openSync(location, READ_WITHOUT_FOLLOWING);

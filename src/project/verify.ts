@@ -20,6 +20,8 @@ export interface VerifyOptions extends Selection, Watcher, Policy {
   scope?: readonly string[] | undefined;
   /** The path of an allowed_signers file. Only passes that one of its keys signed count. */
   signers?: string | undefined;
+  /** List the tasks that are not demanded too. The verdict stays the same. */
+  listsAllTasks?: boolean | undefined;
 }
 
 export type Judged =
@@ -66,7 +68,8 @@ export async function judge(
 
   return withSigners(project, options.signers, base, async (checkSignature) => {
     const assessor = new Assessor(project, scan, checkSignature);
-    const report = await reportOn(assessor, demanded, options);
+    const shown = options.listsAllTasks ? [...registry.tasks.values()] : demanded;
+    const report = await reportOn(assessor, shown, options);
     const compared = base && (await compareWithBase(assessor, base, options));
     const involved = withPrerequisites(registry, demanded).map((task) => assessor.assess(task));
     const findings = [

@@ -2,7 +2,7 @@ import type { RunEvent, RunReport } from "../project/run/types.ts";
 import type { RunRecord } from "../store/record.ts";
 import { formatDuration } from "../support/duration.ts";
 import { commandLine, count } from "../support/text.ts";
-import { findingLines, lastLine, section, verdictOf } from "./status.ts";
+import { findingLines, lastLine, section, type VerdictWords, verdictOf } from "./status.ts";
 import { MARKS, paintFor, type Style } from "./style.ts";
 import { refusalText, testsText } from "./task-details.ts";
 import { taskTable } from "./task-table.ts";
@@ -43,26 +43,26 @@ export function renderRunSummary(report: RunReport, style: Style): string {
   ]);
 }
 
-/** Only a run that answers for all that is demanded may say VERIFIED. */
 function runVerdictLine(report: RunReport, style: Style): string {
-  const { ok, tasks, selection, next } = report;
+  const { word, summary } = verdictOfRun(report);
+  if (report.tasks.length === 0) return lastLine(style.yellow(word), summary, null, style);
+  return lastLine(report.ok ? style.green(word) : style.red(word), summary, report.next, style);
+}
+
+/** Only a run that answers for all that is demanded may say VERIFIED. */
+export function verdictOfRun(report: RunReport): VerdictWords {
+  const { ok, tasks, selection } = report;
   if (tasks.length === 0) {
-    return lastLine(
-      style.yellow("NOTHING TO RUN"),
-      verdictOf({ ...report, ok: false }).summary,
-      null,
-      style,
-    );
+    return { word: "NOTHING TO RUN", summary: verdictOf({ ...report, ok: false }).summary };
   }
-  const paint = ok ? style.green : style.red;
   const refused = tasks.filter(({ refusal }) => refusal).length;
   const notStarted = refused > 0 ? ` ${refused} did not start.` : "";
   if (selection === "named") {
     const passed = tasks.filter(({ status, refusal }) => status === "passed" && !refusal).length;
     const summary = `${passed} of ${count(tasks.length, "check")} passed.${notStarted}`;
-    return lastLine(paint(ok ? "PASSED" : "NOT PASSED"), summary, next, style);
+    return { word: ok ? "PASSED" : "NOT PASSED", summary };
   }
   const { word, summary } = verdictOf(report);
   const wasIdle = ok && !tasks.some(({ executed, awaited }) => executed || awaited);
-  return lastLine(paint(word), summary + (wasIdle ? " Nothing was due." : notStarted), next, style);
+  return { word, summary: summary + (wasIdle ? " Nothing was due." : notStarted) };
 }

@@ -48,7 +48,7 @@ export function findingLines(findings: readonly Finding[], style: Style): string
   });
 }
 
-function verdictLine(report: StatusReport, style: Style): string {
+export function verdictLine(report: StatusReport, style: Style): string {
   const { word, summary } = verdictOf(report);
   return lastLine(report.ok ? style.green(word) : style.red(word), summary, report.next, style);
 }
@@ -57,8 +57,13 @@ export function lastLine(word: string, summary: string, next: string | null, sty
   return `${style.bold(word)}: ${summary}${next === null ? "" : ` Next: ${style.cyan(next)}`}`;
 }
 
+export interface VerdictWords {
+  word: string;
+  summary: string;
+}
+
 /** The verdict in words, for any medium. */
-export function verdictOf(report: StatusReport): { word: string; summary: string } {
+export function verdictOf(report: StatusReport): VerdictWords {
   const { ok, tasks, findings, profile, selection } = report;
   const word = ok ? "VERIFIED" : "NOT VERIFIED";
   const demanded = tasks.filter((task) => task.demanded);

@@ -96,6 +96,6 @@ function changedFiles(
   ];
 }
 
-function logCommand({ name, latest }: Row, { runId }: RunRecord): string {
+export function logCommand({ name, latest }: Row, { runId }: RunRecord): string {
   return latest ? `checkpoint log ${name}` : `checkpoint log ${name} --run ${runId}`;
 }

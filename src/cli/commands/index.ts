@@ -4,6 +4,7 @@ import { historyCommand } from "./history.ts";
 import { logCommand } from "./log.ts";
 import { noteCommand } from "./note.ts";
 import { repairCommand } from "./repair.ts";
+import { reportCommand } from "./report.ts";
 import { runCommand } from "./run.ts";
 import { statusCommand } from "./status.ts";
 import { verifyCommand } from "./verify.ts";
@@ -13,7 +14,7 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
 
   "Set-up": [auditCommand],
 
-  "Handoff and CI": [noteCommand, repairCommand],
+  "Handoff and CI": [noteCommand, reportCommand, repairCommand],
 
   "Agents and git": [],
 };

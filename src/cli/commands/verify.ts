@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { VerifyOptions, VerifyReport } from "../../project/verify.ts";
+import { verdictOf } from "../../render/status.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
@@ -50,6 +51,7 @@ export const verifyCommand = defineCommand({
       : onDisk(context, request));
 
     const { renderVerify } = await import("../../render/verify.ts");
+    await context.github?.announce(context, report, verdictOf(report));
     context.answer(report, (style) =>
       renderVerify(report, style, options.verbose || tasks.length > 0),
     );

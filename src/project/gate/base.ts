@@ -27,6 +27,8 @@ export interface Base {
   mergeBase: string;
 }
 
+type Sides = Pick<Base, "repository" | "content" | "mergeBase">;
+
 export async function findBase(root: string, ref: string, content: Content): Promise<Base> {
   const repository = await repositoryAround(root);
   const [commit, heads] = await Promise.all([
@@ -42,7 +44,7 @@ export async function findBase(root: string, ref: string, content: Content): Pro
  * What the work changed, less our records and new test reports. Paths are relative to the root,
  * so those elsewhere in the repository start with `../`.
  */
-export async function changesOfWork(project: Project, base: Base): Promise<Change[]> {
+export async function changesOfWork(project: Project, base: Sides): Promise<Change[]> {
   const changes = await allChanges(base);
   return changes.filter(isWorkTest(project));
 }
@@ -58,7 +60,7 @@ export async function diffAgainst(project: Project, ref: string): Promise<string
   return patchSince(base.repository, base.mergeBase, base.content, withoutRepeats(omitted));
 }
 
-async function allChanges({ repository, mergeBase, content }: Base): Promise<Change[]> {
+async function allChanges({ repository, mergeBase, content }: Sides): Promise<Change[]> {
   const changes = await changesSince(repository, mergeBase, content);
   return changes.map(({ path, change }) => ({
     path: posix.relative(`/${repository.prefix}`, `/${path}`).normalize(),

@@ -1,0 +1,87 @@
+import type { ChangedFile } from "../../../gate/changed-files.ts";
+import type { BaseComparison } from "../../../project/gate/compare.ts";
+import type { HandoffReport } from "../../../project/report.ts";
+import { count } from "../../../support/text.ts";
+import { markup as html, lines, type Markup } from "../markup.ts";
+import {
+  byEffect,
+  coverageOf,
+  diffsByFile,
+  EFFECTS,
+  isUncovered,
+  UNCOMMITTED_MEANING,
+  uncomparedOf,
+} from "../wording.ts";
+import { code, fold, leftOut, MOST_LISTED, pathList, section, table, textBox } from "./parts.ts";
+
+const TONES = { blocks: "failed", warns: "pending", waived: "" };
+const MOST_UNFOLDED = 12;
+const MOST_UNFOLDED_DIFFS = 5;
+const LINE_KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
+
+export function findingsSection(report: HandoffReport): Markup | false {
+  const items = byEffect(report.findings).map((finding) => {
+    const { task, message, paths, effect } = finding;
+    const files =
+      paths.some((path) => !message.includes(path)) &&
+      fold(count(paths.length, "file"), pathList(paths));
+    return html`
+<li><p><strong>${finding.code}</strong>${task !== null && html` in ${code(task)}`} <span class="pill ${TONES[effect]}">${EFFECTS[effect]}</span></p><p>${message}</p>${files}</li>`;
+  });
+  const uncompared = uncomparedOf(report);
+  if (uncompared) items.push(html`<li class="muted">${uncompared}</li>`);
+  const list = html`<ul class="card findings">${items}</ul>`;
+  return items.length > 0 && section("findings", "Findings", list);
+}
+
+export function uncommittedSection({ uncommitted }: HandoffReport): Markup | false {
+  if (!uncommitted?.length) return false;
+  const files = count(uncommitted.length, "file");
+  const list = pathList(uncommitted);
+  const body = html`<div class="card padded"><p>${UNCOMMITTED_MEANING}</p>${uncommitted.length > MOST_UNFOLDED ? fold(files, list) : list}</div>`;
+  return section("uncommitted", "Uncommitted inputs", body, files);
+}
+
+export function changesSection({ ref, changedFiles: files }: BaseComparison): Markup {
+  const uncovered = files.filter(isUncovered);
+  const rows = [...uncovered, ...files.filter((file) => !isUncovered(file))].map((file) => [
+    code(file.path),
+    file.change,
+    coverageCell(file),
+  ]);
+  const body =
+    files.length === 0
+      ? html`<p class="card padded">Nothing differs from ${code(ref)}.</p>`
+      : html`<div class="card changes">${table(["File", "Change", "Covered by"], rows)}</div>`;
+  const gap = uncovered.length > 0 ? `, ${uncovered.length} that no check covers` : "";
+  return section("changes", "Changed files", body, count(files.length, "file") + gap);
+}
+
+function coverageCell(file: ChangedFile): Markup {
+  const coverage = coverageOf(file);
+  if (typeof coverage !== "string") return html`${coverage.join(", ")}`;
+  return html`<span class="${isUncovered(file) ? "pill pending" : "muted"}">${coverage}</span>`;
+}
+
+export function diffSection({ diff }: HandoffReport): Markup | false {
+  const files = diffsByFile(diff ?? "");
+  const folds = files
+    .slice(0, MOST_LISTED)
+    .map((text) => fileDiff(text, files.length <= MOST_UNFOLDED_DIFFS));
+  const body = html`<div class="card padded">${folds}${leftOut(files.length - MOST_LISTED)}</div>`;
+  return files.length > 0 && section("diff", "Diff", body);
+}
+
+function fileDiff(text: string, isOpen: boolean): Markup {
+  const [header = "", ...rest] = text.trimEnd().split(/\r?\n/);
+  const name = /^diff --git "?a\/(.*) "?b\/\1$/.exec(header)?.[1]?.replace(/"$/, "") ?? header;
+  const firstHunk = rest.findIndex((line) => line.startsWith("@@"));
+  const rows = rest.map((line, index) => {
+    const isHeader = firstHunk < 0 || index < firstHunk;
+    return { line, kind: isHeader ? "hunk" : (LINE_KINDS[line.charAt(0)] ?? "") };
+  });
+  const amountOf = (wanted: string): number => rows.filter(({ kind }) => kind === wanted).length;
+  const summary = html`${code(name)} <span class="aside">+${amountOf("added")} −${amountOf("removed")}</span>`;
+  const painted = rows.map(({ line, kind }) => html`<span class="${kind}">${lines(line)}\n</span>`);
+  return fold(summary, textBox(`Diff of ${name}`, painted, "start"), isOpen);
+}

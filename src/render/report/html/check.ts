@@ -1,0 +1,98 @@
+import type { HandoffTask } from "../../../project/report.ts";
+import type { Reason, RunRecord } from "../../../store/record.ts";
+import { formatDuration } from "../../../support/duration.ts";
+import { commandLine } from "../../../support/text.ts";
+import { markup as html, lines, type Markup } from "../markup.ts";
+import {
+  changesOf,
+  endingOf,
+  logCaveatOf,
+  runSummaryOf,
+  testCountsOf,
+  wentWrong,
+  whyOpen,
+} from "../wording.ts";
+import { describeHistory, historyChart, historyTable } from "./chart.ts";
+import { code, facts, fold, icon, pathList, textBox, time } from "./parts.ts";
+
+const MOST_CHANGES = 200;
+const MOST_UNFOLDED_CHANGES = 8;
+
+/** One line that tells the task's story, and unfolds into its evidence. */
+export function checkCard(task: HandoffTask, isOpen: boolean): Markup {
+  const { name, status, demanded, description, run, history } = task;
+  const story = status === "passed" ? runSummaryOf(task) : whyOpen(task);
+  return html`
+<details class="check"${isOpen && html` open`}>
+<summary>${icon(status)}<span class="title"><span class="name">${name}</span> <span class="pill ${status}">${status}</span>${!demanded && html` <span class="pill">optional</span>`} <span class="story">${story}</span></span>${historyChart(history)}</summary>
+<div class="evidence">${[
+    description !== null && html`<p class="muted">${description}</p>`,
+    task.reasons.map(reasonDetails),
+    run && !task.outdated && failingTests(run),
+    logFold(task),
+    task.outdated &&
+      html`<p class="muted">The run below is outdated: it says nothing of the work as it is now.</p>`,
+    run ? runFacts(run) : facts({ Command: code(commandLine(task.argv)) }),
+    guideFold(task),
+    history.length > 0 &&
+      fold(
+        html`History <span class="aside">${describeHistory(history)}</span>`,
+        historyTable(history, run?.runId),
+      ),
+  ]}</div>
+</details>`;
+}
+
+/** What the reason's message, in the card's first line, has no room for. */
+function reasonDetails(reason: Reason): Markup {
+  const changes = changesOf(reason);
+  const files =
+    changes.length > 0 &&
+    fold(
+      html`Files <span class="aside">${changes.length} (~ changed, + added, - removed)</span>`,
+      pathList(changes, MOST_CHANGES),
+      changes.length <= MOST_UNFOLDED_CHANGES,
+    );
+  return html`${files}${reason.hint && html`<p>${reason.hint}</p>`}`;
+}
+
+function failingTests({ failures }: RunRecord): Markup | false {
+  const items = failures.map(
+    ({ name, message }) =>
+      html`<li><strong>${name}</strong>${message && html`<span>${lines(message)}</span>`}</li>`,
+  );
+  return items.length > 0 && html`<ul class="failures" aria-label="Failing tests">${items}</ul>`;
+}
+
+function runFacts(run: RunRecord): Markup {
+  const took = run.durationMs === null ? "" : ` after ${formatDuration(run.durationMs)}`;
+  return facts({
+    Command: code(commandLine(run.argv)),
+    Folder: run.cwd !== "." && code(run.cwd),
+    Ending: endingOf(run) + took,
+    Tests: testCountsOf(run),
+    Started: time(run.startedAt),
+    Finished: run.checkedAt !== null && time(run.checkedAt),
+    Platform: run.platform,
+    "Log SHA-256": run.logHash !== null && code(run.logHash),
+  });
+}
+
+function logFold({ name, run, log, outdated }: HandoffTask): Markup | false {
+  if (!run || !log) return false;
+  const caveat = logCaveatOf(log);
+  const isEmpty = log.text.trim() === "";
+  const body = [
+    (caveat || isEmpty) && html`<p class="muted">${caveat ?? "It printed nothing."}</p>`,
+    !isEmpty && textBox(`Log of ${name}`, log.text, "end"),
+  ];
+  const title = log.truncated ? "End of the log" : "Log";
+  const summary = html`${title} <span class="aside">${log.path}</span>`;
+  return fold(summary, body, wentWrong(run) && !outdated);
+}
+
+function guideFold({ name, guide, guideText }: HandoffTask): Markup | false {
+  if (!guideText) return false;
+  const summary = html`Guide <span class="aside">${guide}</span>`;
+  return fold(summary, textBox(`Guide of ${name}`, guideText, "start"));
+}

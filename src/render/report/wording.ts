@@ -1,0 +1,141 @@
+import type { ChangedFile } from "../../gate/changed-files.ts";
+import type { HandoffReport, HandoffTask, LogEnd } from "../../project/report.ts";
+import type { TaskStatus } from "../../project/status-report.ts";
+import type { Reason, RunRecord, Status } from "../../store/record.ts";
+import { formatDuration } from "../../support/duration.ts";
+import { count, listOf, withoutRepeats } from "../../support/text.ts";
+import type { Finding } from "../../verdict/findings.ts";
+import { logCommand } from "../task-details.ts";
+import { printable } from "../text.ts";
+
+// What every format says alike. The results are plain text, which each format escapes its own way.
+
+const GRAVEST_FIRST: readonly Status[] = ["failed", "unverified", "pending", "running", "passed"];
+
+export const EFFECTS: Record<Finding["effect"], string> = {
+  blocks: "shuts the gate",
+  warns: "warning",
+  waived: "waived",
+};
+
+export const UNCOMMITTED_MEANING =
+  "The checks saw these files as they are on disk. The commit does not hold them that way.";
+
+/** What the verdict depends on comes first, and of that the worst. */
+export function byGravity<T extends TaskStatus>(tasks: readonly T[]): T[] {
+  const rank = ({ status, demanded }: T): number => {
+    const gravity = GRAVEST_FIRST.indexOf(status);
+    return demanded && status !== "passed" ? gravity : GRAVEST_FIRST.length + gravity;
+  };
+  return tasks.toSorted((a, b) => rank(a) - rank(b));
+}
+
+export function openTasks<T extends TaskStatus>(tasks: readonly T[]): T[] {
+  return byGravity(tasks.filter(({ status }) => status !== "passed"));
+}
+
+export function byEffect(findings: readonly Finding[]): Finding[] {
+  const order = Object.keys(EFFECTS);
+  return findings.toSorted((a, b) => order.indexOf(a.effect) - order.indexOf(b.effect));
+}
+
+/** Why a task is not `passed`, in one line. */
+export function whyOpen({ status, reasons }: TaskStatus): string {
+  if (status === "running") return "it is still running, so there is no result yet";
+  return reasons.map(({ message }) => message).join("; ");
+}
+
+/** The changed files of a reason, each behind its sign, unless its message names them all. */
+export function changesOf({ message, modified = [], added = [], removed = [] }: Reason): string[] {
+  if ([modified, added, removed].flat().every((path) => message.includes(path))) return [];
+  return Object.entries({ "~": modified, "+": added, "-": removed }).flatMap(([sign, paths]) =>
+    paths.map((path) => `${sign} ${path}`),
+  );
+}
+
+export function endingOf({ exitCode, signal, status }: RunRecord): string {
+  if (exitCode !== null) return `exit ${exitCode}`;
+  if (signal !== null) return `killed by ${signal}`;
+  return status === "running" ? "not finished" : "no exit code";
+}
+
+export function testCountsOf({ tests }: RunRecord): string | undefined {
+  if (!tests) return undefined;
+  const { total, passed, failed, errored, skipped } = tests;
+  if (passed === total) return `${count(total, "test")} passed`;
+  const others = Object.entries({ failed, errored, skipped }).filter(([, amount]) => amount > 0);
+  const parts = others.map(([outcome, amount]) => `${amount} ${outcome}`);
+  return [`${passed} of ${count(total, "test")} passed`, ...parts].join(", ");
+}
+
+/** An old run's figures must not read as today's. */
+export function runSummaryOf({ run, outdated }: HandoffTask): string {
+  if (!run) return "no run";
+  const took = run.durationMs !== null && formatDuration(run.durationMs);
+  const summary = [endingOf(run), testCountsOf(run), took].filter(Boolean).join(", ");
+  return outdated ? `outdated (${summary})` : summary;
+}
+
+/** Whether the run's log may tell why there is no pass. */
+export function wentWrong({ status, reasons }: RunRecord): boolean {
+  const neverStarted = reasons.some(({ code }) => code === "spawn-failed");
+  return status !== "passed" && status !== "pending" && !neverStarted;
+}
+
+export function logCaveatOf({ condition }: LogEnd): string | undefined {
+  const caveats = {
+    intact: undefined,
+    unfinished: "The run recorded no hash for this log, so nothing vouches for it.",
+    altered: "The log was changed after the run, so it is not shown.",
+    missing: "The log is missing.",
+  };
+  return caveats[condition];
+}
+
+export function coverageOf({ coveredBy, needsCheck }: ChangedFile): string[] | string {
+  if (coveredBy.length > 0) return coveredBy;
+  return needsCheck ? "no check" : "needs no check";
+}
+
+export function isUncovered({ coveredBy, needsCheck }: ChangedFile): boolean {
+  return coveredBy.length === 0 && needsCheck;
+}
+
+/** What the comparison with a base could not establish. */
+export function uncomparedOf({ base }: HandoffReport): string | undefined {
+  const names = base?.testCounts.filter((counts) => counts.base === null).map(({ task }) => task);
+  if (!names?.length) return undefined;
+  return `Test counts were not compared for ${listOf(names, 10)}: no run of the base's content is recorded.`;
+}
+
+/** Reading the failures, then what mends them, then what the general command leaves out. */
+export function nextCommands({ tasks, next }: HandoffReport): string[] {
+  const open = openTasks(tasks);
+  const logs = open.flatMap((task) =>
+    task.status === "failed" && task.run ? [logCommand(task, task.run)] : [],
+  );
+  const isRoutine = (task: HandoffTask): boolean =>
+    !task.manual && /^checkpoint run \S+( --with-needs)?$/.test(task.next ?? "");
+  const others = open.filter((task) => task.demanded && !isRoutine(task)).map((task) => task.next);
+  return withoutRepeats([...logs, next, ...others]).filter((command) => command !== null);
+}
+
+/** `2026-12-25 03:00:01 UTC`: a report is read later, and elsewhere. */
+export function formatTime(time: string): string {
+  const [, day, clock] = /^(\d{4}-\d\d-\d\d)T(\d\d:\d\d:\d\d)(?:\.\d+)?Z$/.exec(time) ?? [];
+  return day ? `${day} ${clock} UTC` : time;
+}
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 10);
+}
+
+/** `printable` for text of several lines: line breaks and tabs stay. */
+export function printableLines(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(/[^\n\t]+/g, printable);
+}
+
+/** A unified diff, cut before each file's header. */
+export function diffsByFile(diff: string): string[] {
+  return diff.split(/(?<=\n)(?=diff --git )/).filter(Boolean);
+}
