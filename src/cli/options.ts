@@ -89,6 +89,7 @@ function parsed<T>(
 }
 
 export const profileOption = text("Demand this profile's tasks (or set CHECKPOINT_PROFILE)");
+export const guideProfileOption = text("Prefer this profile's guides (or set CHECKPOINT_PROFILE)");
 
 export const GLOBAL_OPTIONS = {
   C: text("Start in this folder"),

@@ -29,3 +29,9 @@ export async function listExecutables(folder: string): Promise<Set<string>> {
   const entries = output ? fieldsOf(output).filter((entry) => entry.startsWith("100755 ")) : [];
   return new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)));
 }
+
+/** Nothing outside a repository. */
+export async function listTracked(folder: string): Promise<string[]> {
+  const output = await askGit(["ls-files", "-z", "--recurse-submodules"], { cwd: folder });
+  return output ? fieldsOf(output).map((path) => path.normalize()) : [];
+}

@@ -116,8 +116,13 @@ export class JsonDocument {
   }
 
   #errorAt(offset: number, message: string): CheckpointError {
-    const lines = this.#text.slice(0, offset).split(/\r\n|\r|\n/);
-    const place = `${this.#file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
-    return new CheckpointError("invalid-registry", `${place}: ${message}`);
+    return errorAfter(this.#file, this.#text.slice(0, offset), message);
   }
+}
+
+/** A mistake in `file`, at the line and column where `textBefore` ends. */
+export function errorAfter(file: string, textBefore: string, message: string): CheckpointError {
+  const lines = textBefore.split(/\r\n|\r|\n/);
+  const place = `${file}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+  return new CheckpointError("invalid-registry", `${place}: ${message}`);
 }

@@ -3,23 +3,32 @@ import { CheckpointError, causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
 import { decodeText } from "../support/text.ts";
 import { inconsistencies } from "./consistency.ts";
-import { JsonDocument } from "./document.ts";
+import { errorAfter, JsonDocument } from "./document.ts";
+import { firstUndecodable } from "./encoding.ts";
 import { explain } from "./explain.ts";
 import { normalizeRegistry } from "./normalize.ts";
 import { registrySchema } from "./schema.ts";
 import { REGISTRY_PATH, type Registry } from "./types.ts";
 
-const MOST_BYTES = 4 * 2 ** 20;
+export const LARGEST_REGISTRY = 4 * 2 ** 20;
 const MOST_TASKS = 5000;
 
 export function loadRegistry(root: string): Registry {
-  return parseRegistry(decodeText(readRegistryFile(root)));
+  return parseRegistry(decodeRegistry(readRegistryFile(root)));
+}
+
+export function decodeRegistry(bytes: Uint8Array, label = REGISTRY_PATH): string {
+  const text = decodeText(bytes);
+  const offset = text.includes("\0") ? text.indexOf("\0") : firstUndecodable(bytes);
+  if (offset === undefined) return text;
+  const message = "these bytes are not UTF-8 or UTF-16 text. Save the file as UTF-8.";
+  throw errorAfter(label, text.slice(0, offset), message);
 }
 
 export function readRegistryFile(root: string): Buffer {
   let cause = "it is missing";
   try {
-    const options = { mostBytes: MOST_BYTES, followLink: true };
+    const options = { mostBytes: LARGEST_REGISTRY, followLink: true };
     const bytes = readIfPresent(join(root, REGISTRY_PATH), options);
     if (bytes) return bytes;
   } catch (error) {

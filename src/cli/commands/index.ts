@@ -1,6 +1,13 @@
 import type { Command } from "../command.ts";
+import { addCommand } from "./add.ts";
 import { auditCommand } from "./audit.ts";
+import { completionCommand } from "./completion.ts";
+import { disableCommand } from "./disable.ts";
+import { enableCommand } from "./enable.ts";
+import { guideCommand } from "./guide.ts";
 import { historyCommand } from "./history.ts";
+import { initCommand } from "./init.ts";
+import { inspectCommand } from "./inspect.ts";
 import { logCommand } from "./log.ts";
 import { noteCommand } from "./note.ts";
 import { repairCommand } from "./repair.ts";
@@ -12,7 +19,16 @@ import { verifyCommand } from "./verify.ts";
 export const COMMAND_GROUPS: Record<string, Command[]> = {
   "Every day": [runCommand, statusCommand, verifyCommand, logCommand, historyCommand],
 
-  "Set-up": [auditCommand],
+  "Set-up": [
+    initCommand,
+    addCommand,
+    inspectCommand,
+    guideCommand,
+    enableCommand,
+    disableCommand,
+    auditCommand,
+    completionCommand,
+  ],
 
   "Handoff and CI": [noteCommand, reportCommand, repairCommand],
 

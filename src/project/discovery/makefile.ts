@@ -1,0 +1,97 @@
+import { remembered } from "../../support/memo.ts";
+
+export interface Rule {
+  prerequisites: string[];
+  /** With the variables that have a plain value filled in. */
+  recipe: string[];
+}
+
+const MOST_DEPTH = 8;
+const LONGEST_VALUE = 8192;
+const ASSIGNMENT = /^(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+!]*)=\s*(.*)$/;
+const RULE = /^([^\s:=#][^:=]*)::?(?![:=])([^;]*)(?:;(.*))?$/;
+const REFERENCE = /\$[({]([\w.-]+)(?::([^=(){}]*)=([^(){}]*))?[)}]/g;
+
+/**
+ * The rules that can be seen by reading. Asking make would run the file's `$(shell …)` calls, so
+ * functions and included files are left as they are.
+ */
+export function parseMakefile(text: string): Map<string, Rule> {
+  const lines = text
+    .replace(/\\\r?\n\s*/g, " ")
+    .replace(/^define\b[\s\S]*?^endef\b/gm, "")
+    .split(/\r?\n/)
+    .map((line) => (line.startsWith("\t") ? line : line.replace(/#.*/, "").trim()));
+  const variables = variablesIn(lines);
+  const words = (list: string): string[] => expanded(list, variables).match(/[^\s|]+/g) ?? [];
+
+  const rules = new Map<string, Rule>();
+  let current: [string, Rule][] = [];
+  const addToRecipes = (command: string): void => {
+    for (const [target, { recipe }] of current) {
+      recipe.push(
+        expanded(command, variables)
+          .replaceAll("$@", target)
+          .replace(/^[\s@+-]+/, ""),
+      );
+    }
+  };
+  for (const line of lines) {
+    if (line.startsWith("\t")) {
+      addToRecipes(line);
+      continue;
+    }
+    const [, targets, prerequisites = "", command] = RULE.exec(line) ?? [];
+    if (targets === undefined || /^[^$]*=/.test(prerequisites)) continue;
+    current = words(targets).map((target) => [
+      target,
+      remembered(rules, target, () => ({ prerequisites: [], recipe: [] })),
+    ]);
+    for (const [, rule] of current) rule.prerequisites.push(...words(prerequisites));
+    if (command) addToRecipes(command);
+  }
+  return rules;
+}
+
+/** The target, what it depends on, and what its recipes hand to another make. */
+export function targetsBehind(rules: Map<string, Rule>, target: string): string[] {
+  const reached = new Set([target]);
+  for (const name of reached) {
+    const { prerequisites = [], recipe = [] } = rules.get(name) ?? {};
+    const calls = recipe.filter((line) => /\bMAKE\b|\bmake\b/.test(line));
+    const called = calls.flatMap((line) => line.split(/\s+/)).filter((word) => rules.has(word));
+    for (const next of [...prerequisites, ...called]) reached.add(next);
+  }
+  return [...reached];
+}
+
+function variablesIn(lines: string[]): Map<string, string> {
+  const variables = new Map([
+    ["RM", "rm -f"],
+    ["CC", "cc"],
+    ["CXX", "c++"],
+    ["AR", "ar"],
+  ]);
+  for (const line of lines) {
+    const [, name, operator, value = ""] = ASSIGNMENT.exec(line) ?? [];
+    if (name === undefined || operator === "!") continue;
+    variables.set(name, operator === "+" ? `${variables.get(name) ?? ""} ${value}` : value);
+  }
+  return variables;
+}
+
+function expanded(text: string, variables: Map<string, string>): string {
+  let result = text;
+  for (let depth = 0; depth < MOST_DEPTH && result.length < LONGEST_VALUE; depth++) {
+    result = result.replace(REFERENCE, (whole, name: string, from?: string, to = "") => {
+      const value = variables.get(name);
+      if (value === undefined || from === undefined) return value ?? whole;
+      const [old, fresh] = [from.replace(/^%/, ""), to.replace(/^%/, "")];
+      if (value.includes("$") || fresh.includes("%")) return whole;
+      const swapped = (word: string): string =>
+        word.endsWith(old) ? word.slice(0, word.length - old.length) + fresh : word;
+      return value.split(/\s+/).map(swapped).join(" ");
+    });
+  }
+  return result;
+}

@@ -1,0 +1,129 @@
+import type { TaskFile } from "../../registry/schema.ts";
+import { withoutRepeats } from "../../support/text.ts";
+import { markedBy } from "./droppings.ts";
+import type { Folder } from "./survey.ts";
+import { type Dropping, SOME_TESTS } from "./types.ts";
+
+/** What is known about a program that a script or a recipe starts. */
+interface Runner {
+  command: RegExp;
+  /** The variables that can narrow what it runs. */
+  env?: string[];
+  setEnv?: Record<string, string>;
+  droppings?: Dropping[];
+  /** Set if it prints a summary that can be counted, unless a flag or a setting matches `unless`. */
+  summary?: { unless: RegExp; settings?: RegExp };
+}
+
+export const COVERAGE: Dropping = {
+  pattern: "coverage/",
+  isGenerated: markedBy(/(lcov\.info|coverage-[\w-]+\.json|clover\.xml|prettify\.js)$/),
+};
+
+export const CARGO_TARGET: Dropping = {
+  pattern: "target/",
+  isGenerated: markedBy(/(CACHEDIR\.TAG|\.rustc_info\.json)$/),
+};
+
+const named = (...patterns: string[]): Dropping[] => patterns.map((pattern) => ({ pattern }));
+
+const RUNNERS: Runner[] = [
+  {
+    command: /(?<![\w.-])vitest(?![\w.-])/,
+    summary: {
+      unless:
+        /vitest (bench|list|related)|--changed|--reporter[= ](?!default|verbose|dot)|\breporters\b(?!.*(default|verbose))/,
+      settings: /^vite(st)?\.config\.\w+$/,
+    },
+  },
+  // Outside CI, these wait for changes.
+  { command: /(?<![\w.-])vitest(?![\w.-]|.*\brun\b)|react-scripts test/, setEnv: { CI: "true" } },
+  {
+    command: /(?<![\w.-])jest(?![\w.-])|react-scripts test/,
+    summary: {
+      unless: /--(listTests|json|onlyChanged|changedSince)|\breporters\b(?![^\]]*default)/,
+      settings: /^(jest\.config\.\w+|package\.json)$/,
+    },
+  },
+  {
+    command: /(?<![\w.-])_?mocha(?![\w.-])/,
+    env: ["MOCHA_OPTIONS"],
+    summary: {
+      unless: /(\breporter\b|\s-R)(?!\W+(spec|dot|list|min|progress)\b)/,
+      settings: /^\.mocharc\.\w+$/,
+    },
+  },
+  {
+    command: /\b(node|tsx)\b[^&|;\n]* --test(?!\S)/,
+    env: ["NODE_OPTIONS"],
+    summary: { unless: /--test-reporter(?![= ](spec|tap)\b)/ },
+  },
+  {
+    command: /(?<![\w.-])pytest(?![\w.-])/,
+    env: ["PYTEST_ADDOPTS"],
+    droppings: named("**/.pytest_cache/"),
+    summary: {
+      unless: /-qq|[\s"']-q\b[\s\S]*[\s"']-q\b|no:terminal|--collect-only/,
+      settings: /^(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/,
+    },
+  },
+  { command: /-m unittest\b/, summary: { unless: /--help/ } },
+  { command: /\b(python[\d.]*|pytest|PYTHON)\b/, droppings: named("**/__pycache__/") },
+  {
+    command: /--cov\b|\bcoverage run\b/,
+    droppings: named(".coverage", "coverage.xml", "htmlcov/"),
+  },
+  { command: /\bmypy\b/, droppings: named(".mypy_cache/") },
+  { command: /\bruff\b/, droppings: named(".ruff_cache/") },
+  { command: /\btox\b/, env: ["TOXENV"], droppings: named(".tox/", "**/*.egg-info/") },
+  { command: /\bgo test\b/, env: ["GOFLAGS"] },
+  { command: /\bcargo\b/, env: ["RUSTFLAGS"], droppings: [CARGO_TARGET] },
+  { command: /\b(nyc|tap)\b/, droppings: named(".nyc_output/", ".tap/") },
+  { command: /\b(vue-)?tsc\b/, droppings: named("**/*.tsbuildinfo") },
+  { command: /\beslint\b.*--cache/, droppings: named(".eslintcache") },
+  { command: /\bstylelint\b.*--cache/, droppings: named(".stylelintcache") },
+  { command: /\bplaywright test\b/, droppings: named("test-results/", "playwright-report/") },
+  { command: /\bnext (build|lint)\b/, droppings: named(".next/", "next-env.d.ts") },
+  { command: /\bnux[ti]\b/, droppings: named(".nuxt/", ".output/") },
+  { command: /\bsvelte-(kit|check)\b/, droppings: named(".svelte-kit/") },
+  { command: /\bastro\b/, droppings: named(".astro/") },
+  { command: /\bparcel\b/, droppings: named(".parcel-cache/") },
+  // These would replay an earlier result instead of running the check.
+  { command: /\bturbo\b/, setEnv: { TURBO_FORCE: "true" }, droppings: named("**/.turbo/") },
+  { command: /\b(nx|lerna)\b/, setEnv: { NX_SKIP_NX_CACHE: "true" }, droppings: named(".nx/") },
+];
+
+/** Output that goes elsewhere, or a run that may rightly be empty, cannot be counted. */
+const UNCOUNTABLE = /(?<![2=-])>(?!&)|(?<!\|)\|(?!\|)|--passWithNoTests/;
+
+export interface RunnerFacts {
+  definition: Pick<TaskFile, "env" | "setEnv" | "expect">;
+  droppings: Dropping[];
+}
+
+/** What follows from the programs that `commands` start in `folder`. */
+export function factsAbout(commands: string, folder: Folder, isTest: boolean): RunnerFacts {
+  const runners = RUNNERS.filter(({ command }) => command.test(commands));
+  const env = withoutRepeats(runners.flatMap((runner) => runner.env ?? []));
+  const setEnv = runners.flatMap((runner) => Object.entries(runner.setEnv ?? {}));
+  const canCount = ({ summary }: Runner): boolean => {
+    if (!summary || UNCOUNTABLE.test(commands)) return false;
+    const files = summary.settings ? folder.matching(summary.settings) : [];
+    return !summary.unless.test([commands, ...files.map((file) => folder.text(file))].join("\n"));
+  };
+  return {
+    definition: {
+      env: env.length > 0 ? env : undefined,
+      setEnv: setEnv.length > 0 ? Object.fromEntries(setEnv) : undefined,
+      expect: isTest && runners.some(canCount) ? SOME_TESTS : undefined,
+    },
+    droppings: [...runners.flatMap((runner) => runner.droppings ?? []), ...reportsIn(commands)],
+  };
+}
+
+/** Reports that a flag names, as in `--junitxml=report.xml`. */
+function reportsIn(commands: string): Dropping[] {
+  const flags =
+    /-(?:junit-?xml|outputFile(?:\.\w+)?|output-file|test-reporter-destination|coverprofile)[= ]([\w./-]+\.\w+)/g;
+  return named(...[...commands.matchAll(flags)].map(([, path = ""]) => path));
+}

@@ -1,0 +1,114 @@
+import { posix } from "node:path";
+import { productsOf } from "./build-products.ts";
+import { hazardInCommands, hazardInName } from "./hazards.ts";
+import { namesCalledIn, type Package, scriptsRunBy } from "./package-json.ts";
+import { COVERAGE, factsAbout } from "./runners.ts";
+import { type Candidate, type Discovery, type Dropping, discovered, TIMEOUT } from "./types.ts";
+
+/** In the order in which they run: the others may use what `build` writes. */
+const FAMILIES = ["build", "lint", "typecheck", "type-check", "test"];
+const PLACEHOLDER = /^\s*$|^echo\b[^&|;]*no tests? specified/i;
+const FANS_OUT =
+  /--workspaces?\b|\bnpm\b[^&|;]* -(ws|w)\b|\bpnpm\b[^&|;]* (-r|--recursive|-F|--filter)\b|\byarn workspaces?\b|\bbun\b[^&|;]* --filter\b|\b(turbo|lerna|nx)\b/;
+
+// The second is for projects that track a node_modules among their test fixtures.
+const INSTALLED: Dropping[] = [{ pattern: "**/node_modules/" }, { pattern: "node_modules/" }];
+
+/** The checks among a package's scripts. `members` are the workspace packages that it may call. */
+export function discoverScripts(pkg: Package, manager: string, members: Package[] = []): Discovery {
+  const discovery = discovered();
+  const names = FAMILIES.flatMap((family) =>
+    [...pkg.scripts.keys()].filter((name) => familyOf(name) === family).sort(),
+  );
+  for (const name of names) {
+    const reason = whyUnfit(pkg, name, members);
+    if (reason)
+      discovery.skipped.push({ name, source: pkg.folder.fromRoot("package.json"), reason });
+    else discovery.candidates.push(candidateFor(pkg, name, manager, members));
+  }
+
+  const build = discovery.candidates.find(({ name }) => name === "build");
+  for (const candidate of discovery.candidates) {
+    if (build && usesProductsOf(build, pkg, candidate.name)) candidate.needs.push(build);
+  }
+  return discovery;
+}
+
+export function fansOut(pkg: Package, name: string): boolean {
+  return FANS_OUT.test(commandsOf(pkg, name));
+}
+
+function familyOf(name: string): string {
+  return name.split(":")[0] ?? name;
+}
+
+function commandsOf(pkg: Package, name: string): string {
+  return [...scriptsRunBy(pkg, name).values()].join("\n");
+}
+
+/** The script itself, and those that it starts in workspace packages. */
+function reachedBy(pkg: Package, name: string, members: Package[]): [Package, string][] {
+  const commands = commandsOf(pkg, name);
+  const inMembers = (FANS_OUT.test(commands) ? members : []).flatMap((member) =>
+    namesCalledIn(commands, [...member.scripts.keys()]).map((called): [Package, string] => [
+      member,
+      called,
+    ]),
+  );
+  return [[pkg, name], ...inMembers];
+}
+
+function whyUnfit(pkg: Package, name: string, members: Package[]): string | undefined {
+  if (PLACEHOLDER.test(pkg.scripts.get(name) ?? "")) return "it is a placeholder";
+  const scripts = reachedBy(pkg, name, members).flatMap((pair) => [...scriptsRunBy(...pair)]);
+  const ships = scripts.find(([called]) => /^(deploy|publish|release)\b/.test(called));
+  return (
+    hazardInName(name) ??
+    hazardInCommands(scripts.map(([, body]) => body).join("\n")) ??
+    (ships && `it runs the script ${ships[0]}`)
+  );
+}
+
+function candidateFor(pkg: Package, name: string, manager: string, members: Package[]): Candidate {
+  const { folder } = pkg;
+  const isTest = familyOf(name) === "test";
+  const { definition } = factsAbout(commandsOf(pkg, name), folder, isTest);
+  const droppings = reachedBy(pkg, name, members).flatMap(([owner, script]) =>
+    droppingsOf(owner, script).map((dropping) => ({
+      ...dropping,
+      pattern: posix.join(posix.relative(folder.path, owner.folder.path), dropping.pattern),
+    })),
+  );
+  return {
+    name,
+    tool: manager,
+    folder,
+    source: "package.json",
+    definition: { argv: [manager, "run", name], ...definition, timeout: TIMEOUT.script },
+    needs: [],
+    droppings,
+  };
+}
+
+function droppingsOf(pkg: Package, name: string): Dropping[] {
+  const commands = commandsOf(pkg, name);
+  const builds =
+    [...scriptsRunBy(pkg, name).keys()].some((called) => familyOf(called) === "build") ||
+    /\btsc\b(?!.*--noEmit)/.test(commands);
+  return [
+    ...INSTALLED,
+    ...factsAbout(commands, pkg.folder, false).droppings,
+    ...(familyOf(name) === "test" ? [COVERAGE] : []),
+    ...(builds ? productsOf(pkg, commands) : []),
+  ];
+}
+
+/** As in `node --test dist/`, unless the script builds for itself. */
+function usesProductsOf(build: Candidate, pkg: Package, name: string): boolean {
+  if (familyOf(name) !== "test" || scriptsRunBy(pkg, name).has("build")) return false;
+  const words = commandsOf(pkg, name).split(/[\s"'=]+/);
+  const products = build.droppings.filter(({ isProduct }) => isProduct);
+  return words.some((word) =>
+    products.some(({ pattern }) => `${posix.normalize(word)}/`.startsWith(pattern)),
+  );
+}

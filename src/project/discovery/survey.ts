@@ -1,0 +1,98 @@
+import { join, posix } from "node:path";
+import { listTracked } from "../../git/listing.ts";
+import { workTreeAround } from "../../git/work-tree.ts";
+import { DiskTree } from "../../inputs/disk-tree.ts";
+import { anchorsOf, Glob } from "../../inputs/glob.ts";
+import { IgnoreFiles } from "../../inputs/ignore-files.ts";
+import { selectEntry } from "../../inputs/select.ts";
+import { readIfPresent } from "../../support/files.ts";
+import { pathInside } from "../../support/paths.ts";
+import { decodeText } from "../../support/text.ts";
+
+const LARGEST_MANIFEST = 4 * 2 ** 20;
+
+/** What a project holds, as discovery sees it. Paths are relative to the root. */
+export class Survey {
+  readonly root: string;
+  /** What git does not ignore, leaving out installed packages. */
+  readonly files: readonly string[];
+  readonly tracked: readonly string[];
+  readonly #rules: IgnoreFiles;
+
+  static async of(root: string): Promise<Survey> {
+    const skipped = Glob.of(["**/.git", "**/node_modules", "**/site-packages"]);
+    const rules = { skipped, barred: Glob.NOTHING, takesIgnored: false };
+    const { nodes } = await selectEntry(new DiskTree(root), root, anchorsOf("**"), rules);
+    const files = nodes.map(({ path }) => path);
+    return new Survey(root, files, await listTracked(root), await sharedIgnoreRules(root));
+  }
+
+  private constructor(root: string, files: string[], tracked: string[], rules: IgnoreFiles) {
+    this.root = root;
+    this.files = files;
+    this.tracked = tracked;
+    this.#rules = rules;
+  }
+
+  /** Whether a `.gitignore` covers the path, which need not exist. A folder's ends in "/". */
+  async ignores(path: string): Promise<boolean> {
+    const parent = posix.dirname(path);
+    const kind = path.endsWith("/") ? "folder" : "file";
+    const entry = { name: posix.basename(path), kind } as const;
+    return (await this.#rules.ignoredAmong(parent === "." ? "" : parent, [entry])).size > 0;
+  }
+
+  /** Empty if the file is absent or cannot be read. */
+  text(path: string): string {
+    try {
+      const options = { mostBytes: LARGEST_MANIFEST, followLink: true };
+      const bytes = readIfPresent(join(this.root, path), options);
+      return bytes ? decodeText(bytes) : "";
+    } catch {
+      return "";
+    }
+  }
+}
+
+/** One folder of a project. Its paths are relative to itself. */
+export class Folder {
+  readonly survey: Survey;
+  /** "." for the root. */
+  readonly path: string;
+  readonly files: readonly string[];
+
+  constructor(survey: Survey, path: string) {
+    this.survey = survey;
+    this.path = path;
+    const prefix = path === "." ? "" : `${path}/`;
+    const inside = survey.files.filter((file) => file.startsWith(prefix));
+    this.files = inside.map((file) => file.slice(prefix.length));
+  }
+
+  has(path: string): boolean {
+    return this.files.includes(path);
+  }
+
+  matching(pattern: RegExp): string[] {
+    return this.files.filter((file) => pattern.test(file));
+  }
+
+  text(path: string): string {
+    return this.survey.text(this.fromRoot(path));
+  }
+
+  fromRoot(path: string): string {
+    return posix.join(this.path, path);
+  }
+
+  location(path: string): string {
+    return join(this.survey.root, this.path, path);
+  }
+}
+
+/** Only `.gitignore` files: the registry must also suit those who lack this user's own rules. */
+async function sharedIgnoreRules(root: string): Promise<IgnoreFiles> {
+  const top = workTreeAround(root)?.top ?? root;
+  const fromTop = new IgnoreFiles(top, pathInside(top, root) ?? "");
+  return (await fromTop.ignoresContents("")) ? new IgnoreFiles(root, "") : fromTop;
+}

@@ -1,0 +1,58 @@
+import type { TaskFile } from "../../registry/schema.ts";
+import type { Folder } from "./survey.ts";
+
+/** Something that a tool writes into the project. */
+export interface Dropping {
+  /** A glob, relative to the check's folder. A folder's ends in "/". */
+  pattern: string;
+  /** For a name that sources may have too: whether the files now there are the tool's. */
+  isGenerated?: (files: string[]) => boolean;
+  /** What later checks use, rather than a cache or a report. */
+  isProduct?: boolean;
+}
+
+/** A check that could be registered. */
+export interface Candidate {
+  name: string;
+  /** Tells it from another tool's check of that name, as in `cargo:test`. */
+  tool: string;
+  folder: Folder;
+  /** The file in the folder that it was found in. */
+  source: string;
+  /** Its paths are relative to the root. */
+  definition: Omit<TaskFile, "cwd" | "needs">;
+  needs: Candidate[];
+  droppings: Dropping[];
+  /** It creates a file that is an input of the others, and so goes first. */
+  prepares?: boolean;
+}
+
+/** What looked like a check, and is not registered. */
+export interface Skipped {
+  name: string;
+  source: string;
+  reason: string;
+}
+
+export interface Discovery {
+  candidates: Candidate[];
+  skipped: Skipped[];
+  notes: string[];
+}
+
+export function discovered(candidates: Candidate[] = [], notes: string[] = []): Discovery {
+  return { candidates, skipped: [], notes };
+}
+
+export function merged(discoveries: Discovery[]): Discovery {
+  return {
+    candidates: discoveries.flatMap(({ candidates }) => candidates),
+    skipped: discoveries.flatMap(({ skipped }) => skipped),
+    notes: discoveries.flatMap(({ notes }) => notes),
+  };
+}
+
+/** Long enough for a cold cache. It is there to end a hang, and to be seen and changed. */
+export const TIMEOUT = { script: "10m", compiled: "30m" };
+
+export const SOME_TESTS = { minTests: 1 };

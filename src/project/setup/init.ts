@@ -1,0 +1,87 @@
+import { withExclusions, withNewTasks } from "../../registry/edit/changes.ts";
+import { decodeRegistry, parseRegistry } from "../../registry/load.ts";
+import { taskNamed } from "../../registry/select.ts";
+import { REGISTRY_PATH, type Registry } from "../../registry/types.ts";
+import { discover } from "../discovery/index.ts";
+import { Survey } from "../discovery/survey.ts";
+import { projectWith } from "../project.ts";
+import { type Edit, editRegistry, readForEditing, withEditLock } from "./edit-file.ts";
+import { type InitPlan, type PlannedTask, planInit } from "./init-plan.ts";
+import {
+  addIgnoreRules,
+  firstRegistry,
+  type GuideChange,
+  missingIgnoreRules,
+  plannedGuide,
+  rootToSetUp,
+  writeGuideIfAbsent,
+} from "./scaffold.ts";
+
+export interface InitOptions {
+  workspaces?: boolean | undefined;
+  dryRun?: boolean | undefined;
+}
+
+/** What `init` did or, in a dry run, would do. */
+export interface InitReport extends InitPlan {
+  version: 1;
+  ok: true;
+  root: string;
+  executed: false;
+  dryRun: boolean;
+  /** Whether the registry is new. */
+  created: boolean;
+  state: string;
+  evidence: string;
+  added: (PlannedTask & { guide: GuideChange })[];
+  /** The lines that join `.gitignore`. */
+  ignored: string[];
+  /** How many tasks the registry then has. */
+  taskCount: number;
+}
+
+/** Registers the checks that the project's files describe and the registry lacks. It starts none. */
+export async function init(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  { workspaces = false, dryRun = false }: InitOptions = {},
+): Promise<InitReport> {
+  const root = rootToSetUp(folder);
+  const survey = await Survey.of(root);
+  const discovery = await discover(survey, { env, workspaces });
+
+  const plan = async (
+    text: string | undefined,
+  ): Promise<Edit<string, { report: InitReport; registry: Registry }>> => {
+    const before = text ?? firstRegistry(survey);
+    const planned = await planInit(survey, discovery, parseRegistry(before));
+    const contents = withExclusions(withNewTasks(before, planned.added), planned.excluded);
+    const { registry } = projectWith(root, parseRegistry(contents), env);
+    const report: InitReport = {
+      version: 1,
+      ok: true,
+      root,
+      executed: false,
+      dryRun,
+      created: text === undefined,
+      state: registry.state,
+      evidence: registry.evidence,
+      ...planned,
+      added: planned.added.map((task) => ({ ...task, guide: plannedGuide(root, task.name) })),
+      ignored: await missingIgnoreRules(survey, registry),
+      taskCount: registry.tasks.size,
+    };
+    return { contents, result: { report, registry } };
+  };
+
+  if (dryRun) {
+    const bytes = readForEditing(root, REGISTRY_PATH);
+    return (await plan(bytes && decodeRegistry(bytes))).result.report;
+  }
+  return withEditLock(root, async () => {
+    const { report, registry } = await editRegistry(root, plan);
+    await addIgnoreRules(root, report.ignored);
+    for (const { name } of report.added) await writeGuideIfAbsent(root, taskNamed(registry, name));
+    return report;
+  });
+}

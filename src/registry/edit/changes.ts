@@ -1,0 +1,51 @@
+import type { RegistryFile, TaskFile } from "../schema.ts";
+import { formatProperty, type Manner } from "./format.ts";
+import { addItems, addProperties, endOf, nodeAt, setProperty, spliced } from "./splice.ts";
+
+// Each of these takes the text of a valid registry, and returns it with one thing changed.
+
+export type Settings = Pick<RegistryFile, "$schema" | "state" | "evidence">;
+
+export function newRegistry(settings: Settings, manner: Manner): string {
+  const properties = Object.entries({ ...settings, tasks: {} }).map(
+    ([key, value]) => manner.unit + formatProperty(key, value, manner.unit, manner),
+  );
+  return ["{", properties.join(`,${manner.eol}`), "}", ""].join(manner.eol);
+}
+
+export function withNewTasks(
+  text: string,
+  tasks: readonly { name: string; definition: TaskFile }[],
+): string {
+  const entries = tasks.map(({ name, definition }) => [name, shortestForm(definition)] as const);
+  return addProperties(text, ["tasks"], entries);
+}
+
+export function withTask(text: string, name: string, task: TaskFile): string {
+  return setProperty(text, ["tasks"], name, shortestForm(task));
+}
+
+export function withExclusions(text: string, patterns: readonly string[]): string {
+  if (patterns.length === 0) return text;
+  if (nodeAt(text, ["exclude"])) return addItems(text, ["exclude"], patterns);
+  return addProperties(text, [], [["exclude", patterns]]);
+}
+
+export function withTaskEnabled(text: string, name: string, enabled: boolean): string {
+  const task = nodeAt(text, ["tasks", name]);
+  if (task?.type !== "array") return setProperty(text, ["tasks", name], "enabled", enabled);
+  const argv = text.slice(task.offset, endOf(task));
+  return spliced(text, task.offset, endOf(task), `{ "argv": ${argv}, "enabled": ${enabled} }`);
+}
+
+/** The keys that a task spells out. */
+export function keysOfTask(text: string, name: string): string[] {
+  const task = nodeAt(text, ["tasks", name]);
+  if (task?.type !== "object") return ["argv"];
+  return (task.children ?? []).map((property) => String(property.children?.[0]?.value));
+}
+
+function shortestForm(task: TaskFile): TaskFile | string[] {
+  const values = Object.values(task).filter((value) => value !== undefined);
+  return values.length === 1 ? task.argv : task;
+}

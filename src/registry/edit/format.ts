@@ -1,0 +1,51 @@
+/** How a file is laid out, so that what we add looks like what is there. */
+export interface Manner {
+  /** One level of indentation. */
+  unit: string;
+  eol: string;
+}
+
+// Prettier and Biome break lines here, and a project's format check may cover the registry.
+const WIDEST_LINE = 80;
+
+export function mannerOf(text: string): Manner {
+  return {
+    unit: /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ",
+    eol: /\r\n|\r|\n/.exec(text)?.[0] ?? "\n",
+  };
+}
+
+/** `"key": value`, for a line that starts with `indent`. What fits stays on that line. */
+export function formatProperty(
+  key: string,
+  value: unknown,
+  indent: string,
+  manner: Manner,
+): string {
+  return formatAfter(`${JSON.stringify(key)}: `, value, indent, manner);
+}
+
+export function formatInline(value: unknown): string {
+  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const items = itemsOf(value).map(([label, item]) => label + formatInline(item));
+  if (Array.isArray(value)) return `[${items.join(", ")}]`;
+  return items.length > 0 ? `{ ${items.join(", ")} }` : "{}";
+}
+
+function formatAfter(label: string, value: unknown, indent: string, manner: Manner): string {
+  const inline = label + formatInline(value);
+  const fits = `${indent.replaceAll("\t", "    ")}${inline},`.length <= WIDEST_LINE;
+  if (fits || typeof value !== "object" || value === null) return inline;
+
+  const inner = indent + manner.unit;
+  const lines = itemsOf(value).map(([key, item]) => inner + formatAfter(key, item, inner, manner));
+  const [open, close] = Array.isArray(value) ? "[]" : "{}";
+  return [label + open, lines.join(`,${manner.eol}`), indent + close].join(manner.eol);
+}
+
+function itemsOf(value: object): [label: string, item: unknown][] {
+  if (Array.isArray(value)) return value.map((item) => ["", item]);
+  return Object.entries(value)
+    .filter(([, item]) => item !== undefined)
+    .map(([key, item]) => [`${JSON.stringify(key)}: `, item]);
+}

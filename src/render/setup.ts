@@ -1,0 +1,103 @@
+import type { AddReport } from "../project/setup/add.ts";
+import type { InitReport } from "../project/setup/init.ts";
+import type { SwitchReport } from "../project/setup/switch.ts";
+import { REGISTRY_PATH } from "../registry/types.ts";
+import { commandLine, count, listOf } from "../support/text.ts";
+import { heading, lastLine, section } from "./status.ts";
+import type { Style } from "./style.ts";
+import { aligned, asLines, printable, wrapped } from "./text.ts";
+
+const MOST_LISTED = 12;
+
+export function renderInit(report: InitReport, style: Style): string {
+  const { added, skipped, dryRun } = report;
+  // A dry run is asked for in order to see all of it.
+  const most = dryRun ? Number.POSITIVE_INFINITY : MOST_LISTED;
+  const listed = <T>(items: T[], row: (item: T) => string[]): string[] => {
+    const rows = aligned(items.slice(0, most).map((item) => row(item).map(printable)));
+    const more = items.length > most ? [style.dim(`    and ${items.length - most} more`)] : [];
+    return [...rows.map((cells) => `  ${cells.join("  ")}`), ...more];
+  };
+  const paragraph = (mark: string) => (text: string) =>
+    wrapped(printable(text), style.columns - 4).map(
+      (line, index) => `  ${index === 0 ? mark : " "} ${line}`,
+    );
+
+  return asLines([
+    heading({ root: report.root, branch: null }, style),
+    "",
+    ...section([
+      ...listed(added, ({ name, definition: { argv, cwd } }) => [
+        `+ ${name}`,
+        commandLine(argv) + (cwd ? `  (in ${cwd})` : ""),
+      ]),
+      ...listed(skipped, ({ name, reason }) => [`- ${name}`, `skipped: ${reason}`]).map(style.dim),
+    ]),
+    ...section([
+      ...fileChanges(report).flatMap(paragraph(" ")),
+      ...report.notes.flatMap(paragraph(style.yellow("!"))),
+    ]),
+    initVerdict(report, style),
+  ]);
+}
+
+function fileChanges(report: InitReport): string[] {
+  const { added, existing, excluded, ignored, created, dryRun, state, evidence } = report;
+  const guides = added.filter(({ guide }) => guide.created).length;
+  const written = [
+    (created || added.length > 0) && REGISTRY_PATH,
+    guides > 0 && `${count(guides, "guide")} in checks/`,
+    ignored.length > 0 && ".gitignore",
+  ].filter((item) => item !== false);
+  const hasMoved = created && state !== "state.json";
+  return [
+    existing.length > 0 && `Already registered: ${listOf(existing, 6)}.`,
+    written.length > 0 && `${dryRun ? "Would write" : "Wrote"} ${listOf(written)}.`,
+    excluded.length > 0 && `Left out of the inputs, as generated: ${listOf(excluded, 8)}.`,
+    hasMoved && `The usual names are in use, so records go to ${state} and ${evidence}.`,
+  ].filter((line) => line !== false);
+}
+
+function initVerdict({ added, taskCount, dryRun }: InitReport, style: Style): string {
+  if (taskCount === 0) {
+    const summary = "register one by hand. Nothing was run.";
+    return lastLine("NO CHECKS FOUND", summary, "checkpoint add test -- <command>", style);
+  }
+  const checks = count(added.length, "check");
+  if (dryRun)
+    return lastLine("DRY RUN", `${checks} to add. Nothing was written or run.`, null, style);
+  const [word, summary] =
+    added.length > 0 ? ["REGISTERED", checks] : ["UP TO DATE", "no new check"];
+  return lastLine(style.green(word), `${summary}. Nothing was run.`, "checkpoint run", style);
+}
+
+export function renderAdd(report: AddReport, style: Style): string {
+  const { task, argv, cwd, guide, dropped, enabled } = report;
+  const lines = [
+    `+ ${task}  ${commandLine(argv)}  (in ${cwd === "." ? "the root" : cwd})`,
+    `  ${guide.created ? "Wrote" : "Kept"} the guide ${guide.path}.`,
+    ...(dropped.length > 0 ? [`  No longer set: ${listOf(dropped, dropped.length)}.`] : []),
+    ...(enabled ? [] : ["  It stays disabled."]),
+  ];
+  const word = style.green(report.replaced ? "REPLACED" : "REGISTERED");
+  const next = `checkpoint ${enabled ? "run" : "enable"} ${task}`;
+  return asLines([
+    heading({ root: report.root, branch: null }, style),
+    "",
+    ...section(lines.map((line) => `  ${printable(line)}`)),
+    lastLine(word, `${task}. Nothing was run.`, next, style),
+  ]);
+}
+
+export function renderSwitch(report: SwitchReport): string {
+  const { task, path, enabled, changed, required } = report;
+  const position = `${changed ? "now" : "already"} ${enabled ? "enabled" : "disabled"}`;
+  if (report.switch === "guide") {
+    return asLines([`The guide of ${task} is ${position} (${path}). Its execution is unchanged.`]);
+  }
+  const gate = `It is required, so verify fails until you run: checkpoint enable ${task}`;
+  return asLines([
+    `Execution of ${task} is ${position} (${path}). Its guide is unchanged.`,
+    ...(required && !enabled ? [gate] : []),
+  ]);
+}
