@@ -4,7 +4,14 @@ import { prepareFolders } from "../store/evidence-folder.ts";
 import type { Layout } from "../store/layout.ts";
 import { clearLock, withLock } from "../store/lock.ts";
 import { agrees } from "../store/record.ts";
-import { emptyState, examineState, stateError, withStateLock, writeState } from "../store/state.ts";
+import {
+  emptyState,
+  examineState,
+  type StateFile,
+  stateError,
+  withStateLock,
+  writeState,
+} from "../store/state.ts";
 import type { Project } from "./project.ts";
 import { latestIntactRun, restoreLatestLog } from "./restore.ts";
 
@@ -27,6 +34,8 @@ export interface Repair {
 export async function repair(project: Project, { unlock = false } = {}): Promise<Repair> {
   const { layout, registry, root } = project;
   const tasks = [...registry.tasks.keys()];
+  // Before anything is created beside it.
+  examineOwnState(layout);
   prepareFolders(layout, layout.taskLocks);
   const unlocked = unlock
     ? tasks.filter((task) => clearLock(layout.taskLock(task)) === "cleared")
@@ -52,8 +61,7 @@ async function rebuildState(
   layout: Layout,
   tasks: string[],
 ): Promise<Pick<Repair, "setAside" | "rebuilt">> {
-  const file = examineState(layout);
-  if (file.kind === "newer" || file.kind === "foreign") throw stateError(layout, file);
+  const file = examineOwnState(layout);
   const state = file.kind === "whole" ? file.state : emptyState();
 
   const rebuilt: string[] = [];
@@ -71,6 +79,12 @@ async function rebuildState(
   const setAside = losesSomething ? await copyAside(layout) : null;
   if (losesSomething || rebuilt.length > 0) await writeState(layout, state);
   return { setAside, rebuilt };
+}
+
+function examineOwnState(layout: Layout): StateFile {
+  const file = examineState(layout);
+  if (file.kind === "newer" || file.kind === "foreign") throw stateError(layout, file);
+  return file;
 }
 
 /** A copy rather than a move, so that a crash in between leaves the file to be reported again. */

@@ -2,6 +2,7 @@ import type { ListedRun } from "../store/history.ts";
 import { shortFingerprint } from "../store/run-names.ts";
 
 const NEVER_FINISHED = new Set(["started", "interrupted", "unstarted"]);
+const CONCLUSIVE = new Set(["passed", "failed"]);
 
 // `runs` are always oldest first.
 
@@ -17,7 +18,10 @@ export function decidingRun(
   const today = shortFingerprint(fingerprint);
   // A run that ended before it had a fingerprint may have had any.
   const matching = candidates.filter((run) => (run.fingerprint ?? today) === today);
-  const newestByPlatform = new Map(matching.map((run) => [run.platform, run]));
+  // Where a pass is at stake, only a pass on its own platform lifts a failure; a doubt does not.
+  const isPassAtStake = matching.at(-1)?.outcome === "passed";
+  const telling = matching.filter(({ outcome }) => !isPassAtStake || CONCLUSIVE.has(outcome));
+  const newestByPlatform = new Map(telling.map((run) => [run.platform, run]));
   const failure = matching.findLast(
     (run) => run.outcome === "failed" && newestByPlatform.get(run.platform) === run,
   );

@@ -1,6 +1,6 @@
 import type { Task } from "../../registry/types.ts";
 import { prepareFolders } from "../../store/evidence-folder.ts";
-import { withLock } from "../../store/lock.ts";
+import { foreignLock, withLock } from "../../store/lock.ts";
 import { describeHolder, type Owner } from "../../store/owner.ts";
 import { execute } from "./execute.ts";
 import { noteRefusal, refusals } from "./refusals.ts";
@@ -37,8 +37,10 @@ async function awaitOtherRunner(
   task: Task,
   holder: Owner | undefined,
 ): Promise<Attempt> {
-  await session.emit({ kind: "waiting", task: task.name, holder: describeHolder(holder) });
   const lock = session.project.layout.taskLock(task.name);
+  // Nothing else would ever end a wait for a container that is gone.
+  const advice = foreignLock(lock) ? "; if that is gone, run checkpoint repair --unlock" : "";
+  await session.emit({ kind: "waiting", task: task.name, holder: describeHolder(holder) + advice });
   const waiting = { waitMs: Number.POSITIVE_INFINITY, signal: session.stop };
   const result = await withLock(lock, waiting, async () => {});
   session.rescan();

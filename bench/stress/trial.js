@@ -1,0 +1,58 @@
+import { createHash } from "node:crypto";
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const MOST_SHOWN = 10;
+
+/** One part of the stress test: its folder, its seeded choices and what it has seen. */
+export class Trial {
+  folder = realpathSync(mkdtempSync(join(tmpdir(), "checkpoint-stress-")));
+  violations = 0;
+  wasSkipped = false;
+  #seed;
+  #draws = 0;
+  #figures = new Map();
+
+  constructor(seed) {
+    this.#seed = seed;
+  }
+
+  /** From 0 up to 1. */
+  random() {
+    const digest = createHash("sha256")
+      .update(`${this.#seed} ${this.#draws++}`)
+      .digest();
+    return digest.readUInt32BE() / 2 ** 32;
+  }
+
+  pick(choices) {
+    return choices[Math.floor(this.random() * choices.length)];
+  }
+
+  count(label, amount = 1) {
+    this.#figures.set(label, (this.#figures.get(label) ?? 0) + amount);
+  }
+
+  noteLargest(label, amount) {
+    this.#figures.set(label, Math.max(this.#figures.get(label) ?? 0, Math.round(amount)));
+  }
+
+  demand(holds, violation) {
+    if (!holds && ++this.violations <= MOST_SHOWN) console.log(`  VIOLATION: ${violation}`);
+  }
+
+  skip(reason) {
+    this.wasSkipped = true;
+    console.log(`  NOT RUN: ${reason}`);
+  }
+
+  finish(elapsedMs) {
+    const figures = [...this.#figures].sort(([a], [b]) => a.localeCompare(b));
+    if (!this.wasSkipped)
+      figures.push([`violations, in ${Math.round(elapsedMs / 1000)} s`, this.violations]);
+    for (const [label, amount] of figures) console.log(`${String(amount).padStart(8)}  ${label}`);
+    if (this.violations > 0) console.log(`  Its files are kept in ${this.folder}`);
+    else rmSync(this.folder, { recursive: true });
+  }
+}
