@@ -6,6 +6,8 @@ export interface GitOptions {
   input?: string | Uint8Array;
   /** Variables to set on top of ours, such as a private `GIT_INDEX_FILE`. */
   env?: NodeJS.ProcessEnv;
+  /** For our own refs. The user's hooks are about their code, and one may be what is calling us. */
+  skipsHooks?: boolean;
 }
 
 export type GitResult =
@@ -54,7 +56,9 @@ function gitEnvironment(extra: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv
 export function tryGit(args: readonly string[], options: GitOptions): Promise<GitResult> {
   return new Promise((resolve) => {
     // A repository's fsmonitor setting names a program, and reading must not start one.
-    const child = spawn("git", ["-c", "core.fsmonitor=false", ...args], {
+    const settings = ["-c", "core.fsmonitor=false"];
+    if (options.skipsHooks) settings.push("-c", "core.hooksPath=/dev/null");
+    const child = spawn("git", [...settings, ...args], {
       cwd: options.cwd,
       env: gitEnvironment(options.env),
       stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe"],

@@ -96,7 +96,9 @@ export class EvidenceReader {
       const missingLog = hasLog ? undefined : this.#layout.latestLogPath(task);
       return { kind: "altered", file, cause: "history has no such run", missingLog };
     }
-    const newest = this.#record(task, runs.findLast(canDecide) ?? copy);
+    // A stand-in's name says which fingerprints it casts doubt on, and it decides only for those.
+    const stored = runs.filter(({ isRejected }) => !isRejected);
+    const newest = this.#record(task, stored.findLast(canDecide) ?? copy);
     if (newest.kind === "altered") return newest;
     const original = this.#record(task, copy);
     if (original.kind === "altered") return original;

@@ -1,5 +1,6 @@
 import { lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import * as z from "zod";
 import { sha256 } from "../support/digest.ts";
 import { causeOf } from "../support/errors.ts";
 import { namesIn, readIfPresent } from "../support/files.ts";
@@ -9,10 +10,15 @@ import type { Layout } from "./layout.ts";
 import { conforms, isSealIntact, type RunRecord, runRecordSchema } from "./record.ts";
 import { oldestFirst, parseRunName, type RunName, recordFileName } from "./run-names.ts";
 
-const LARGEST_RECORD = 16 * 2 ** 20;
+export const LARGEST_RECORD = 16 * 2 ** 20;
+export const MISNAMED = "it was renamed or moved";
+
+const standInSchema = z.object({ rejected: z.string().max(500) });
 
 export interface ListedRun extends RunName {
   isImported: boolean;
+  /** It arrived damaged, and what is stored only holds its place. */
+  isRejected: boolean;
 }
 
 export type ReadRun = { kind: "intact"; record: RunRecord } | { kind: "damaged"; cause: string };
@@ -32,7 +38,11 @@ export function runsAmong(fileNames: readonly string[]): ListedRun[] {
     if (!name) continue;
     const rival = runs.get(name.runId);
     if (rival && progressOf(rival) >= progressOf(name)) continue;
-    runs.set(name.runId, { ...name, isImported: present.has(`${name.runId}.imported`) });
+    runs.set(name.runId, {
+      ...name,
+      isImported: present.has(`${name.runId}.imported`),
+      isRejected: present.has(`${name.runId}.rejected`),
+    });
   }
   return [...runs.values()].sort(oldestFirst);
 }
@@ -60,12 +70,20 @@ export function parseRun(bytes: Uint8Array, task: string, name: RunName): ReadRu
   } catch {
     return { kind: "damaged", cause: "it is not valid JSON" };
   }
-  if (!conforms(runRecordSchema, record)) return { kind: "damaged", cause: "it is not a record" };
+  if (!conforms(runRecordSchema, record)) {
+    const cause = standInSchema.safeParse(record).data?.rejected ?? "it is not a record";
+    return { kind: "damaged", cause };
+  }
   if (!isSealIntact(record)) return { kind: "damaged", cause: "it was edited" };
   if (record.task !== task || recordFileName(record) !== name.fileName) {
-    return { kind: "damaged", cause: "it was renamed or moved" };
+    return { kind: "damaged", cause: MISNAMED };
   }
   return { kind: "intact", record };
+}
+
+/** What is stored in place of a damaged record, so that it is not mistaken for no run at all. */
+export function standInText(cause: string): string {
+  return `${JSON.stringify({ rejected: cause })}\n`;
 }
 
 /** Adds a record to history, then drops the earlier notes of the same run. */

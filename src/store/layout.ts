@@ -19,6 +19,7 @@ export class Layout {
   readonly statCache: string;
   readonly stateLock: string;
   readonly taskLocks: string;
+  readonly forgotten: string;
 
   constructor(root: string, { state, evidence }: Pick<Registry, "state" | "evidence">) {
     this.root = root;
@@ -33,6 +34,7 @@ export class Layout {
     this.statCache = join(this.local, "stat-cache");
     this.stateLock = join(this.local, "state.lock");
     this.taskLocks = join(this.local, "locks");
+    this.forgotten = join(this.local, "forgotten");
   }
 
   latestLogPath(task: string): string {
@@ -64,5 +66,8 @@ export class Layout {
   }
 }
 
-/** The files that go with a run's record. `imported` is empty, and marks a run made elsewhere. */
-export type RunFileKind = "log" | "manifest" | "sig" | "imported";
+/**
+ * The files that go with a run's record. The last two are empty: `imported` marks a run made
+ * elsewhere, and `rejected` one that arrived damaged, whose record here is only a stand-in.
+ */
+export type RunFileKind = "log" | "manifest" | "sig" | "imported" | "rejected";

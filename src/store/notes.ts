@@ -13,7 +13,7 @@ import { conforms } from "./record.ts";
 
 /** In characters: a note has to fit into an agent's start brief. */
 export const LONGEST_NOTE = 4000;
-const LARGEST_FILE = 2 ** 20;
+export const LARGEST_NOTE_FILE = 2 ** 20;
 // No branch can have a tilde in its name.
 const NO_BRANCH = "~no-branch";
 
@@ -43,7 +43,7 @@ export function notePath(layout: Layout, branch: string | null): string {
 export function readNote(layout: Layout, branch: string | null): ParsedNote | { kind: "none" } {
   const fileName = noteFileName(branch);
   try {
-    const bytes = readIfPresent(join(layout.notes, fileName), { mostBytes: LARGEST_FILE });
+    const bytes = readIfPresent(join(layout.notes, fileName), { mostBytes: LARGEST_NOTE_FILE });
     return bytes ? parseNote(bytes, fileName) : { kind: "none" };
   } catch (error) {
     return { kind: "damaged", cause: causeOf(error) };
@@ -51,7 +51,7 @@ export function readNote(layout: Layout, branch: string | null): ParsedNote | { 
 }
 
 export function parseNote(bytes: Uint8Array, fileName: string): ParsedNote {
-  if (bytes.length > LARGEST_FILE) return { kind: "damaged", cause: "it is too large" };
+  if (bytes.length > LARGEST_NOTE_FILE) return { kind: "damaged", cause: "it is too large" };
   let note: unknown;
   try {
     note = JSON.parse(decodeText(bytes));

@@ -1,26 +1,32 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn } from "../support/files.ts";
+import { keepName } from "./forgotten.ts";
 import { type ListedRun, removeRun, runsAmong } from "./history.ts";
 import type { Layout } from "./layout.ts";
-import { oldestFirst } from "./run-names.ts";
+import { holdsBackAPass, isMended, removable } from "./retention.ts";
+import { nameWith, oldestFirst } from "./run-names.ts";
 
 export const MOST_HISTORY_BYTES = 2 ** 30;
 
+/** Says which runs stay whatever the limits. */
+export type Spared = (run: ListedRun) => boolean;
+
 /** Keeps `keepRuns` local runs of a task, and as many imported ones. */
-export function pruneTask(layout: Layout, task: string, keepRuns: number): void {
+export function pruneTask(layout: Layout, task: string, keepRuns: number, isSpared?: Spared): void {
   const folder = layout.runs(task);
   const runs = runsAmong(namesIn(folder));
+  for (const run of surplusRuns(runs, keepRuns, isSpared)) discard(layout, folder, run, runs);
+}
+
+/** What pruning would remove of `runs`, which are oldest first. */
+export function surplusRuns(runs: ListedRun[], keepRuns: number, isSpared?: Spared): ListedRun[] {
   const local = runs.filter((run) => !run.isImported);
   const imported = runs.filter((run) => run.isImported);
-  const kept = new Set(runs);
-  for (const run of [...local.slice(0, -keepRuns), ...imported.slice(0, -keepRuns)].sort(
-    oldestFirst,
-  )) {
-    if (!isRemovable(run, kept)) continue;
-    removeRun(folder, run.runId);
-    kept.delete(run);
-  }
+  const latest = latestOf(runs);
+  const old = [...local.slice(0, -keepRuns), ...imported.slice(0, -keepRuns)];
+  const unwanted = old.filter((run) => !latest.has(run) && !isSpared?.(run));
+  return removable(unwanted, runs);
 }
 
 /** Holds all of history under the size limit. Imported runs go before any local one. */
@@ -35,8 +41,9 @@ export function pruneToSize(layout: Layout, mostBytes = MOST_HISTORY_BYTES): voi
   for (const { folder, run, bytes, siblings } of all) {
     // Imported runs that have to stay are not paid for with local ones.
     if (total - (run.isImported ? 0 : importedBytes) <= mostBytes) continue;
-    if (!isRemovable(run, siblings)) continue;
-    removeRun(folder, run.runId);
+    const kept = [...siblings];
+    if (latestOf(kept).has(run) || holdsBackAPass(run, kept)) continue;
+    if (!discard(layout, folder, run, kept)) continue;
     siblings.delete(run);
     total -= bytes;
     if (run.isImported) importedBytes -= bytes;
@@ -68,25 +75,20 @@ function sizedRuns(folder: string): SizedRun[] {
   }));
 }
 
-/** A task's latest run stays, and so does any run without which a pass would count again. */
-function isRemovable(run: ListedRun, kept: ReadonlySet<ListedRun>): boolean {
-  const runs = [...kept];
-  const latestFinished = runs.findLast(({ outcome }) => outcome !== "started");
-  if (run === runs.at(-1) || run === latestFinished) return false;
-  if (run === runs.findLast(({ isImported }) => !isImported)) return false;
-  if (run.outcome === "passed") return true;
+/** The runs that `state.json` may name, or that the next run has to order after. */
+function latestOf(runs: readonly ListedRun[]): Set<ListedRun | undefined> {
+  return new Set([
+    runs.at(-1),
+    runs.findLast(({ outcome, isRejected }) => outcome !== "started" && !isRejected),
+    runs.findLast(({ isImported }) => !isImported),
+  ]);
+}
 
-  const alike = runs.filter(
-    (other) => run.fingerprint === null || other.fingerprint === run.fingerprint,
-  );
-  const isSuperseded = alike.some(
-    (other) =>
-      run.fingerprint !== null &&
-      other.platform === run.platform &&
-      other.outcome === "passed" &&
-      oldestFirst(run, other) < 0,
-  );
-  const blocks = (other: ListedRun): boolean =>
-    other.outcome === "passed" && (oldestFirst(other, run) < 0 || run.outcome === "failed");
-  return isSuperseded || !alike.some(blocks);
+function discard(layout: Layout, folder: string, run: ListedRun, all: ListedRun[]): boolean {
+  // A mended failure still ends the passes before it, but no longer those of other platforms.
+  const outcome = isMended(run, all) ? "mended" : run.outcome;
+  if (run.outcome !== "passed" && !keepName(layout, folder, nameWith({ ...run, outcome })))
+    return false;
+  removeRun(folder, run.runId);
+  return true;
 }

@@ -30,9 +30,14 @@ export function parseRunName(fileName: string): RunName | undefined {
 }
 
 export function recordFileName(record: RunRecord): string {
-  const fingerprint =
-    record.fingerprint === null ? "unknown" : shortFingerprint(record.fingerprint);
-  return `${record.runId}.${record.platform}.${fingerprint}.${outcomeOf(record)}.json`;
+  return nameWith({ ...record, outcome: outcomeOf(record) }).fileName;
+}
+
+export function nameWith(facts: Omit<RunName, "fileName" | "order">): RunName {
+  const { runId, platform, outcome } = facts;
+  const fingerprint = facts.fingerprint === null ? null : shortFingerprint(facts.fingerprint);
+  const fileName = `${runId}.${platform}.${fingerprint ?? "unknown"}.${outcome}.json`;
+  return { fileName, runId, order: Number.parseInt(runId, 10), platform, fingerprint, outcome };
 }
 
 export function shortFingerprint(fingerprint: string): string {

@@ -10,6 +10,8 @@ import { initCommand } from "./init.ts";
 import { inspectCommand } from "./inspect.ts";
 import { logCommand } from "./log.ts";
 import { noteCommand } from "./note.ts";
+import { pullCommand } from "./pull.ts";
+import { pushCommand } from "./push.ts";
 import { repairCommand } from "./repair.ts";
 import { reportCommand } from "./report.ts";
 import { runCommand } from "./run.ts";
@@ -30,7 +32,7 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
     completionCommand,
   ],
 
-  "Handoff and CI": [noteCommand, reportCommand, repairCommand],
+  "Handoff and CI": [noteCommand, reportCommand, pushCommand, pullCommand, repairCommand],
 
   "Agents and git": [],
 };

@@ -1,4 +1,5 @@
 import { status } from "../../project/status.ts";
+import { renderJson } from "../../render/json.ts";
 import { renderStatus } from "../../render/status.ts";
 import { defineCommand } from "../command.ts";
 import { flag, profileOption } from "../options.ts";
@@ -10,18 +11,28 @@ export const statusCommand = defineCommand({
   examples: [
     ["checkpoint status", "See where the work stands"],
     ["checkpoint status test", "Name every file that changed since test ran"],
+    ["checkpoint status --matrix", "List what is due, for one CI job each"],
   ],
   options: {
     profile: profileOption,
     verbose: flag("List every task and every changed file", "v"),
+    matrix: flag('Print only {"task": [...]}: what is due, for a CI matrix'),
   },
 
   async execute({ words: tasks, options }, context) {
-    const report = await status(context.project(), {
+    const project = context.project();
+    const report = await status(project, {
       tasks,
       profile: context.profile(options.profile),
       onProgress: context.progress.showHashing,
     });
+    if (options.matrix) {
+      const { matrixOf } = await import("../../gate/sharing/matrix.ts");
+      context.progress.stop();
+      // On one line, as a CI job's output has to be.
+      context.stdout.write(renderJson(matrixOf(project.registry, report.tasks), 0));
+      return 0;
+    }
     context.answer(report, (style) =>
       renderStatus(report, style, options.verbose || tasks.length > 0),
     );

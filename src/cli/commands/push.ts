@@ -1,0 +1,27 @@
+import { defineCommand } from "../command.ts";
+import { flag } from "../options.ts";
+
+export const pushCommand = defineCommand({
+  name: "push",
+  words: "[remote]",
+  summary: "Share today's runs through git; whoever can read the remote can read their logs",
+  examples: [
+    ["checkpoint push", "Send the runs of the files as they are, and the branch's note"],
+    ["checkpoint push upstream --dry-run", "See what would go to another remote"],
+  ],
+  options: {
+    "dry-run": flag("Say what would be sent, and send nothing"),
+  },
+
+  async execute({ words: [remote], options }, context) {
+    const { push } = await import("../../project/push.ts");
+    const { renderPush } = await import("../../render/sharing.ts");
+    const result = await push(context.project(), {
+      remote,
+      dryRun: options["dry-run"],
+      onProgress: context.progress.showHashing,
+    });
+    context.answer(result, (style) => renderPush(result, style));
+    return 0;
+  },
+});

@@ -1,0 +1,117 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { sha256 } from "../support/digest.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { askGit, type GitResult, git, tryGit } from "./git.ts";
+import { currentBranch } from "./work-tree.ts";
+
+const MOST_FETCHES = 3;
+const RACE_PAUSE_MS = 100;
+
+type Ran = Extract<GitResult, { kind: "ran" }>;
+
+/** The current branch's remote, or the only one, or `origin`. */
+export async function defaultRemote(cwd: string): Promise<string> {
+  const remotes = linesOf(await git(["remote"], { cwd }));
+  const branch = await currentBranch(cwd);
+  const setting = branch && (await askGit(["config", `branch.${branch}.remote`], { cwd }));
+  const preferred = [...(setting ? linesOf(setting) : []), "origin"];
+  const remote = remotes.length === 1 ? remotes[0] : preferred.find((r) => remotes.includes(r));
+  if (remote !== undefined) return remote;
+  const problem = remotes.length > 0 ? "several remotes, and none is origin" : "no remote";
+  const message = `This repository has ${problem}. Give a remote's name or URL after the command.`;
+  throw new CheckpointError("usage", message);
+}
+
+/** A URL may carry a token. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/(\w:\/\/)[^\s/]*@/g, "$1");
+}
+
+/** One ref on a remote. Nothing here touches HEAD, FETCH_HEAD, the index, a branch or a tag. */
+export class RemoteRef {
+  readonly cwd: string;
+  /** The remote, fit to be shown. */
+  readonly label: string;
+  readonly #remote: string;
+  readonly #ref: string;
+  /** Keeps what was last seen, so that git transfers only what is new. */
+  readonly #localCopy: string;
+
+  constructor(cwd: string, remote: string, ref: string) {
+    this.cwd = cwd;
+    this.label = withoutCredentials(remote);
+    this.#remote = remote;
+    this.#ref = ref;
+    this.#localCopy = `${ref}-of/${sha256(this.label).slice(0, 16)}`;
+  }
+
+  /** Brings the ref's commit here and returns it, or null if the remote has no such ref. */
+  async fetch(): Promise<string | null> {
+    for (let attempt = 1; ; attempt++) {
+      const tip = await this.#tip();
+      if (tip === null || tip === (await this.#lastSeen())) return tip;
+      const result = await this.#git([
+        ...["fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--refmap="],
+        ...["--no-recurse-submodules", "--no-auto-gc", "--no-filter"],
+        ...["--", this.#remote, `+${this.#ref}:${this.#localCopy}`],
+      ]);
+      const fetched = result.exitCode === 0 ? await this.#lastSeen() : undefined;
+      if (fetched) return fetched;
+      if (result.exitCode === 0) {
+        const message = `${this.#ref} on ${this.label} is not a commit, so it is not ours. It was left alone.`;
+        throw new CheckpointError("foreign-data", message);
+      }
+      // Another command in this repository may be fetching the same ref.
+      if (attempt === MOST_FETCHES) throw this.#failure("fetch from", result);
+      await sleep(RACE_PAUSE_MS * attempt);
+    }
+  }
+
+  /** Points the ref at `commit`, unless someone has moved it from `expected`. */
+  async swap(expected: string | null, commit: string): Promise<"swapped" | "moved"> {
+    const result = await this.#git([
+      ...["push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"],
+      `--force-with-lease=${this.#ref}:${expected ?? ""}`,
+      ...["--", this.#remote, `${commit}:${this.#ref}`],
+    ]);
+    if (result.exitCode === 0) {
+      await this.#git(["update-ref", this.#localCopy, commit]);
+      return "swapped";
+    }
+    const rejection = /^!\t.*\t(.*)$/m.exec(result.stdout.toString())?.[1];
+    if (rejection !== undefined) {
+      // Hosts word a lost race in many ways, and the winner may not have finished yet.
+      await sleep(RACE_PAUSE_MS * (1 + Math.random()));
+      if ((await this.#tip()) !== expected) return "moved";
+    }
+    throw this.#failure("push to", { ...result, stderr: `${rejection ?? ""}\n${result.stderr}` });
+  }
+
+  async #tip(): Promise<string | null> {
+    const result = await this.#git(["ls-remote", "--", this.#remote, this.#ref]);
+    if (result.exitCode !== 0) throw this.#failure("read", result);
+    const line = linesOf(result.stdout).find((found) => found.endsWith(`\t${this.#ref}`));
+    return line?.split("\t")[0] ?? null;
+  }
+
+  async #lastSeen(): Promise<string | undefined> {
+    const args = ["rev-parse", "--verify", "--quiet", `${this.#localCopy}^{commit}`];
+    return (await askGit(args, { cwd: this.cwd }))?.toString().trim();
+  }
+
+  async #git(args: string[]): Promise<Ran> {
+    const result = await tryGit(args, { cwd: this.cwd, skipsHooks: true });
+    if (result.kind === "ran") return result;
+    throw new CheckpointError("missing-program", "This needs git. Install it and put it on PATH.");
+  }
+
+  #failure(action: string, { stderr }: Ran): CheckpointError {
+    const said = withoutCredentials(stderr).trim().replace(/\s+/g, " ");
+    const message = `Cannot ${action} ${this.label}. Check the remote's name and your access to ${this.#ref}. Git says: ${said}`;
+    return new CheckpointError("git-failed", message);
+  }
+}
+
+function linesOf(output: Buffer): string[] {
+  return output.toString().split("\n").filter(Boolean);
+}

@@ -1,0 +1,91 @@
+import { createHash } from "node:crypto";
+import { CheckpointError } from "../support/errors.ts";
+import { encodeName } from "../support/raw-names.ts";
+import { git } from "./git.ts";
+import { fieldsOf } from "./listing.ts";
+
+// Commits that are read and written as plain data: no index, filter, hook or identity is involved.
+
+const SCRATCH_REF = "refs/checkpoint/unborn";
+
+export interface StoredBlob {
+  id: string;
+  /** Null for what is not a regular file. */
+  size: number | null;
+}
+
+export interface Changes {
+  write: Map<string, Buffer>;
+  remove: Set<string>;
+}
+
+/** Every file of the commit, by path. */
+export async function listSnapshot(cwd: string, commit: string): Promise<Map<string, StoredBlob>> {
+  const output = await git(["ls-tree", "-r", "-l", "-z", "--full-tree", commit], { cwd });
+  const files = new Map<string, StoredBlob>();
+  for (const entry of fieldsOf(output)) {
+    const tab = entry.indexOf("\t");
+    const [mode = "", , id = "", size] = entry.slice(0, tab).split(/ +/);
+    files.set(entry.slice(tab + 1), { id, size: mode.startsWith("100") ? Number(size) : null });
+  }
+  return files;
+}
+
+export async function readBlobs(cwd: string, ids: readonly string[]): Promise<Buffer[]> {
+  if (ids.length === 0) return [];
+  const output = await git(["cat-file", "--batch"], { cwd, input: `${ids.join("\n")}\n` });
+  let at = 0;
+  return ids.map((id) => {
+    const start = output.indexOf("\n", at) + 1;
+    const size = Number(output.toString("latin1", at, start).split(" ")[2]);
+    if (Number.isNaN(size)) {
+      throw new CheckpointError("git-failed", `Git has lost object ${id}. Check it with: git fsck`);
+    }
+    at = start + size + 1;
+    return output.subarray(start, start + size);
+  });
+}
+
+export function holdsBytes({ id, size }: StoredBlob, bytes: Buffer): boolean {
+  if (size !== bytes.length) return false;
+  const hash = createHash(id.length === 64 ? "sha256" : "sha1");
+  return hash.update(`blob ${size}\0`).update(bytes).digest("hex") === id;
+}
+
+export async function historyLength(cwd: string, commit: string): Promise<number> {
+  return Number((await git(["rev-list", "--count", commit, "--"], { cwd })).toString());
+}
+
+/** Writes a commit that has the files of `base` with `changes`, and that no ref points at. */
+export async function commitSnapshot(
+  cwd: string,
+  { write, remove }: Changes,
+  { base, keepsHistory }: { base: string | null; keepsHistory: boolean },
+): Promise<string> {
+  const script: (string | Buffer)[] = [
+    `commit ${SCRATCH_REF}\nmark :1\n`,
+    `committer checkpoint <checkpoint@invalid> ${Math.floor(Date.now() / 1000)} +0000\n`,
+    "data <<END\nShare evidence\nEND\n",
+  ];
+  if (base !== null && keepsHistory) script.push(`from ${base}\n`);
+  else if (base !== null) {
+    const tree = await git(["rev-parse", `${base}^{tree}`], { cwd });
+    script.push(`M 040000 ${tree.toString().trim()} ""\n`);
+  }
+  for (const path of remove) script.push(`D ${quoted(path)}\n`);
+  for (const [path, bytes] of write) {
+    script.push(`M 100644 inline ${quoted(path)}\ndata ${bytes.length}\n`, bytes, "\n");
+  }
+  // Emptied again before the end, the scratch ref is never written.
+  script.push(`\nget-mark :1\nreset ${SCRATCH_REF}\n\ndone\n`);
+
+  const input = Buffer.concat(script.map((part) => Buffer.from(part)));
+  const output = await git(["fast-import", "--quiet", "--done"], { cwd, input, skipsHooks: true });
+  return output.toString().trim();
+}
+
+function quoted(path: string): string {
+  const octal = (byte: string): string => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  const bytes = encodeName(path).toString("latin1");
+  return `"${bytes.replace(/[^\w./%-]/g, octal)}"`;
+}

@@ -1,0 +1,85 @@
+import type { NoteProblem } from "../gate/sharing/notes.ts";
+import { outgoingRuns, type Parcel } from "../gate/sharing/outgoing.ts";
+import { publish } from "../gate/sharing/publish.ts";
+import { EVIDENCE_REF, sharedPlace } from "../gate/sharing/ref-layout.ts";
+import { type RunProblem, type SharedRun, sharedRun } from "../gate/sharing/shared-run.ts";
+import type { Watcher } from "../inputs/hasher.ts";
+import { Scan } from "../inputs/scan.ts";
+import { notePath, readNote } from "../store/notes.ts";
+import { Assessor } from "./assessor.ts";
+import { noteBranch } from "./note.ts";
+import { loadCache, type Project, saveCache } from "./project.ts";
+
+export interface PushOptions extends Watcher {
+  /** A name or URL. By default the branch's remote, or the only one, or `origin`. */
+  remote?: string | undefined;
+  dryRun?: boolean | undefined;
+}
+
+export interface Push {
+  version: 1;
+  ok: true;
+  root: string;
+  remote: string;
+  ref: string;
+  dryRun: boolean;
+  sent: SharedRun[];
+  /** How many runs with today's fingerprints the remote had already. */
+  alreadyThere: number;
+  problems: RunProblem[];
+  /** The branch whose note was sent, if one was. */
+  notes: string[];
+  noteProblems: NoteProblem[];
+  /** How many old runs and notes were dropped from the ref. */
+  expired: number;
+}
+
+/** Shares the runs with today's fingerprints, and the branch's note. It changes no record. */
+export async function push(project: Project, options: PushOptions = {}): Promise<Push> {
+  const { root, layout } = project;
+  const dryRun = options.dryRun ?? false;
+  const place = await sharedPlace(root, options.remote);
+  const { parcels, problems } = await gatherRuns(project, options);
+  const branch = await noteBranch(project);
+  const read = branch === null ? undefined : readNote(layout, branch);
+  const note = read?.kind === "intact" ? read.note : undefined;
+
+  const { sent, isNoteSent, expired } = await publish(place, { parcels, note }, { dryRun });
+  return {
+    version: 1,
+    ok: true,
+    root,
+    remote: place.ref.label,
+    ref: EVIDENCE_REF,
+    dryRun,
+    sent: sent.map(({ task, name }) => sharedRun(task, name)),
+    alreadyThere: parcels.length - sent.length,
+    problems,
+    notes: isNoteSent && branch !== null ? [branch] : [],
+    noteProblems:
+      read?.kind === "damaged" ? [{ file: notePath(layout, branch), message: read.cause }] : [],
+    expired: expired.length,
+  };
+}
+
+async function gatherRuns(
+  project: Project,
+  watcher: Watcher,
+): Promise<{ parcels: Parcel[]; problems: RunProblem[] }> {
+  const cache = loadCache(project);
+  const assessor = new Assessor(project, new Scan(project, cache, watcher));
+  const parcels: Parcel[] = [];
+  const problems: RunProblem[] = [];
+  for (const task of project.registry.tasks.values()) {
+    const { today, evidence } = await assessor.assess(task);
+    const found = await outgoingRuns(project.layout, {
+      task: task.name,
+      fingerprint: today.fingerprint,
+      doubt: evidence.kind === "altered" ? `${evidence.file} cannot be trusted` : undefined,
+    });
+    parcels.push(...found.parcels);
+    problems.push(...found.problems);
+  }
+  saveCache(project, cache);
+  return { parcels, problems };
+}

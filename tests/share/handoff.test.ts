@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { sh } from "../support/project.ts";
+import { FAILING, FICKLE, team, upload } from "./team.ts";
+
+const TASKS = {
+  lint: { argv: sh("echo linted"), files: ["a.txt"] },
+  build: { argv: sh("cp a.txt built.out"), files: ["a.txt"], outputs: ["built.out"] },
+  "test:unit": { argv: sh("cat built.out"), files: ["a.txt"], needs: ["build"] },
+  e2e: { argv: FICKLE, files: ["a.txt"] },
+};
+
+test("an author, two matrix workers and a gate agree through a remote and artifacts", async () => {
+  const { author, clone } = team({ tasks: TASKS });
+  await author.ok("run", "lint", "build");
+  await author.ok("note", "Unit and e2e are left to CI.");
+  expect((await author.ok("push")).lastLine).toBe("Pushed 2 runs and the note of main to origin.");
+
+  const gate = clone("gate");
+  expect((await gate.ok("pull")).lastLine).toBe(
+    "Pulled 2 runs and the note of main from origin. Next: checkpoint status",
+  );
+  expect(gate.record("lint")).toEqual(author.record("lint"));
+  expect(gate.read("evidence/lint.log")).toBe("linted\n");
+  expect(gate.read("evidence/notes/main.json")).toContain("left to CI");
+  const { stdout } = await gate.ok("status", "--matrix");
+  expect(stdout).toBe('{"task":["test:unit","e2e"]}\n');
+
+  const [first, second] = [clone("worker-0", "--depth=1"), clone("worker-1")];
+  await first.ok("pull");
+  // The pulled pass of `build` has built nothing here.
+  expect((await first.cli("run", "test:unit")).stdout).toContain("NOT_READY");
+  await first.ok("run", "test:unit", "--with-needs");
+  expect((await second.cli("run", "e2e", "--with-needs", FAILING)).code).toBe(3);
+  upload(first, "artifacts/evidence-1-0");
+  upload(second, "artifacts/evidence-1-1");
+
+  await gate.ok("pull", "--from", "../artifacts");
+  const shut = await gate.cli("verify", "--json");
+  expect(shut.code).toBe(1);
+  expect(shut.json.tasks.map(({ status }) => status)).toEqual([
+    "passed",
+    "passed",
+    "passed",
+    "failed",
+  ]);
+  expect(gate.read("evidence/e2e.log")).toBe("result 3\n");
+
+  await second.ok("run", "e2e");
+  await Promise.all([first.ok("push"), second.ok("push")]);
+  await gate.ok("pull");
+  await gate.ok("verify");
+  expect((await gate.ok("status", "--matrix")).json).toEqual({ task: [] });
+  expect(gate.has("built.out")).toBe(false);
+
+  await author.ok("pull");
+  await author.ok("verify");
+  expect(author.git("status", "--porcelain")).toBe("?? built.out");
+
+  gate.write("a.txt", "changed\n");
+  expect((await gate.cli("verify")).code).toBe(1);
+});
+
+test("the matrix lists only what a worker can run", async () => {
+  const { author } = team({
+    tasks: {
+      plain: ["true"],
+      optional: { argv: ["true"], required: false },
+      off: { argv: ["true"], enabled: false },
+      deploy: { argv: ["true"], manual: true },
+      smoke: { argv: ["true"], needs: ["deploy"] },
+    },
+    profiles: { wide: ["optional", "smoke"] },
+  });
+
+  expect((await author.ok("status", "--matrix", "--json")).json).toEqual({ task: ["plain"] });
+  expect((await author.ok("status", "--matrix", "--profile", "wide")).json).toEqual({
+    task: ["optional"],
+  });
+});
