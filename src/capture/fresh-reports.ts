@@ -6,7 +6,9 @@ import { type Stamp, untilSettled } from "../inputs/stamp.ts";
 import type { Expect } from "../registry/types.ts";
 import type { ReportFile } from "./expect/types.ts";
 
-/** File systems round times down, by as much as two seconds. */
+/** File times come from a clock that is read only now and then. */
+const TICK_MS = 20;
+/** A file system may round times down this far, and a file server's clock may lag. */
 const ROUNDING_MS = 2000;
 
 type Found = Map<string, { report: ReportFile; stamp: Stamp }>;
@@ -28,10 +30,16 @@ export async function watchReports(
   return async () => {
     const after = await findReports(root, expect, skipped);
     const fresh = [...after.values()].filter(
-      ({ stamp }) => stamp.mtimeMs >= startedAt - ROUNDING_MS && !oldFiles.has(identityOf(stamp)),
+      ({ stamp }) => isWrittenSince(startedAt, stamp) && !oldFiles.has(identityOf(stamp)),
     );
     return fresh.map(({ report }) => report);
   };
+}
+
+/** A time shortly before the start is believed unless it was set by hand, which moves `ctimeMs`. */
+function isWrittenSince(startedAt: number, { mtimeMs, ctimeMs }: Stamp): boolean {
+  const mayLag = mtimeMs % 1000 === 0 || ctimeMs - mtimeMs < TICK_MS;
+  return mtimeMs >= startedAt - (mayLag ? ROUNDING_MS : TICK_MS);
 }
 
 function identityOf({ ino, mtimeMs }: Stamp): string {

@@ -151,7 +151,7 @@ function unmet(fact: Unmet): Reason {
     case "report-missing":
       if (fact.source === "summary") {
         return reason(fact.code, "no test summary was found in the output", {
-          hint: 'Have the runner print one (go test needs -v), or name a report in "expect.junit" or "expect.tap".',
+          hint: 'Have the runner print one (go test needs -v; pytest -qq and mvn -q print none), or name a report in "expect.junit" or "expect.tap".',
         });
       }
       return reason(

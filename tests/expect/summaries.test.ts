@@ -3,6 +3,7 @@ import { counts, folder, judgeOutput } from "./examine.ts";
 import { TRANSCRIPTS } from "./transcripts.ts";
 
 const judge = (output) => judgeOutput({ minTests: 1 }, output);
+const HASH = "55df11bcf41f6e1a";
 const all = Object.values(TRANSCRIPTS);
 const sum = (outcome) => all.reduce((total, one) => total + (one.counts[outcome] ?? 0), 0);
 const total = counts(Object.fromEntries(Object.keys(counts({})).map((key) => [key, sum(key)])));
@@ -21,6 +22,13 @@ test("runners that follow one another are summed", async () => {
 
 test.each([
   ["announced", (index) => `my apps/${index} check:all`, (prefix) => `${prefix}$ run tests`],
+  [
+    "by Turborepo",
+    (index) => `@shop/p${index}:test`,
+    (prefix) => `${prefix}: cache miss, executing ${HASH}`,
+  ],
+  ["by Nx", (index) => `@shop/p${index}`, (prefix) => `> nx run ${prefix}:test`],
+  ["by Yarn", (index) => `[@shop/p${index}]`, (prefix) => `${prefix}: Process started`],
   ["unannounced", (index) => `packages/${index} test`, () => ""],
 ])("interleaved workspace packages are summed, %s", async (_, prefixOf, announce) => {
   const lines = all.flatMap(({ output }, index) =>
@@ -31,6 +39,36 @@ test.each([
     ...lines.sort((a, b) => a.at - b.at).map(({ text }) => text),
   ];
   expect((await judge(output.join("\n"))).tests).toEqual(total);
+});
+
+test.each(["cart:test", "[cart]", "cart"])(
+  "%s is no prefix unless it is announced",
+  async (prefix) => {
+    const { unmet } = await judge(`${prefix}:   3 passing (1ms)`);
+    expect(unmet).toEqual([{ code: "report-missing", source: "summary" }]);
+  },
+);
+
+test.each([
+  [
+    `a:test: cache hit, replaying logs ${HASH}\na:test: `,
+    `b:test: cache bypass, force executing ${HASH}\nb:test: `,
+  ],
+  [
+    `cache hit (outputs already on disk), replaying logs ${HASH}\n`,
+    `cache miss, executing ${HASH}\n`,
+  ],
+  ["> nx run a:test  [existing outputs match the cache, left as is]\n", "> nx run b:test\nb: "],
+  ["> nx run a:test  [local cache]\n", "> nx run b:test\n"],
+])("tests that are replayed from a cache are not counted: %j", async (replayed, executed) => {
+  const fresh = `${executed}  2 passing (1ms)`;
+  const tests = counts({ passed: 2 });
+
+  expect(await judge(`${replayed}  3 passing (1ms)\n${fresh}`)).toMatchObject({
+    tests,
+    unmet: [{ code: "report-invalid", cause: expect.stringContaining("replayed") }],
+  });
+  expect(await judge(`${replayed}built in 2s\n${fresh}`)).toMatchObject({ tests, unmet: [] });
 });
 
 test("no package of a large workspace is lost", async () => {

@@ -19,7 +19,8 @@ export function createExaminer(expect: Expectations, { cwd }: { cwd: string }): 
 
       const doubts = missingSources(expect, reports, output);
       for (const { path, problem } of readings) {
-        if (problem) doubts.push({ code: "report-invalid", path, cause: excerpt(problem, mask) });
+        if (!problem) continue;
+        doubts.push({ code: "report-invalid", path: mask(path), cause: excerpt(problem, mask) });
       }
       const { tally } = combine(readings);
       return {
@@ -28,9 +29,9 @@ export function createExaminer(expect: Expectations, { cwd }: { cwd: string }): 
           name: excerpt(name, mask),
           message: excerpt(message, mask),
         })),
-        reports: readings.flatMap(({ path, hash }) => (hash ? [{ path, hash }] : [])),
+        reports: readings.flatMap(({ path, hash }) => (hash ? [{ path: mask(path), hash }] : [])),
         unmet: [
-          ...outputMismatch(output),
+          ...outputMismatch(output.missing.map(mask), output.forbidden.map(mask)),
           ...(tally ? judgeCounts(expect, tally, doubts.length === 0) : []),
           ...doubts,
         ],
@@ -46,7 +47,7 @@ async function read(reports: ReportFile[], cwd: string): Promise<ReportReading[]
   return readReports(reports, cwd);
 }
 
-function outputMismatch({ missing, forbidden }: OutputFindings): Unmet[] {
+function outputMismatch(missing: string[], forbidden: string[]): Unmet[] {
   const matches = missing.length === 0 && forbidden.length === 0;
   return matches ? [] : [{ code: "output-mismatch", missing, forbidden }];
 }
@@ -64,6 +65,7 @@ function missingSources(
       unmet.push({ code: "report-missing", source });
     }
   }
-  if (tests && !tests.tally) unmet.push({ code: "report-missing", source: tests.source });
+  if (tests && !tests.tally && !tests.problem)
+    unmet.push({ code: "report-missing", source: tests.source });
   return unmet;
 }

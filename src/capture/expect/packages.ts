@@ -1,8 +1,7 @@
+import { type Announcement, announcementIn } from "./announcements.ts";
 import { combine, type LineReader, type Reading } from "./tally.ts";
 
-/** `pnpm -r` prints `FOLDER SCRIPT$ COMMAND`, then `FOLDER SCRIPT: ` before each of its lines. */
-const ANNOUNCEMENT = /^([^\s$][^$]{0,300} [^\s$]{1,100})\$ /;
-/** A prefix that is plain enough without an announcement. */
+/** A prefix of `pnpm -r` that is plain enough without an announcement. */
 const TEST_SCRIPT = /^(?!ok )[\w.@/-]+ test(?:[:_-][\w:.-]+)?$/;
 const OPEN_PACKAGES = 256;
 
@@ -11,6 +10,8 @@ export class PackageRouter implements LineReader {
   readonly #createReader: () => LineReader;
   readonly #unprefixed: LineReader;
   readonly #open = new Map<string, LineReader>();
+  /** Takes the unprefixed lines while they come from a cache. */
+  #replay: LineReader | undefined;
   #closed: Reading = {};
 
   constructor(createReader: () => LineReader) {
@@ -21,18 +22,33 @@ export class PackageRouter implements LineReader {
   line(text: string, number: number): void {
     const colon = text.indexOf(": ");
     const prefix = colon < 0 ? "" : text.slice(0, colon);
+    const announcement = announcementIn(text);
+    if (announcement) this.#begin(announcement);
+
     if (prefix !== "" && (this.#open.has(prefix) || TEST_SCRIPT.test(prefix))) {
       this.#readerFor(prefix).line(text.slice(colon + 2), number);
-      return;
+    } else {
+      (this.#replay ?? this.#unprefixed).line(text, number);
     }
-    const announced = text.includes("$ ") ? ANNOUNCEMENT.exec(text)?.[1] : undefined;
-    if (announced) this.#readerFor(announced);
-    this.#unprefixed.line(text, number);
   }
 
   end(): Reading {
-    const readers = [this.#unprefixed, ...this.#open.values()];
-    return combine([this.#closed, ...readers.map((reader) => reader.end())]);
+    const readers = [this.#unprefixed, this.#replay, ...this.#open.values()];
+    return combine([this.#closed, ...readers.map((reader) => reader?.end() ?? {})]);
+  }
+
+  #begin({ prefix, isReplay, isHeading }: Announcement): void {
+    if (isHeading) {
+      this.#close(this.#replay);
+      this.#replay = isReplay ? uncounted(this.#createReader()) : undefined;
+    }
+    if (prefix === undefined) return;
+    const reader = this.#readerFor(prefix);
+    if (isReplay && !isHeading) this.#open.set(prefix, uncounted(reader));
+  }
+
+  #close(reader: LineReader | undefined): void {
+    if (reader) this.#closed = combine([this.#closed, reader.end()]);
   }
 
   #readerFor(prefix: string): LineReader {
@@ -42,9 +58,18 @@ export class PackageRouter implements LineReader {
     this.#open.set(prefix, reader);
     for (const [idlePrefix, idle] of this.#open) {
       if (this.#open.size <= OPEN_PACKAGES) break;
-      this.#closed = combine([this.#closed, idle.end()]);
+      this.#close(idle);
       this.#open.delete(idlePrefix);
     }
     return reader;
   }
+}
+
+/** Replayed output tells of tests that ran some other time. That of a build does no harm. */
+function uncounted(reader: LineReader): LineReader {
+  const problem = "its test results are replayed from a cache; add --force or --skip-nx-cache";
+  return {
+    line: (text, number) => reader.line(text, number),
+    end: () => (reader.end().tally ? { problem } : {}),
+  };
 }
