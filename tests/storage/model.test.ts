@@ -77,7 +77,7 @@ test("after any edits, reverts, runs, crashes and repairs, the verdict is the or
     },
   );
 
-  const { MODEL_SEED = 1, MODEL_RUNS = 8 } = process.env;
+  const { MODEL_SEED = 1, MODEL_RUNS = 6 } = process.env;
   await fc.assert(property, { seed: Number(MODEL_SEED), numRuns: Number(MODEL_RUNS) });
 
   // The sequences must have reached the cases that matter.

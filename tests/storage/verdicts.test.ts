@@ -151,11 +151,12 @@ test("fields from a later release are kept, and a reason from one is a doubt", a
   expect(await p.verdicts()).toMatchObject({ kept: "passed", doubted: "unverified novel-doubt" });
 });
 
-test("a check that removes or writes to its own log does not pass", async () => {
+test("a check that removes or writes to its own evidence does not pass; its lock is no evidence", async () => {
   const tasks = {
     removes: sh("echo text; rm evidence/removes.log"),
     appends: sh("echo more >>evidence/appends.log"),
     manifest: sh("rm evidence/runs/manifest/*.manifest"),
+    locks: sh("rm -r evidence/.local"),
   };
   const p = project({ tasks, files: { a: "" } });
 
@@ -165,6 +166,7 @@ test("a check that removes or writes to its own log does not pass", async () => 
     removes: "unverified log-missing",
     appends: "unverified log-altered",
     manifest: "unverified record-altered",
+    locks: "passed",
   });
   expect(["removes", "appends"].map((task) => p.record(task).status)).not.toContain("passed");
 });
