@@ -75,7 +75,7 @@ describe.skipIf(!canTrace)(`what an audit finds ${SKIP_REASON}`, () => {
     const script = `cat .env dist/*.js dist/deep/* node_modules/x/* vendor/* .git/HEAD checks/* .lintcache
       cat lib/__pycache__/*; echo 1 >.lintcache`;
     const p = project({
-      tasks: { t: { argv: sh(script), files: ["**", "!lib", "!vendor"] } },
+      tasks: { t: { argv: sh(script), files: ["!lib", "!vendor"] } },
       files: {
         ".gitignore": ".env\n.lintcache\ndist\nnode_modules\n__pycache__\n/evidence\n",
         ...empty(".env", ".lintcache", "dist/a.js", "dist/b.js", "dist/deep/c", "dist/deep/d"),
@@ -88,7 +88,7 @@ describe.skipIf(!canTrace)(`what an audit finds ${SKIP_REASON}`, () => {
     const report = await audited(p, "t");
 
     expect(report.add).toEqual({
-      files: ["lib/tax.py", "vendor/tracked.js"],
+      files: ["**", "lib/tax.py", "vendor/tracked.js"],
       optionalFiles: [".env", "dist"],
       outputs: [".lintcache"],
     });

@@ -15,7 +15,7 @@ export async function audited(project, task, options = {}) {
 export function addEntries(project, { task, add }) {
   project.editRegistry(({ tasks }) => {
     for (const [key, entries] of Object.entries(add)) {
-      tasks[task][key] = [...(tasks[task][key] ?? (key === "files" ? ["**"] : [])), ...entries];
+      tasks[task][key] = [...(tasks[task][key] ?? []), ...entries];
     }
   });
 }

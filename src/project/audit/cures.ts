@@ -62,6 +62,8 @@ export async function withCures(
     const entries = undeclared.flatMap(({ cure }) => (cure?.key === key ? cure.entry : []));
     if (entries.length > 0) add[key] = withoutRepeats(entries);
   }
+  // It may be implied, and then writing any other entry would drop it.
+  if (aftermath.task.files[0] === "**") add.files?.unshift("**");
   return { undeclared, add };
 }
 
