@@ -43,6 +43,16 @@ export async function currentBranch(folder: string): Promise<string | null> {
   return firstLine(await askGit(["symbolic-ref", "--short", "-q", "HEAD"], { cwd: folder }));
 }
 
+/** A rebase detaches HEAD until it ends. */
+export function branchBeingRebased(folder: string): string | null {
+  const gitDir = workTreeAround(folder)?.gitDir;
+  if (gitDir === undefined) return null;
+  const names = ["rebase-merge", "rebase-apply"].map((way) =>
+    textOf(join(gitDir, way, "head-name")),
+  );
+  return /^refs\/heads\/(.+)/.exec(names.join(""))?.[1] ?? null;
+}
+
 export async function currentCommit(folder: string): Promise<string | null> {
   if (!workTreeAround(folder)) return null;
   return firstLine(await askGit(["rev-parse", "--verify", "-q", "HEAD"], { cwd: folder }));

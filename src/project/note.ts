@@ -1,5 +1,5 @@
 import { secretValues } from "../capture/secrets.ts";
-import { currentBranch } from "../git/work-tree.ts";
+import { branchBeingRebased, currentBranch } from "../git/work-tree.ts";
 import { notePath, readNote, writeNote } from "../store/notes.ts";
 import { CheckpointError } from "../support/errors.ts";
 import type { Project } from "./project.ts";
@@ -25,8 +25,9 @@ export interface NoteReport extends NoteFields {
 }
 
 /** `checkedOut` is the current branch. A damaged note is named, and stops nothing. */
-export function noteFields({ layout, env }: Project, checkedOut: string | null): NoteFields {
-  const branch = checkedOut ?? branchInCi(env);
+export function noteFields(project: Project, checkedOut: string | null): NoteFields {
+  const { layout } = project;
+  const branch = checkedOut ?? branchBehindDetachedHead(project);
   const read = readNote(layout, branch);
   if (read.kind === "damaged") {
     const noteProblem = `${notePath(layout, branch)} cannot be read: ${read.cause}. A new note sets it aside.`;
@@ -54,11 +55,11 @@ export async function setNote(project: Project, text: string | null): Promise<No
 }
 
 /** The branch whose note is read and written. */
-export async function noteBranch({ root, env }: Project): Promise<string | null> {
-  return (await currentBranch(root)) ?? branchInCi(env);
+export async function noteBranch(project: Project): Promise<string | null> {
+  return (await currentBranch(project.root)) ?? branchBehindDetachedHead(project);
 }
 
-/** GitHub and GitLab check a proposed change out on a detached HEAD, and name its branch so. */
-function branchInCi(env: NodeJS.ProcessEnv): string | null {
-  return env.GITHUB_HEAD_REF || env.CI_COMMIT_REF_NAME || null;
+/** A rebase detaches HEAD, and so do GitHub and GitLab when they check out a proposed change. */
+function branchBehindDetachedHead({ root, env }: Project): string | null {
+  return branchBeingRebased(root) || env.GITHUB_HEAD_REF || env.CI_COMMIT_REF_NAME || null;
 }

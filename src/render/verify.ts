@@ -17,7 +17,8 @@ export function renderVerify(report: VerifyReport, style: Style, isVerbose: bool
       ? []
       : [`only passes signed by a key in ${withHomeAsTilde(signers)} count`]),
   ];
-  return renderStatus(report, style, isVerbose, {
+  // The gate speaks of evidence alone.
+  return renderStatus({ ...report, note: null }, style, isVerbose, {
     title: `${where}  ${printable(nameOf(judged))}`,
     remarks: remarks.map((line) => style.dim(`  ${printable(line)}`)),
   });

@@ -35,6 +35,8 @@ export async function describe(project: Project, verdicts: VerifyReport): Promis
     ...verdicts,
     note: note && { ...note, text: maskText(note.text, secrets) },
     tasks,
+    // A finding may quote a script, before and after.
+    findings: verdicts.findings.map((one) => ({ ...one, message: maskText(one.message, secrets) })),
     generatedAt: new Date().toISOString(),
     generatorVersion: VERSION,
     branch: judged.kind === "commit" ? null : verdicts.branch,

@@ -4,8 +4,13 @@ import type { Finding } from "../../verdict/findings.ts";
 import { CLAIM_LABEL } from "../note.ts";
 import { verdictOf } from "../status.ts";
 import { printable } from "../text.ts";
+import { excerpt } from "./excerpt.ts";
 import { lines, type Markup, markup as xml } from "./markup.ts";
 import { changesOf, EFFECTS, logCaveatOf, runSummaryOf, uncomparedOf, whyOpen } from "./wording.ts";
+
+/** Common XML parsers refuse a text of more than 10 MB. */
+const BYTES_A_PART = 2 ** 20;
+const MOST_PATHS = 100;
 
 interface TestCase {
   name: string;
@@ -49,7 +54,7 @@ function caseOfTask(task: HandoffTask): TestCase {
       ...(run?.logHash ? [`log SHA-256 ${run.logHash}`] : []),
       ...(run?.failures ?? []).map((failure) => `${failure.name}: ${failure.message}`),
       ...reasons.flatMap((reason) =>
-        [...changesOf(reason).slice(0, 100), reason.hint ?? []].flat(),
+        [...changesOf(reason).slice(0, MOST_PATHS), reason.hint ?? []].flat(),
       ),
       ...(task.next ? [`Next: ${task.next}`] : []),
     ],
@@ -73,7 +78,7 @@ function caseOfFinding({ code, task, message, paths, effect }: Finding): TestCas
     classname: "checkpoint.findings",
     seconds: 0,
     fault: { element, type: code, message: `${EFFECTS[effect]}: ${message}` },
-    details: [message, ...paths],
+    details: [message, ...paths.slice(0, MOST_PATHS)],
   };
 }
 
@@ -129,7 +134,9 @@ function suiteOutputOf(report: HandoffReport): Markup | false {
     Diff: diff,
   };
   const text = Object.entries(parts)
-    .flatMap(([title, body]) => (body ? [`${title}:\n${body}`] : []))
+    .flatMap(([title, body]) =>
+      body ? [`${title}:\n${excerpt(body, "first", BYTES_A_PART)}`] : [],
+    )
     .join("\n\n");
   return text !== "" && xml`\n    <system-out>${lines(text)}</system-out>`;
 }

@@ -2,6 +2,7 @@ import type { ChangedFile } from "../../../gate/changed-files.ts";
 import type { BaseComparison } from "../../../project/gate/compare.ts";
 import type { HandoffReport } from "../../../project/report.ts";
 import { count } from "../../../support/text.ts";
+import { excerpt } from "../excerpt.ts";
 import { markup as html, lines, type Markup } from "../markup.ts";
 import {
   byEffect,
@@ -17,14 +18,14 @@ import { code, fold, leftOut, MOST_LISTED, pathList, section, table, textBox } f
 const TONES = { blocks: "failed", warns: "pending", waived: "" };
 const MOST_UNFOLDED = 12;
 const MOST_UNFOLDED_DIFFS = 5;
+const DIFF_BYTES = 2 ** 21;
+const DIFF_BYTES_A_FILE = 2 ** 17;
 const LINE_KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
 
 export function findingsSection(report: HandoffReport): Markup | false {
   const items = byEffect(report.findings).map((finding) => {
     const { task, message, paths, effect } = finding;
-    const files =
-      paths.some((path) => !message.includes(path)) &&
-      fold(count(paths.length, "file"), pathList(paths));
+    const files = paths.some((path) => !message.includes(path)) && foldedIfLong(paths);
     return html`
 <li><p><strong>${finding.code}</strong>${task !== null && html` in ${code(task)}`} <span class="pill ${TONES[effect]}">${EFFECTS[effect]}</span></p><p>${message}</p>${files}</li>`;
   });
@@ -37,9 +38,13 @@ export function findingsSection(report: HandoffReport): Markup | false {
 export function uncommittedSection({ uncommitted }: HandoffReport): Markup | false {
   if (!uncommitted?.length) return false;
   const files = count(uncommitted.length, "file");
-  const list = pathList(uncommitted);
-  const body = html`<div class="card padded"><p>${UNCOMMITTED_MEANING}</p>${uncommitted.length > MOST_UNFOLDED ? fold(files, list) : list}</div>`;
+  const body = html`<div class="card padded"><p>${UNCOMMITTED_MEANING}</p>${foldedIfLong(uncommitted)}</div>`;
   return section("uncommitted", "Uncommitted inputs", body, files);
+}
+
+function foldedIfLong(paths: readonly string[]): Markup {
+  const list = pathList(paths);
+  return paths.length > MOST_UNFOLDED ? fold(count(paths.length, "file"), list) : list;
 }
 
 export function changesSection({ ref, changedFiles: files }: BaseComparison): Markup {
@@ -65,23 +70,31 @@ function coverageCell(file: ChangedFile): Markup {
 
 export function diffSection({ diff }: HandoffReport): Markup | false {
   const files = diffsByFile(diff ?? "");
-  const folds = files
-    .slice(0, MOST_LISTED)
-    .map((text) => fileDiff(text, files.length <= MOST_UNFOLDED_DIFFS));
-  const body = html`<div class="card padded">${folds}${leftOut(files.length - MOST_LISTED)}</div>`;
+  const folds: Markup[] = [];
+  let roomLeft = DIFF_BYTES;
+  for (const text of files.slice(0, MOST_LISTED)) {
+    if (roomLeft < 0) break;
+    folds.push(fileDiff(text, files.length <= MOST_UNFOLDED_DIFFS));
+    roomLeft -= Math.min(text.length, DIFF_BYTES_A_FILE);
+  }
+  const body = html`<div class="card padded">${folds}${leftOut(files.length - folds.length)}</div>`;
   return files.length > 0 && section("diff", "Diff", body);
 }
 
 function fileDiff(text: string, isOpen: boolean): Markup {
-  const [header = "", ...rest] = text.trimEnd().split(/\r?\n/);
-  const name = /^diff --git "?a\/(.*) "?b\/\1$/.exec(header)?.[1]?.replace(/"$/, "") ?? header;
-  const firstHunk = rest.findIndex((line) => line.startsWith("@@"));
-  const rows = rest.map((line, index) => {
+  const [header = "", ...shown] = excerpt(text, "first", DIFF_BYTES_A_FILE).split("\n");
+  const name = /^diff --git ("?)a\/(.*)\1 \1b\/\2\1$/.exec(header)?.[2] ?? header;
+  const hunks = text.split(/^@@/m).slice(1).join("");
+  const [added, removed] = [/\n\+/g, /\n-/g].map((sign) => hunks.match(sign)?.length ?? 0);
+
+  // Before the first hunk, only a change of mode or the word on a binary file is news.
+  const firstHunk = shown.findIndex((line) => line.startsWith("@@"));
+  const painted = shown.flatMap((line, index) => {
     const isHeader = firstHunk < 0 || index < firstHunk;
-    return { line, kind: isHeader ? "hunk" : (LINE_KINDS[line.charAt(0)] ?? "") };
+    if (isHeader && /^(index|---|\+\+\+) /.test(line)) return [];
+    const kind = isHeader ? "hunk" : (LINE_KINDS[line.charAt(0)] ?? "");
+    return [html`<span class="${kind}">${lines(line)}\n</span>`];
   });
-  const amountOf = (wanted: string): number => rows.filter(({ kind }) => kind === wanted).length;
-  const summary = html`${code(name)} <span class="aside">+${amountOf("added")} −${amountOf("removed")}</span>`;
-  const painted = rows.map(({ line, kind }) => html`<span class="${kind}">${lines(line)}\n</span>`);
+  const summary = html`${code(name)} <span class="aside">+${added} −${removed}</span>`;
   return fold(summary, textBox(`Diff of ${name}`, painted, "start"), isOpen);
 }

@@ -23,7 +23,7 @@ export function checkCard(task: HandoffTask, isOpen: boolean): Markup {
   const { name, status, demanded, description, run, history } = task;
   const story = status === "passed" ? runSummaryOf(task) : whyOpen(task);
   return html`
-<details class="check"${isOpen && html` open`}>
+<details class="check${task.outdated && " outdated"}"${isOpen && html` open`}>
 <summary>${icon(status)}<span class="title"><span class="name">${name}</span> <span class="pill ${status}">${status}</span>${!demanded && html` <span class="pill">optional</span>`} <span class="story">${story}</span></span>${historyChart(history)}</summary>
 <div class="evidence">${[
     description !== null && html`<p class="muted">${description}</p>`,

@@ -38,7 +38,7 @@ table { width: 100%; border-collapse: collapse; font-size: 0.875rem; }
 th { color: var(--muted); font-size: 0.8125rem; font-weight: 600; text-align: left; white-space: nowrap; }
 th, td { padding: 0.375rem 0.75rem 0.375rem 0; vertical-align: baseline; }
 td { border-top: 1px solid var(--line); }
-td:nth-child(2), .fold td { overflow-wrap: normal; }
+.changes td:nth-child(2) { overflow-wrap: normal; }
 .muted, .aside { color: var(--muted); }
 .aside { margin-left: 0.25rem; font-size: 0.8125rem; font-weight: 400; }
 .card { border: 1px solid var(--line); border-radius: 0.625rem; background: var(--card); }
@@ -60,7 +60,7 @@ const SUMMARY = `
 h1 { color: var(--tone); font-size: 1.625rem; line-height: 1.2; letter-spacing: 0.01em; }
 .verdict p { font-size: 1.0625rem; }
 .tally { display: flex; flex-wrap: wrap; gap: 0.5rem 0.25rem; margin: 1.25rem 1.5rem 0; font-size: 0.8125rem; font-weight: 600; }
-.tally li { flex-basis: 0; min-width: max-content; padding-right: 0; color: var(--tone); }
+.tally li { flex-basis: 0; min-width: max-content; color: var(--tone); }
 .tally li::before { content: ""; display: block; height: 0.5rem; margin-bottom: 0.25rem; border-radius: 0.25rem; background: var(--tone); }
 .banner .facts { display: flex; flex-wrap: wrap; gap: 0.5rem 2rem; margin: 1.25rem 1.5rem; }
 .banner .facts div { display: block; }
@@ -94,6 +94,7 @@ summary::-webkit-details-marker { display: none; }
 .chart { flex: none; width: 11.25rem; height: 2.25rem; overflow: visible; }
 .chart rect { fill: var(--tone); }
 .chart g path, .chart g circle { fill: none; stroke: var(--tone); stroke-width: 1.2; }
+.outdated .chart { opacity: 0.6; }
 .chart .axis { stroke: var(--line); }
 .evidence { padding: 0 1rem 1rem 3rem; font-size: 0.875rem; }
 .evidence > .facts { margin-block: 0.75rem; }
@@ -105,7 +106,7 @@ dt { color: var(--muted); font-size: 0.8125rem; }
 .fold > summary + * { margin-top: 0.375rem; }
 .outcome { white-space: nowrap; }
 .outcome .icon { width: 0.875rem; height: 0.875rem; vertical-align: -0.125rem; }
-.text { max-height: 26rem; overflow: auto; border: 1px solid var(--line); border-radius: 0.375rem; background: var(--well); }
+.text { max-height: 22rem; overflow: auto; border: 1px solid var(--line); border-radius: 0.375rem; background: var(--well); }
 .text pre { padding: 0.625rem 0.75rem; white-space: pre-wrap; tab-size: 4; }
 .text span { display: block; margin: 0 -0.75rem; padding: 0 0.75rem; background: var(--wash, none); }
 .text .hunk { color: var(--muted); }
@@ -121,6 +122,7 @@ const OTHER_MEDIA = `
   .check > summary::after { grid-area: 1 / 3; }
   .chart { grid-area: 2 / 2; justify-self: end; }
   .evidence { padding-left: 1rem; }
+  table, table code { font-size: 0.75rem; }
 }
 @media print {
   body { max-width: none; padding: 0; background: none; print-color-adjust: exact; }

@@ -1,5 +1,4 @@
 import { count } from "../../../support/text.ts";
-import { printableLines } from "../wording.ts";
 
 /** A part of the document that can do without some of its items. */
 export interface Section {
@@ -51,25 +50,4 @@ function shortened({ items, noun, render }: Section, room: number): string {
     roomLeft -= size;
   }
   return textWith(kept);
-}
-
-/** As many whole lines from one end as fit, and a line that counts the others. */
-export function excerpt(text: string, end: "first" | "last", mostBytes: number): string {
-  const lines = printableLines(text).trimEnd().split("\n");
-  if (end === "last") lines.reverse();
-  const kept: string[] = [];
-  let roomLeft = mostBytes;
-  for (const whole of lines) {
-    const line = clippedLine(whole, end, Math.floor(mostBytes / 4));
-    roomLeft -= sizeOf(line) + 1;
-    if (roomLeft < 0) break;
-    kept.push(line);
-  }
-  if (kept.length < lines.length) kept.push(`[${count(lines.length - kept.length, "more line")}]`);
-  return (end === "last" ? kept.reverse() : kept).join("\n");
-}
-
-function clippedLine(line: string, end: "first" | "last", most: number): string {
-  if (line.length <= most) return line;
-  return (end === "first" ? `${line.slice(0, most)}…` : `…${line.slice(-most)}`).toWellFormed();
 }

@@ -1,6 +1,7 @@
 import type { ChangedFile } from "../../../gate/changed-files.ts";
 import type { HandoffReport } from "../../../project/report.ts";
 import { count, listOf } from "../../../support/text.ts";
+import { excerpt } from "../excerpt.ts";
 import {
   byEffect,
   coverageOf,
@@ -10,7 +11,7 @@ import {
   UNCOMMITTED_MEANING,
   uncomparedOf,
 } from "../wording.ts";
-import { excerpt, type Section } from "./budget.ts";
+import type { Section } from "./budget.ts";
 import { code, codeBlock, folded, prose, tableHead, tableRow } from "./syntax.ts";
 
 const MARKS = { blocks: "⛔", warns: "⚠️", waived: "➖" };

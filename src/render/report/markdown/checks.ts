@@ -3,6 +3,7 @@ import type { Status } from "../../../store/record.ts";
 import { commandLine, count, shorten } from "../../../support/text.ts";
 import { CLAIM_LABEL } from "../../note.ts";
 import { wrapped } from "../../text.ts";
+import { excerpt } from "../excerpt.ts";
 import { markup } from "../markup.ts";
 import {
   byGravity,
@@ -15,7 +16,7 @@ import {
   wentWrong,
   whyOpen,
 } from "../wording.ts";
-import { excerpt, type Section } from "./budget.ts";
+import type { Section } from "./budget.ts";
 import { code, codeBlock, folded, prose, tableHead, tableRow } from "./syntax.ts";
 
 const MARKS: Record<Status, string> = {

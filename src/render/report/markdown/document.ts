@@ -8,10 +8,9 @@ import { code, prose } from "./syntax.ts";
 
 /** GitHub takes 65,536 characters. The rest is for the author's own words. */
 export const PULL_REQUEST_BYTES = 60_000;
-/** The headings alone need this much, at worst. */
-export const FEWEST_BYTES = 12_000;
 
 export interface MarkdownOptions {
+  /** The headings are written in any case, and need about two thousand. */
   mostBytes?: number;
   /** In place of the gate's wording. */
   verdict?: VerdictWords;
