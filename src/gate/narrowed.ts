@@ -3,13 +3,12 @@ import { anchorsOf, Glob, matcherOf, splitEntries } from "../inputs/glob.ts";
 import { expandBraces } from "../registry/braces.ts";
 import type { Task } from "../registry/types.ts";
 import { withoutRepeats } from "../support/text.ts";
+import type { Place } from "./places.ts";
 
 // Patterns are compared by what they match, not by their text: `src` is `src/**`. To find out, each
 // is turned into sample paths, with a character that no real pattern holds in place of wildcards.
 const ANY = "\u0001";
-
-/** What is at the fixed start of an entry today. Ignored places need not exist. */
-export type Place = "file" | "folder" | "ignored" | "absent";
+const SAMPLED_CONTENTS = new RegExp(`(/${ANY}+)+$`);
 
 export interface Definition {
   task: Task;
@@ -66,14 +65,14 @@ export function narrowedEntries(
   return withoutRepeats(sentences);
 }
 
-export function baseOf(pattern: string): string {
+function baseOf(pattern: string): string {
   return anchorsOf(pattern)[0]?.base ?? "";
 }
 
-/** The shortest and a longer match. A plain path is sampled as a folder, which a file's match implies. */
+/** The shortest and a longer match. A plain last name is sampled as a folder, which it may be. */
 function samplesOf(entry: string): string[] {
   return expandBraces(entry).flatMap((alternative) => {
-    const pattern = /[*?]/.test(alternative) ? alternative : `${alternative}/**`;
+    const pattern = /[*?]/.test(posix.basename(alternative)) ? alternative : `${alternative}/**`;
     const fill = (levels: string, letters: string): string =>
       posix.normalize(
         pattern
@@ -90,8 +89,13 @@ function samplesOf(entry: string): string[] {
 function samplesOfOverlap(pattern: string, { files, optionalFiles }: Task): string[] {
   const base = baseOf(pattern);
   const leaf = posix.basename(samplesOf(pattern)[0] ?? "");
+  const withLeaf = (path: string): string => {
+    const folder = path.replace(SAMPLED_CONTENTS, "");
+    // A name with an extension is taken for a file: `!**/README.md` takes nothing from `**/*.js`.
+    return posix.extname(folder) === "" ? `${folder}/${leaf}` : path;
+  };
   return splitEntries([...files, ...optionalFiles])
     .unwanted.flatMap(samplesOf)
-    .flatMap((path) => [path, path.endsWith(`/${ANY}`) ? `${posix.dirname(path)}/${leaf}` : path])
+    .flatMap((path) => [path, withLeaf(path)])
     .flatMap((path) => [path, posix.join(base, path)]);
 }

@@ -53,7 +53,12 @@ export class ScriptFinder {
         }
       }
     }
-    return found.size === 0 ? [] : [...found.values(), ...(await this.#settings(cwd))];
+    const scripts = [...found.values()];
+    if (scripts.length === 0) return [];
+    // Under `npm run`, ignore-scripts skips only the pre and post scripts.
+    const hasHooks = scripts.some(({ name }) => /^(pre|post)/.test(name));
+    const settings = await this.#settings(cwd);
+    return [...scripts, ...settings.filter(({ name }) => hasHooks || name !== "ignore-scripts")];
   }
 
   async #packagesFor({ folder, inWorkspaces }: ScriptCall): Promise<Package[]> {

@@ -2,55 +2,75 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Layout } from "../store/layout.ts";
 import { type RunRecord, sealedText } from "../store/record.ts";
-import { sha256 } from "../support/digest.ts";
-import { causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
+import { withTemporaryFolder } from "../support/temporary-folder.ts";
 import { NAMESPACE, sshKeygen } from "./ssh-keygen.ts";
 
 const LARGEST_SIGNATURE = 2 ** 20;
 
-/** Checks runs against one list of allowed signers. `folder` is private, and for copies. */
-export class SignatureChecker {
-  readonly #layout: Layout;
-  readonly #folder: string;
-  readonly #signers: string;
+/** Why the run's signature is not accepted under an allowed_signers text, or nothing if it is. */
+export async function signatureProblem(
+  layout: Layout,
+  run: RunRecord,
+  allowedSigners: string,
+): Promise<string | undefined> {
+  const signature = readSignature(layout, run);
+  if (!signature) return "its pass is not signed";
+  const text = sealedText(run);
+  if (await isAllowed(text, signature, allowedSigners)) return undefined;
+  const key = await keyThatSigned(text, signature);
+  return key === undefined
+    ? "its signature does not fit its record"
+    : `its pass is signed by ${key}, which the signers file does not allow`;
+}
 
-  constructor(layout: Layout, allowedSigners: string, folder: string) {
-    this.#layout = layout;
-    this.#folder = folder;
-    this.#signers = join(folder, "allowed_signers");
-    writeFileSync(this.#signers, allowedSigners);
+export function readSignature(layout: Layout, { task, runId }: RunRecord): Buffer | undefined {
+  try {
+    return readIfPresent(layout.runFile(task, runId, "sig"), { mostBytes: LARGEST_SIGNATURE });
+  } catch {
+    return undefined;
   }
+}
 
-  /** Why the run's signature is not accepted, or nothing if it is. */
-  async problemWith(run: RunRecord): Promise<string | undefined> {
-    let signature: Buffer | undefined;
-    try {
-      const location = this.#layout.runFile(run.task, run.runId, "sig");
-      signature = readIfPresent(location, { mostBytes: LARGEST_SIGNATURE });
-    } catch (error) {
-      return `its signature cannot be read: ${causeOf(error)}`;
+/** The fingerprint of the key, if the signature fits the text. Any key will do, so this is no gate. */
+export function keyThatSigned(
+  text: string,
+  signature: string | Buffer,
+): Promise<string | undefined> {
+  return withTemporaryFolder(async (folder) => {
+    const file = written(folder, "signature", signature);
+    const answer = await sshKeygen(["check-novalidate", "-n", NAMESPACE, "-s", file], text);
+    return answer.isSuccess ? /SHA256:\S+/.exec(answer.stdout)?.[0] : undefined;
+  });
+}
+
+function isAllowed(text: string, signature: Buffer, allowedSigners: string): Promise<boolean> {
+  return withTemporaryFolder(async (folder) => {
+    const copy = written(folder, "signature", signature);
+    // A line at a time: ssh-keygen would stop at a key's first line, which may be for another use.
+    for (const line of linesFor(signature, allowedSigners)) {
+      const files = ["-f", written(folder, "signers", `${line}\n`), "-s", copy];
+      const found = await sshKeygen(["find-principals", ...files]);
+      for (const principal of found.isSuccess ? found.stdout.split(/\r?\n/) : []) {
+        const args = ["verify", ...files, "-n", NAMESPACE, "-I", principal];
+        if ((await sshKeygen(args, text)).isSuccess) return true;
+      }
     }
-    if (!signature) return "its pass is not signed";
+    return false;
+  });
+}
 
-    // A copy, so that ssh-keygen opens nothing that came from someone else.
-    const text = sealedText(run);
-    const copy = join(this.#folder, `${sha256(text)}.sig`);
-    writeFileSync(copy, signature);
-    const files = ["-f", this.#signers, "-s", copy];
-    const found = await sshKeygen(["find-principals", ...files]);
-    for (const principal of found.isSuccess ? found.stdout.split(/\r?\n/) : []) {
-      const verified = await sshKeygen(
-        ["verify", ...files, "-n", NAMESPACE, "-I", principal],
-        text,
-      );
-      if (verified.isSuccess) return undefined;
-    }
+/** Those whose key occurs in the signature, itself or as a certificate's authority. It only saves time. */
+function linesFor(signature: Buffer, allowedSigners: string): string[] {
+  const blob = Buffer.from(signature.toString().replace(/-----[^-]+-----/g, ""), "base64");
+  const isInSignature = (word: string): boolean =>
+    word.startsWith("AAAA") && blob.includes(Buffer.from(word, "base64"));
+  return allowedSigners.split(/\r?\n/).filter((line) => line.split(/\s+/).some(isInSignature));
+}
 
-    // This accepts any key, so it only chooses the wording.
-    const fits = await sshKeygen(["check-novalidate", "-n", NAMESPACE, "-s", copy], text);
-    if (!fits.isSuccess) return "its signature does not fit its record";
-    const key = /SHA256:\S+/.exec(fits.stdout)?.[0] ?? "a key";
-    return `its pass is signed by ${key}, which the signers file does not allow`;
-  }
+/** ssh-keygen gets copies, so that it opens no path that someone else could have prepared. */
+function written(folder: string, name: string, data: string | Buffer): string {
+  const location = join(folder, name);
+  writeFileSync(location, data);
+  return location;
 }

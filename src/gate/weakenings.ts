@@ -13,7 +13,8 @@ import {
   loosenedInputs,
   loosenedStanding,
 } from "./loosened.ts";
-import { narrowedEntries, type Place, unmatchedEntries } from "./narrowed.ts";
+import { narrowedEntries, unmatchedEntries } from "./narrowed.ts";
+import type { Place } from "./places.ts";
 import { registryOf, type Snapshot } from "./snapshot.ts";
 
 /** What today's files add to the comparison of two registries. */

@@ -7,10 +7,10 @@ import { decodeText } from "../support/text.ts";
 
 // A registry can call any path a record or a report, and so hide it. These look at the file itself.
 
-const IN_EVIDENCE = /^((runs|refusals|notes|\.local)\/|[^/]+\.log(\.\d+)?$|\.git\w+$)/;
+const IN_EVIDENCE =
+  /^(runs\/[^/]+\/\d+-[0-9a-f]{8}\.|(refusals|notes)\/[^/]+$|\.local\/|[^/]+\.log(\.\d+)?$|\.git\w+$)/;
 const STATE_START = /^\s*\{\s*"version":\s*\d+,\s*"tasks":/;
-const REPORT_START =
-  /^\s*($|<[\s\S]*?(?<=<)testsuites?\b|TAP version|1\.\.\d|(not )?ok\b|# Subtest)/;
+const REPORT_START = /^\s*(<[\s\S]*?(?<=<)testsuites?\b|TAP version|1\.\.\d|(not )?ok\b|# Subtest)/;
 const HEAD_BYTES = 4096;
 
 /** Tells whether a file is one of checkpoint's records or a task's test report. */

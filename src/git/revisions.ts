@@ -84,7 +84,7 @@ export async function readCommitted(
 async function fetchCommand({ top, isShallow }: Repository, ref: string): Promise<string> {
   const remotes = (await lineFrom(top, ["remote"]))?.split("\n") ?? [];
   const name = ref.replace(/^refs\/(remotes|heads)\//, "").replace(/[~^].*/s, "");
-  const named = remotes.find((remote) => name.startsWith(`${remote}/`));
+  const named = [...remotes, "origin"].find((remote) => name.startsWith(`${remote}/`));
   const remote = named ?? (remotes.includes("origin") ? "origin" : (remotes[0] ?? "origin"));
   const words = ["git", "fetch", ...(isShallow ? ["--unshallow"] : []), remote];
 

@@ -9,7 +9,7 @@ import { CheckpointError } from "../support/errors.ts";
 import { Assessor } from "./assessor.ts";
 import { findBase } from "./gate/base.ts";
 import { type BaseComparison, compareWithBase } from "./gate/compare.ts";
-import { withSigners } from "./gate/signers.ts";
+import { signatureCheckFor, withSigningAdvice } from "./gate/signers.ts";
 import { loadCache, type Project, saveCache } from "./project.ts";
 import { reportOn, type StatusReport } from "./status-report.ts";
 
@@ -66,22 +66,23 @@ export async function judge(
   const demanded = demandedTasks(registry, options);
   const base = options.base === undefined ? undefined : await findBase(root, options.base, content);
 
-  return withSigners(project, options.signers, base, async (checkSignature) => {
-    const assessor = new Assessor(project, scan, checkSignature);
-    const shown = options.listsAllTasks ? [...registry.tasks.values()] : demanded;
-    const report = await reportOn(assessor, shown, options);
-    const compared = base && (await compareWithBase(assessor, base, options));
-    const involved = withPrerequisites(registry, demanded).map((task) => assessor.assess(task));
-    const findings = [
-      ...(compared?.findings ?? []),
-      ...(await Promise.all(involved)).flatMap((assessment) => assessment.findings),
-    ].map(withEffect);
-    return {
-      ...report,
-      ok: report.ok && findings.every(({ effect }) => effect !== "blocks"),
-      findings,
-      base: compared?.comparison ?? null,
-      signers: options.signers ?? null,
-    };
-  });
+  const { signers } = options;
+  const checkSignature =
+    signers === undefined ? undefined : await signatureCheckFor(project, signers, base);
+
+  const assessor = new Assessor(project, scan, checkSignature);
+  const report = await reportOn(assessor, demanded, options);
+  const compared = base && (await compareWithBase(assessor, base, options));
+  const involved = withPrerequisites(registry, demanded).map((task) => assessor.assess(task));
+  const findings = [
+    ...(compared?.findings ?? []),
+    ...(await Promise.all(involved)).flatMap((assessment) => assessment.findings),
+  ].map(withEffect);
+  return {
+    ...(checkSignature ? withSigningAdvice(report, project.env) : report),
+    ok: report.ok && findings.every(({ effect }) => effect !== "blocks"),
+    findings,
+    base: compared?.comparison ?? null,
+    signers: signers ?? null,
+  };
 }

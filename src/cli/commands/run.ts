@@ -1,5 +1,6 @@
+import { resolve } from "node:path";
 import { defineCommand } from "../command.ts";
-import { duration, flag, profileOption, wholeNumber } from "../options.ts";
+import { duration, flag, profileOption, text, wholeNumber } from "../options.ts";
 import { flagNear, isFlag, unknownFlag } from "../parse.ts";
 
 const options = {
@@ -10,6 +11,7 @@ const options = {
   jobs: wholeNumber("Run this many tasks side by side (default 1)", 1, "j"),
   timeout: duration("End a check after this long, whatever the registry says"),
   wait: flag("If a task is already running, await its verdict"),
+  sign: text("Sign the passes with this SSH key (or set CHECKPOINT_SIGNING_KEY)"),
   quiet: flag("Show only the end of a failing check's output", "q"),
 };
 
@@ -46,6 +48,7 @@ export const runCommand = defineCommand({
       jobs: given.jobs,
       timeoutMs: given.timeout,
       wait: given.wait,
+      sign: given.sign && resolve(context.folder, given.sign),
       isQuiet: given.quiet,
     });
   },

@@ -5,6 +5,7 @@ import { CheckpointError } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
 import { flag, list, profileOption, text } from "../options.ts";
+import { catchingSignals, exitCodeForSignal } from "../signals.ts";
 
 export const verifyCommand = defineCommand({
   name: "verify",
@@ -46,9 +47,12 @@ export const verifyCommand = defineCommand({
       signers: signers && resolve(context.folder, signers),
       onProgress: context.progress.showHashing,
     };
-    const report = await (staged || rev !== undefined
-      ? inGit(context, { ...request, rev })
-      : onDisk(context, request));
+    const report = await unlessInterrupted((signal) =>
+      staged || rev !== undefined
+        ? inGit(context, { ...request, rev, signal })
+        : onDisk(context, { ...request, signal }),
+    );
+    if (typeof report === "number") return report;
 
     const { renderVerify } = await import("../../render/verify.ts");
     await context.github?.announce(context, report, verdictOf(report));
@@ -58,6 +62,22 @@ export const verifyCommand = defineCommand({
     return report.ok ? 0 : 1;
   },
 });
+
+/** Or the exit code for a signal, once the work has removed its temporary files. */
+function unlessInterrupted(
+  work: (signal: AbortSignal) => Promise<VerifyReport>,
+): Promise<VerifyReport | number> {
+  return catchingSignals(async ({ signal }) => {
+    try {
+      const report = await work(signal);
+      signal.throwIfAborted();
+      return report;
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      return exitCodeForSignal(signal.reason);
+    }
+  });
+}
 
 async function onDisk(context: Context, options: VerifyOptions): Promise<VerifyReport> {
   const { verify } = await import("../../project/verify.ts");

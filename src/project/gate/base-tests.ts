@@ -1,5 +1,5 @@
 import { counterparts } from "../../gate/counterparts.ts";
-import { placesOf } from "../../gate/input-facts.ts";
+import { placesOf } from "../../gate/places.ts";
 import { executedIn, isRunOf, mostExecuted, type TestCount } from "../../gate/test-counts.ts";
 import { anchorsOf } from "../../inputs/glob.ts";
 import type { Watcher } from "../../inputs/hasher.ts";

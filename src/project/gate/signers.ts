@@ -1,33 +1,44 @@
 import { relative, resolve, sep } from "node:path";
-import { SignatureChecker } from "../../gate/signatures.ts";
+import { signatureProblem } from "../../gate/signatures.ts";
 import { readCommitted } from "../../git/revisions.ts";
+import { SIGNING_KEY_VARIABLE } from "../../inputs/environment.ts";
 import { CheckpointError, causeOf } from "../../support/errors.ts";
 import { readIfPresent } from "../../support/files.ts";
 import { foldersUpFrom, pathInside, realLocation } from "../../support/paths.ts";
-import { withTemporaryFolder } from "../../support/temporary-folder.ts";
 import { decodeText } from "../../support/text.ts";
 import type { SignatureCheck } from "../assessor.ts";
 import type { Project } from "../project.ts";
+import type { StatusReport } from "../status-report.ts";
 import type { Base } from "./base.ts";
 
 const MOST_BYTES = 4 * 2 ** 20;
 
-/** Without a signers file, `work` gets no check. A relative path starts at the root. */
-export async function withSigners<T>(
+/** A relative path starts at the root. */
+export async function signatureCheckFor(
   { root, layout }: Project,
-  file: string | undefined,
+  file: string,
   base: Base | undefined,
-  work: (check: SignatureCheck | undefined) => Promise<T>,
-): Promise<T> {
-  if (file === undefined) return work(undefined);
+): Promise<SignatureCheck> {
   const location = resolve(root, file);
   const inRepository = base && pathInRepository(base.repository.top, location);
   const bytes =
     base && inRepository ? await readFromBase(base, inRepository) : readFromDisk(location);
-  return withTemporaryFolder((folder) => {
-    const checker = new SignatureChecker(layout, decodeText(bytes).replaceAll("\r", ""), folder);
-    return work((run) => checker.problemWith(run));
-  });
+  const allowedSigners = decodeText(bytes);
+  // In turn, or a thousand tasks would start a thousand processes at once.
+  let queue: Promise<string | undefined> = Promise.resolve(undefined);
+  return (run) => {
+    queue = queue.then(() => signatureProblem(layout, run, allowedSigners));
+    return queue;
+  };
+}
+
+/** A pass that `run` would record now is of no use to this gate unless it is signed. */
+export function withSigningAdvice(report: StatusReport, env: NodeJS.ProcessEnv): StatusReport {
+  if (env[SIGNING_KEY_VARIABLE]) return report;
+  const signing = (next: string | null): string | null =>
+    next?.startsWith("checkpoint run") ? `${next} --sign KEY` : next;
+  const tasks = report.tasks.map((task) => ({ ...task, next: signing(task.next) }));
+  return { ...report, tasks, next: signing(report.next) };
 }
 
 /** From where the path first enters the repository, so that no link in the change can lead it out. */

@@ -1,3 +1,5 @@
+import { type Signer, signerFor } from "../../gate/signer.ts";
+import { SIGNING_KEY_VARIABLE } from "../../inputs/environment.ts";
 import { pruneToSize } from "../../store/prune.ts";
 import { type Project, saveCache } from "../project.ts";
 import { attempt } from "./attempt.ts";
@@ -10,7 +12,7 @@ import type { Attempt, RunOptions, RunReport } from "./types.ts";
 
 /** Executes the named tasks, or without names what is due, and reports on them afterwards. */
 export async function run(project: Project, options: RunOptions = {}): Promise<RunReport> {
-  const session = new Session(project, options);
+  const session = new Session(project, options, await signerOf(project, options));
   const selected = await selectTasks(session);
   const due = (await session.unlessStopped(() => dueTasks(session, selected))) ?? [];
 
@@ -35,4 +37,12 @@ export async function run(project: Project, options: RunOptions = {}): Promise<R
   );
   saveCache(project, session.cache);
   return report;
+}
+
+async function signerOf(
+  { env, layout }: Project,
+  { sign }: RunOptions,
+): Promise<Signer | undefined> {
+  const key = sign ?? env[SIGNING_KEY_VARIABLE];
+  return key ? signerFor(layout, key) : undefined;
 }

@@ -134,11 +134,20 @@ export class Journal {
     const { owner: _runner, ...soFar } = this.#record;
     const durationMs = Math.round(performance.now() - this.#clockAtStart);
     const run = sealed({ ...soFar, ...ending, checkedAt: new Date().toISOString(), durationMs });
+    try {
+      if (run.status === "passed") await this.#session.signer?.sign(run);
+    } finally {
+      // After its signature, so that nobody sees it unsigned; but a failure to sign loses no run.
+      await this.#save(run);
+    }
+    return run;
+  }
+
+  async #save(run: RunRecord): Promise<void> {
     await writeRun(this.#layout, run);
     await updateState(this.#layout, ({ tasks }) => tasks.set(run.task, run), this.#session.kill);
     pruneTask(this.#layout, run.task, this.#session.project.registry.keepRuns);
     await this.#session.emit({ kind: "finished", task: run.task, run });
-    return run;
   }
 
   #prepareFolders(task: string): void {

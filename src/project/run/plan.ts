@@ -3,7 +3,7 @@ import { withPrerequisites } from "../../registry/graph.ts";
 import { demandedTasks, taskNamed } from "../../registry/select.ts";
 import type { Task } from "../../registry/types.ts";
 import { CheckpointError } from "../../support/errors.ts";
-import type { Assessor } from "../assessor.ts";
+import { Assessor } from "../assessor.ts";
 import { noteRefusal } from "./refusals.ts";
 import type { Session } from "./session.ts";
 
@@ -39,7 +39,7 @@ export async function dueTasks(session: Session, selected: Task[]): Promise<Task
   const { options, project } = session;
   const isBare = !options.all && !options.tasks?.length;
   // Made even where it is not asked, so that a damaged state is refused before anything starts.
-  const assessor = session.assessor();
+  const assessor = planningAssessor(session);
   const due = new Set(isBare ? await notPassed(assessor, selected) : selected);
 
   if (isBare || options.withNeeds) {
@@ -48,6 +48,15 @@ export async function dueTasks(session: Session, selected: Task[]): Promise<Task
     }
   }
   return withPrerequisites(project.registry, due).filter((task) => due.has(task));
+}
+
+/** A signing run signs only what it has seen, so a pass without its signature is due again. */
+function planningAssessor(session: Session): Assessor {
+  const { project, scan, signer } = session;
+  if (!signer) return session.assessor();
+  return new Assessor(project, scan, async (run) =>
+    (await signer.hasSigned(run)) ? undefined : "its pass is not signed by this key",
+  );
 }
 
 async function notPassed(assessor: Assessor, tasks: Task[]): Promise<Task[]> {

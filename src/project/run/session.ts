@@ -1,3 +1,4 @@
+import type { Signer } from "../../gate/signer.ts";
 import { currentBranch, currentCommit } from "../../git/work-tree.ts";
 import { Scan } from "../../inputs/scan.ts";
 import { StatCache } from "../../inputs/stat-cache.ts";
@@ -14,9 +15,11 @@ export class Session {
   readonly kill: AbortSignal;
   /** It starts empty, so that a record rests only on bytes that this process has read. */
   readonly cache = new StatCache();
+  readonly signer: Signer | undefined;
   #scan: Scan;
 
-  constructor(project: Project, options: RunOptions) {
+  constructor(project: Project, options: RunOptions, signer?: Signer) {
+    this.signer = signer;
     this.project = project;
     this.options = options;
     this.stop = options.signal ?? new AbortController().signal;

@@ -17,6 +17,8 @@ export interface RunOptions extends Selection {
   wait?: boolean | undefined;
   /** Refuse manual tasks even when they are named, for callers that are not a person. */
   refuseManual?: boolean | undefined;
+  /** An SSH key to sign passes with, as a path or as text; `CHECKPOINT_SIGNING_KEY` by default. */
+  sign?: string | undefined;
   /** Ends the running checks and records them as interrupted. Its reason may name a signal. */
   signal?: AbortSignal | undefined;
   /** Kills them without the usual five seconds' grace. */
