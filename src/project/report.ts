@@ -21,13 +21,13 @@ export interface ReportOptions extends Watcher {
 /** The handoff: the gate's own verdict, with the story of every task. */
 export async function report(
   project: Project,
-  { profile, base, diff, onProgress }: ReportOptions = {},
+  { profile, base, diff, ...watcher }: ReportOptions = {},
 ): Promise<HandoffReport> {
   if (diff && base === undefined) {
     const message = "--diff needs --base. For what is not yet committed, add --base HEAD.";
     throw new CheckpointError("usage", message);
   }
-  const verdicts = await verify(project, { profile, base, onProgress, listsAllTasks: true });
+  const verdicts = await verify(project, { profile, base, ...watcher, listsAllTasks: true });
   const handoff = await describe(project, verdicts);
   if (!diff || base === undefined) return handoff;
   const secrets = secretValues(project.env, project.registry.secrets);

@@ -32,7 +32,7 @@ export function formatInline(value: unknown): string {
   return items.length > 0 ? `{ ${items.join(", ")} }` : "{}";
 }
 
-function formatAfter(label: string, value: unknown, indent: string, manner: Manner): string {
+export function formatAfter(label: string, value: unknown, indent: string, manner: Manner): string {
   const inline = label + formatInline(value);
   const fits = `${indent.replaceAll("\t", "    ")}${inline},`.length <= WIDEST_LINE;
   if (fits || typeof value !== "object" || value === null) return inline;

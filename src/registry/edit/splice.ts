@@ -3,7 +3,7 @@
  * `modify` reformats the neighbours of an edit, and parts a comment from the line that it is on.
  */
 import { createScanner, type Node, parseTree } from "jsonc-parser";
-import { formatInline, formatProperty, mannerOf } from "./format.ts";
+import { formatAfter, formatInline, formatProperty, mannerOf } from "./format.ts";
 
 type Entry = readonly [key: string, value: unknown];
 
@@ -32,8 +32,12 @@ export function addProperties(text: string, path: string[], entries: readonly En
   return append(text, nodeAt(text, path), items);
 }
 
-export function addItems(text: string, path: string[], values: readonly string[]): string {
-  const items = values.map((value) => () => JSON.stringify(value));
+export function addItems(text: string, path: string[], values: readonly unknown[]): string {
+  const manner = mannerOf(text);
+  const items = values.map(
+    (value) => (indent: string | undefined) =>
+      indent === undefined ? formatInline(value) : formatAfter("", value, indent, manner),
+  );
   return append(text, nodeAt(text, path), items);
 }
 
