@@ -20,6 +20,7 @@ export class Layout {
   readonly stateLock: string;
   readonly taskLocks: string;
   readonly forgotten: string;
+  readonly conversations: string;
 
   constructor(root: string, { state, evidence }: Pick<Registry, "state" | "evidence">) {
     this.root = root;
@@ -35,6 +36,7 @@ export class Layout {
     this.stateLock = join(this.local, "state.lock");
     this.taskLocks = join(this.local, "locks");
     this.forgotten = join(this.local, "forgotten");
+    this.conversations = join(this.local, "conversations");
   }
 
   latestLogPath(task: string): string {

@@ -6,9 +6,11 @@ import { disableCommand } from "./disable.ts";
 import { enableCommand } from "./enable.ts";
 import { guideCommand } from "./guide.ts";
 import { historyCommand } from "./history.ts";
+import { hookCommand } from "./hook.ts";
 import { initCommand } from "./init.ts";
 import { inspectCommand } from "./inspect.ts";
 import { logCommand } from "./log.ts";
+import { mcpCommand } from "./mcp.ts";
 import { noteCommand } from "./note.ts";
 import { pullCommand } from "./pull.ts";
 import { pushCommand } from "./push.ts";
@@ -34,7 +36,7 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
 
   "Handoff and CI": [noteCommand, reportCommand, pushCommand, pullCommand, repairCommand],
 
-  "Agents and git": [],
+  "Agents and git": [hookCommand, mcpCommand],
 };
 
 export const COMMANDS: Command[] = Object.values(COMMAND_GROUPS).flat();

@@ -1,0 +1,41 @@
+import { anchorsOf, Glob } from "../../inputs/glob.ts";
+import { manifestOf } from "../../inputs/manifest.ts";
+import { storedFiles } from "../../inputs/own-files.ts";
+import { Scan } from "../../inputs/scan.ts";
+import { selectEntry } from "../../inputs/select.ts";
+import { StatCache } from "../../inputs/stat-cache.ts";
+import { loadCache, type Project, saveCache } from "../../project/project.ts";
+import { normalizeRegistry } from "../../registry/normalize.ts";
+import { reportPatterns } from "../../registry/types.ts";
+import { digestOf, sha256 } from "../../support/digest.ts";
+
+/** A root's files at one moment. */
+export interface Files {
+  /** Of every file that git does not ignore, the registry and guides among them. */
+  manifest: string;
+  /** Also covers what cannot be read, and the ignored files that a task names. */
+  digest: string;
+}
+
+/** `project` is absent while the registry is broken, which must not hide what has changed. */
+export async function lookAtFiles(root: string, project: Project | undefined): Promise<Files> {
+  const registry = project?.registry ?? normalizeRegistry({ tasks: {} }, []);
+  const tasks = [...registry.tasks.values()];
+  const cache = project ? loadCache(project) : new StatCache();
+  const scan = new Scan({ root, registry, env: project?.env ?? {} }, cache);
+
+  const selected = await selectEntry(scan.tree, root, anchorsOf("**"), {
+    skipped: Glob.of(["**/.git", ...tasks.flatMap(reportPatterns)]),
+    barred: storedFiles(registry),
+    takesIgnored: false,
+  });
+  const { files, unreadable } = await scan.hasher.hashAll(selected.nodes, false);
+  // A task whose paths are refused is the gate's to report.
+  const looks = await Promise.allSettled(tasks.map((task) => scan.today(task)));
+  if (project) saveCache(project, cache);
+
+  const manifest = manifestOf(files);
+  const inputs = looks.map((look) => look.status === "fulfilled" && look.value.inputs.digest);
+  const digest = digestOf([sha256(manifest), selected.unreadable, unreadable, inputs]);
+  return { manifest, digest };
+}

@@ -1,0 +1,54 @@
+import { outOfScope } from "../../gate/changed-files.ts";
+import type { Change } from "../../git/changes.ts";
+import { compareManifests } from "../../inputs/manifest.ts";
+import { weakenedSince } from "../../project/gate/snapshots.ts";
+import type { Project } from "../../project/project.ts";
+import type { StatusReport } from "../../project/status-report.ts";
+import { verify } from "../../project/verify.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import type { Files } from "./files.ts";
+import type { Baseline } from "./memory.ts";
+import type { GateChoices } from "./visit.ts";
+
+/**
+ * `verify` with the stat cache, and what the conversation has done to the registry and outside
+ * its scope. What is not known of its start is taken from the commit that was checked out then.
+ */
+export async function gateSince(
+  { commit, registry, manifest }: Baseline,
+  project: Project,
+  { profile, base: chosenBase, scope = [] }: GateChoices,
+  files: () => Promise<Files>,
+): Promise<StatusReport> {
+  const scopedSince = chosenBase === undefined && scope.length > 0 ? manifest : null;
+  const scopeInGit = scopedSince === null ? scope : [];
+  const needsCommit = registry === null || scopeInGit.length > 0;
+  const base = chosenBase ?? (needsCommit && commit !== null ? commit : undefined);
+  if (base === undefined && scopeInGit.length > 0) {
+    const message =
+      "--scope has nothing to compare with: the start of this conversation is not on record, and " +
+      "the registry is in no commit. Give the start hook the same flags, and begin a new conversation.";
+    throw new CheckpointError("usage", message);
+  }
+
+  const report = await verify(project, { profile, base, scope: scopeInGit, useStatCache: true });
+  const sinceStart = [
+    ...(registry === null ? [] : await weakenedSince(project, registry, { profile })),
+    ...(scopedSince === null ? [] : outOfScope(changesFrom(scopedSince, await files()), scope)),
+  ];
+  const unsaid = sinceStart.filter(
+    ({ task, message }) =>
+      !report.findings.some((it) => it.task === task && it.message === message),
+  );
+  const findings = [...unsaid, ...report.findings];
+  return { ...report, ok: report.ok && sinceStart.length === 0, findings };
+}
+
+function changesFrom(manifest: string, now: Files): Change[] {
+  const { added, removed, modified } = compareManifests(manifest, now.manifest);
+  return [
+    ...modified.map(({ after: { path } }): Change => ({ path, change: "modified" })),
+    ...added.map((path): Change => ({ path, change: "added" })),
+    ...removed.map((path): Change => ({ path, change: "removed" })),
+  ];
+}

@@ -1,0 +1,110 @@
+import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { snapshotSchema } from "../../gate/snapshot.ts";
+import { prepareFolders } from "../../store/evidence-folder.ts";
+import { Layout } from "../../store/layout.ts";
+import { conforms } from "../../store/record.ts";
+import { cacheFolder } from "../../support/cache-folder.ts";
+import { digestOf } from "../../support/digest.ts";
+import { namesIn, readJsonIfIntact } from "../../support/files.ts";
+
+const MOST_FILES = 200;
+const MOST_BYTES = 64 * 2 ** 20;
+const FILE_NAME = /^[0-9a-f]{32}\.json(\.\d+)?$/;
+
+const memorySchema = z.object({
+  /** Counts the writes, so that the newest copy is known whatever the clock says. */
+  revision: z.number(),
+  /** How things stood at the start. Null marks what is not known of it. */
+  baseline: z.object({
+    commit: z.string().nullable(),
+    registry: snapshotSchema.nullable(),
+    digest: z.string().nullable(),
+    /** For `--scope`. A large one is kept only if the start had that flag. */
+    manifest: z.string().nullable(),
+  }),
+  tally: z.object({ blocks: z.number(), hasSaidUnchanged: z.boolean() }),
+});
+
+export type Memory = z.infer<typeof memorySchema>;
+export type Baseline = Memory["baseline"];
+
+export function newMemory(baseline: Baseline): Memory {
+  return { revision: 0, baseline, tally: { blocks: 0, hasSaidUnchanged: false } };
+}
+
+/**
+ * What the hooks remember of one conversation in one root. It is kept beside the evidence, with a
+ * copy in the user's cache: that one is found without a registry, outlives a moved or deleted
+ * evidence folder, and can be written from a read-only checkout.
+ */
+export class MemoryStore {
+  readonly #fileName: string;
+  readonly #usualLayout: Layout;
+  readonly #cache: string | undefined;
+
+  /** `conversation` is outside text, so only its digest names a file. */
+  constructor(root: string, conversation: string, env: NodeJS.ProcessEnv) {
+    const cache = cacheFolder(env);
+    this.#fileName = `${digestOf([root, conversation]).slice(0, 32)}.json`;
+    this.#usualLayout = new Layout(root, { state: "state.json", evidence: "evidence" });
+    this.#cache = cache && join(cache, "conversations");
+  }
+
+  /** A damaged copy counts as none. */
+  recall(layout?: Layout): Memory | undefined {
+    const folders = new Set([layout?.conversations, this.#usualLayout.conversations, this.#cache]);
+    const copies = [...folders].flatMap((folder) => this.#readFrom(folder) ?? []);
+    return copies.sort((a, b) => b.revision - a.revision)[0];
+  }
+
+  /** Returns whether the next hook will find it. */
+  keep(memory: Memory, layout: Layout | undefined): boolean {
+    const text = JSON.stringify({ ...memory, revision: memory.revision + 1 });
+    const usual = this.#usualLayout;
+    const home = layout ?? (this.#readFrom(usual.conversations) && usual);
+    const isAtHome =
+      home && this.#writeTo(home.conversations, text, (folder) => prepareFolders(home, folder));
+    const isInCache =
+      this.#cache &&
+      this.#writeTo(this.#cache, text, (folder) =>
+        mkdirSync(folder, { recursive: true, mode: 0o700 }),
+      );
+    return Boolean(isAtHome || isInCache);
+  }
+
+  #readFrom(folder: string | undefined): Memory | undefined {
+    const json = folder && readJsonIfIntact(join(folder, this.#fileName));
+    return conforms(memorySchema, json) ? json : undefined;
+  }
+
+  #writeTo(folder: string, text: string, prepare: (folder: string) => void): boolean {
+    const file = join(folder, this.#fileName);
+    try {
+      prepare(folder);
+      forgetOldest(folder);
+      writeFileSync(`${file}.${process.pid}`, text, { flag: "wx", mode: 0o600 });
+      renameSync(`${file}.${process.pid}`, file);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+}
+
+/** Makes room for one more file. */
+function forgetOldest(folder: string): void {
+  const names = namesIn(folder).filter((name) => FILE_NAME.test(name));
+  const files = names.flatMap((name) => {
+    const location = join(folder, name);
+    const stats = lstatSync(location, { throwIfNoEntry: false });
+    return stats?.isFile() ? [{ location, size: stats.size, age: -stats.mtimeMs }] : [];
+  });
+  let bytes = 0;
+  for (const [index, { location, size }] of files.sort((a, b) => a.age - b.age).entries()) {
+    bytes += size;
+    const isTooMuch = index + 1 >= MOST_FILES || (index > 0 && bytes > MOST_BYTES);
+    if (isTooMuch) rmSync(location, { force: true });
+  }
+}

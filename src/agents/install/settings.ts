@@ -1,0 +1,106 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { JsonDocument } from "../../registry/document.ts";
+import { addProperties, nodeAt } from "../../registry/edit/splice.ts";
+import { encodeLike, firstUndecodable } from "../../registry/encoding.ts";
+import { writeDurably } from "../../store/durable.ts";
+import { CheckpointError, causeOf } from "../../support/errors.ts";
+import { readIfPresent } from "../../support/files.ts";
+import { pathInside, realLocation } from "../../support/paths.ts";
+import { decodeText } from "../../support/text.ts";
+import { HOSTS, type Host, type HostName, MOMENTS, type Moment, replyOf } from "../hosts.ts";
+import { withHandler, withoutHandler } from "./handlers.ts";
+import { launcherFor } from "./launcher.ts";
+import type { Installation, InstallRequest } from "./outcome.ts";
+
+const MOST_BYTES = 4 * 2 ** 20;
+const NOTHING_LEFT = /^\s*\{\s*("version"\s*:\s*1\s*)?\}\s*$/;
+const MISSING = "checkpoint did not run, so the work is NOT verified. Install checkpoint-runner.";
+
+/** Puts the start and stop hooks into a host's project settings, or takes them out. */
+export async function installInSettings(
+  root: string,
+  name: HostName,
+  { isRemoval, isDryRun, flags }: InstallRequest,
+): Promise<Installation> {
+  const host = HOSTS[name];
+  const path = join(root, host.settingsPath);
+  const location = realLocation(path);
+  const { bytes, text: old } = readSettings(root, location, host);
+
+  const commands: string[] = [];
+  let text = old;
+  if (!isRemoval && host.shape === "flat" && !nodeAt(text, ["version"])) {
+    text = addProperties(text, [], [["version", 1]]);
+  }
+  for (const moment of MOMENTS) {
+    const slot = { host, event: host.events[moment], words: `hook ${name} ${moment}` };
+    const command = commandFor(name, moment, flags);
+    text = isRemoval ? withoutHandler(text, slot) : withHandler(text, slot, command);
+    if (!isRemoval) commands.push(command);
+  }
+
+  const isChanged = text !== old;
+  const isGone = isChanged ? NOTHING_LEFT.test(text) && location === path : !bytes;
+  if (isChanged && !isDryRun) {
+    if (isGone) rmSync(location);
+    else await writeDurably(location, bytes ? encodeLike(bytes, text) : text);
+  }
+  const change = isRemoval ? "removed" : "installed";
+  return {
+    version: 1,
+    ok: true,
+    root,
+    host: name,
+    path,
+    action: isChanged ? change : "unchanged",
+    dryRun: isDryRun,
+    commands,
+    text: isGone ? null : text,
+  };
+}
+
+/** Where checkpoint is missing it still exits 0: Gemini CLI takes 127 as an order to try again. */
+function commandFor(name: HostName, moment: Moment, flags: string[]): string {
+  const { json, aside } = replyOf(HOSTS[name], { kind: "notice", text: MISSING });
+  const reply = `echo ${JSON.stringify(JSON.stringify(json))}`;
+  return launcherFor({
+    // Claude Code's folder moves with the agent, into worktrees where nothing is installed.
+    searchFrom: name === "claude" ? ['"$PWD"', '"$CLAUDE_PROJECT_DIR"'] : ['"$PWD"'],
+    otherwise: aside === undefined ? reply : `{ echo "${aside}" >&2; ${reply}; }`,
+    args: ["hook", name, moment, ...flags],
+  });
+}
+
+function readSettings(
+  root: string,
+  location: string,
+  host: Host,
+): { bytes: Buffer | undefined; text: string } {
+  try {
+    if (pathInside(root, location) === undefined) throw new Error("it links out of the project");
+    const bytes = readIfPresent(location, { mostBytes: MOST_BYTES });
+    if (bytes && firstUndecodable(bytes) !== undefined) throw new Error("it is not UTF-8 text");
+    const text = bytes ? decodeText(bytes) : "";
+    if (text.trim() === "") return { bytes, text: "{}\n" };
+    requireShape(text, host);
+    return { bytes, text };
+  } catch (error) {
+    const message =
+      error instanceof CheckpointError
+        ? error.message
+        : `Cannot edit ${host.settingsPath}: ${causeOf(error)}. Mend that, or add the hooks by hand.`;
+    throw new CheckpointError("invalid-settings", message);
+  }
+}
+
+function requireShape(text: string, { settingsPath, events }: Host): void {
+  const document = new JsonDocument(settingsPath, text);
+  for (const path of [[], ["hooks"], ["hooks", events.start], ["hooks", events.stop]]) {
+    const [type, noun] = path.length < 2 ? ["object", "an object"] : ["array", "a list"];
+    const node = nodeAt(text, path);
+    if (!node || node.type === type) continue;
+    const message = `${path.join(".") || "the settings"} must be ${noun}. Correct it.`;
+    throw document.errorFor({ path, message });
+  }
+}

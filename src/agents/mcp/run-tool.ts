@@ -1,0 +1,58 @@
+import * as z from "zod";
+import { checkedArguments } from "../../project/arguments.ts";
+import { firstFailingLog } from "../../project/failing-log.ts";
+import type { Project } from "../../project/project.ts";
+import { run } from "../../project/run/index.ts";
+import { noteRefusal, refuseExtraArguments } from "../../project/run/refusals.ts";
+import { quotedOutput } from "../../render/log-excerpt.ts";
+import { renderRunSummary } from "../../render/run.ts";
+import { heading } from "../../render/status.ts";
+import { asLines } from "../../render/text.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import { plainStyle, type Tool } from "./tool.ts";
+
+const ROOM_FOR_OUTPUT = 6000;
+/** So that one request cannot flush every earlier refusal out of history. */
+const MOST_NAMES_NOTED = 10;
+
+const input = z.strictObject({
+  tasks: z.array(z.string()).optional().describe("Names of registered tasks"),
+});
+
+export const runTool: Tool = {
+  name: "run",
+  description:
+    "Run registered checks by name, exactly as they are registered, and record the results. It takes " +
+    "no command, argument, path or variable. Without names it runs whatever is due, prerequisites " +
+    "included; with names, also name any prerequisite that is not ready. Manual tasks are refused.",
+  annotations: { readOnlyHint: false },
+  input,
+
+  async call(given, { project, profile, signal, killSignal, onEvent }) {
+    const { tasks } = admitted(project, given);
+    const options = { tasks, profile, signal, killSignal, onEvent, refuseManual: true };
+    const report = await run(project, options);
+    const log = await firstFailingLog(project, report.tasks);
+    const output = log ? [...quotedOutput(log.task, log.text, ROOM_FOR_OUTPUT), ""] : [];
+    const style = plainStyle();
+    const text = asLines([heading(report, style), "", ...output]) + renderRunSummary(report, style);
+    return { document: report, text, isError: !report.ok };
+  },
+};
+
+function admitted(project: Project, given: unknown): z.infer<typeof input> {
+  const { tasks, ...others }: Record<string, unknown> = { ...Object(given) };
+  const names = [tasks]
+    .flat()
+    .filter((name) => typeof name === "string")
+    .slice(0, MOST_NAMES_NOTED);
+  // Only the keys are noted: the values may be secrets that we know nothing of.
+  const extra = Object.keys(others);
+  if (extra.length > 0) refuseExtraArguments(project, names, extra);
+  try {
+    return checkedArguments(input, given, "run");
+  } catch (error) {
+    if (error instanceof CheckpointError) noteRefusal(project, names[0] ?? "", error);
+    throw error;
+  }
+}

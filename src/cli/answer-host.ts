@@ -1,0 +1,30 @@
+import { answerHook } from "../agents/hooks/answer.ts";
+import type { GateChoices } from "../agents/hooks/visit.ts";
+import { HOSTS, type HostName, type Moment, replyOf } from "../agents/hosts.ts";
+import { readStandardInput } from "../agents/standard-input.ts";
+import { renderJson } from "../render/json.ts";
+import { renderUnjudged } from "../render/stop-message.ts";
+import type { Context } from "./context.ts";
+
+/** The verdict is in the reply. Any exit code but 0 would mean something else to the host. */
+export async function answerHost(
+  context: Context,
+  host: HostName,
+  moment: Moment,
+  choices: GateChoices,
+): Promise<number> {
+  const { folder, env } = context;
+  // A person who tries the hook in a terminal has no event to give.
+  const input = process.stdin.isTTY ? Buffer.from("{}") : await readStandardInput();
+  const answer = await answerHook({ host, moment, input, folder, env, choices });
+  const { json, aside } = replyOf(HOSTS[host], answer);
+  if (aside !== undefined) context.stderr.line(aside);
+  context.stdout.write(renderJson(json, 0));
+  return 0;
+}
+
+/** Without a protocol to speak, exit 1 is the one failure that no host retries. */
+export function refuseUnknownCaller(context: Context, mistake: string): number {
+  context.stderr.line(renderUnjudged(mistake));
+  return 1;
+}

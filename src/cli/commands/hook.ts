@@ -1,0 +1,73 @@
+import { HOST_NAMES, MOMENTS } from "../../agents/hosts.ts";
+import { CheckpointError, messageOf } from "../../support/errors.ts";
+import { defineCommand } from "../command.ts";
+import { flag, list, profileOption, text } from "../options.ts";
+
+const FORMS =
+  `Use: hook install|uninstall <${HOST_NAMES.join("|")}|git>, ` +
+  `or hook <${HOST_NAMES.join("|")}> <start|stop>.`;
+
+export const hookCommand = defineCommand({
+  name: "hook",
+  words: "<install|uninstall|host> <host|start|stop>",
+  summary: "Put the verdict where a coding agent starts and stops, or before git pushes",
+  examples: [
+    ["checkpoint hook install claude", "Set it up for Claude Code (or codex, gemini, cursor)"],
+    ["checkpoint hook install codex --scope src --dry-run", "See what would be written"],
+    ["checkpoint hook install git --branch main", "Verify main before it is pushed"],
+    ["checkpoint hook claude stop < event.json", "Answer an event, as the host asks it to"],
+  ],
+  options: {
+    profile: profileOption,
+    base: text("Agents: also compare the work with this revision, as verify does"),
+    scope: list("Agents: a change outside this glob shuts the gate (repeatable)"),
+    branch: list("git: verify only the branches that match this glob (repeatable)"),
+    "dry-run": flag("Show what install or uninstall would do"),
+  },
+
+  async execute({ words: [first, second = ""], options }, context) {
+    const { profile, base, scope, branch, "dry-run": isDryRun } = options;
+    const refuseAllBut = (...allowed: (keyof typeof options)[]): void => {
+      const given = { profile, base, scope: scope[0], branch: branch[0], "dry-run": isDryRun };
+      const [name] =
+        Object.entries(given).find(([key, value]) => value && !allowed.some((a) => a === key)) ??
+        [];
+      if (name) throw new CheckpointError("usage", `hook ${first} ${second} takes no --${name}.`);
+    };
+
+    const target = second === "git" ? second : HOST_NAMES.find((name) => name === second);
+    if ((first === "install" || first === "uninstall") && target) {
+      if (first === "uninstall") refuseAllBut("dry-run");
+      else if (target === "git") refuseAllBut("dry-run", "profile", "branch");
+      else refuseAllBut("dry-run", "profile", "base", "scope");
+      const { installInTerminal } = await import("../install-hooks.ts");
+      return installInTerminal(context, target, { ...options, isRemoval: first === "uninstall" });
+    }
+
+    if (first === "git" && second === "pre-push") {
+      refuseAllBut("profile", "branch");
+      const { verifyPush } = await import("../pre-push.ts");
+      return verifyPush(context, { profile: context.profile(profile), branches: branch });
+    }
+
+    const host = HOST_NAMES.find((name) => name === first);
+    const moment = MOMENTS.find((name) => name === second);
+    if (!host || !moment)
+      throw new CheckpointError("usage", `There is no "hook ${first} ${second}". ${FORMS}`);
+    refuseAllBut("profile", "base", "scope");
+    const { answerHost } = await import("../answer-host.ts");
+    return answerHost(context, host, moment, { profile: context.profile(profile), base, scope });
+  },
+
+  // Several hosts take exit 2 as "keep working", and would call a mistyped hook for ever.
+  async recover(error, args, context) {
+    const host = HOST_NAMES.find((name) => args.includes(name));
+    const moment = MOMENTS.find((name) => args.includes(name));
+    const isForPerson = args.some((word) => word === "install" || word === "uninstall");
+    if (isForPerson || args.includes("pre-push") || args.length === 0) return undefined;
+    const { answerHost, refuseUnknownCaller } = await import("../answer-host.ts");
+    const mistake = messageOf(error);
+    if (host && moment) return answerHost(context, host, moment, { mistake });
+    return refuseUnknownCaller(context, mistake);
+  },
+});

@@ -1,0 +1,37 @@
+import type { HostName } from "../agents/hosts.ts";
+import { describeInstallation } from "../agents/install/describe.ts";
+import { installGitHook } from "../agents/install/git-hook.ts";
+import { installInSettings } from "../agents/install/settings.ts";
+import { requireRoot } from "../registry/root.ts";
+import { profileNamed } from "../registry/select.ts";
+import type { Context } from "./context.ts";
+
+export interface InstallChoices {
+  isRemoval: boolean;
+  "dry-run": boolean;
+  profile: string | undefined;
+  base: string | undefined;
+  scope: string[];
+  branch: string[];
+}
+
+export async function installInTerminal(
+  context: Context,
+  target: HostName | "git",
+  { isRemoval, "dry-run": isDryRun, profile, base, scope, branch }: InstallChoices,
+): Promise<number> {
+  // Hooks can be removed however broken the registry is.
+  const root = requireRoot(context.folder);
+  if (profile !== undefined) profileNamed(context.project().registry, profile);
+
+  const flags = Object.entries({ profile, base, scope, branch }).flatMap(([name, values]) =>
+    [values ?? []].flat().map((value) => `--${name}=${value}`),
+  );
+  const request = { isRemoval, isDryRun, flags };
+  const installation =
+    target === "git"
+      ? await installGitHook(root, request)
+      : await installInSettings(root, target, request);
+  context.answer(installation, () => describeInstallation(installation, isRemoval));
+  return installation.ok ? 0 : 1;
+}

@@ -1,0 +1,99 @@
+import type { StatusReport } from "../project/status-report.ts";
+import { listOf, shorten } from "../support/text.ts";
+import {
+  fitted,
+  line,
+  type Place,
+  placeText,
+  programLines,
+  type Standing,
+  taskLine,
+  verdictText,
+} from "./brief.ts";
+import { quotedOutput } from "./log-excerpt.ts";
+
+export interface ShutGate extends Place {
+  standing: Standing;
+}
+
+export interface Reminder extends ShutGate {
+  /** Nothing in the root has changed since the conversation began. */
+  isUnchanged: boolean;
+  /** The next stop will be let through. */
+  isLast: boolean;
+  log: { task: string; text: string } | undefined;
+}
+
+/** What sends an agent back, in at most `room` characters. */
+export function renderReminder(reminder: Reminder, room: number): string {
+  const { standing, isUnchanged, isLast, log } = reminder;
+  const head = [
+    `checkpoint, in ${placeText(reminder)}:`,
+    standing.kind === "judged" ? verdictText(standing.report) : "NOT VERIFIED.",
+    ...(isUnchanged ? [UNCHANGED] : []),
+  ];
+  const foot = [...adviceFor(standing), ...programLines(reminder), isLast ? LAST_CALL : HONESTY];
+  const share = (room - [...head, ...foot].join("\n").length) / 2;
+  const reasons = standing.kind === "judged" ? openLines(standing.report) : [];
+  const problem = standing.kind === "broken" ? [line(standing.problem, Math.max(200, share))] : [];
+  const output = log ? ["", ...quotedOutput(log.task, log.text, share - 200)] : [];
+  const lines = [...head, ...problem, ...fitted(reasons, share), ...output, "", ...foot];
+  return shorten(lines.join("\n"), room);
+}
+
+const UNCHANGED =
+  "Nothing changed in this root since the conversation began. If you made changes, they went into " +
+  "another copy. If none were wanted, just say that the project is not verified.";
+const HONESTY = "Do not say that the checks pass until checkpoint does.";
+const LAST_CALL = "If you stop without that, tell the user that the work is NOT verified, and why.";
+
+/** Findings come first: no run will cure them. */
+function openLines({ tasks, findings }: StatusReport): string[] {
+  return [
+    ...findings
+      .filter(({ effect }) => effect === "blocks")
+      .map(({ code, task, message }) =>
+        line(`- ${code}${task ? ` (${task})` : ""}: ${message}`, 500),
+      ),
+    ...tasks.filter(({ status }) => status !== "passed").map((task) => taskLine(task, 500)),
+  ];
+}
+
+function adviceFor(standing: Standing): string[] {
+  if (standing.kind === "broken") return ["Mend that. Next: checkpoint status"];
+  const { tasks, findings, next } = standing.report;
+  const advice: string[] = [];
+  if (findings.some(({ effect }) => effect === "blocks"))
+    advice.push("Undo what the findings name. If the user asked for it, tell them instead.");
+  const guides = tasks.flatMap(({ guide }) => guide ?? []);
+  if (guides.length > 0) advice.push(line(`Guides: ${listOf(guides, 5)}`, 400));
+  if (next !== null) advice.push(`Next: ${line(next, 400)}`);
+  return advice;
+}
+
+const WHY_LET_GO = {
+  unchanged: "Nothing changed in this root during the conversation.",
+  limit: "The agent was sent back three times, and is now let go.",
+  "no-count": "The agent is let go, since the hook cannot count how often it was sent back.",
+};
+
+/** What the user reads when an agent stops at a shut gate. */
+export function renderLetGo(gate: ShutGate, because: keyof typeof WHY_LET_GO): string {
+  const { standing } = gate;
+  const details =
+    standing.kind === "broken"
+      ? [line(standing.problem, 1000)]
+      : [verdictText(standing.report), ...fitted(openLines(standing.report), 1000)];
+  const opening = `checkpoint: the work in ${placeText(gate)} is NOT verified.`;
+  return [`${opening} ${WHY_LET_GO[because]}`, ...details].join("\n");
+}
+
+export function renderUnjudged(cause: string): string {
+  return `checkpoint: the work is NOT verified, as the hook could not judge it: ${line(cause, 1000)}`;
+}
+
+/** For an open gate that could not be compared with how the conversation began. */
+export function renderStartUnknown(place: Place, hasCommit: boolean): string {
+  const instead = hasCommit ? "was compared with HEAD instead" : "may have been weakened since";
+  return `checkpoint: the checks in ${placeText(place)} hold, but the start of this conversation is not on record, so the registry ${instead}.`;
+}

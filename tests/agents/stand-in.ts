@@ -1,0 +1,56 @@
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { expect, onTestFinished } from "vitest";
+import { CLI } from "../support/cli.ts";
+
+/** One conversation with a host, as its hooks see it. Each call resolves to the hook's reply. */
+export function conversation(p, { host = "claude", flags = [], id = randomUUID() } = {}) {
+  const send = async (moment, event) => {
+    const where =
+      host === "cursor"
+        ? { conversation_id: id, workspace_roots: [p.root] }
+        : { session_id: id, cwd: p.root };
+    const input = JSON.stringify({ ...where, ...event });
+    // From elsewhere, so that only the event can lead to the project.
+    const result = await p.cli("hook", host, moment, ...flags, { input, cwd: p.home });
+    expect(result.code, result.stderr).toBe(0);
+    return result.json;
+  };
+  const firstStop =
+    host === "cursor" ? { status: "completed", loop_count: 0 } : { stop_hook_active: false };
+  return {
+    id,
+    start: (event) => send("start", { source: "startup", ...event }),
+    stop: (event) => send("stop", { ...firstStop, ...event }),
+  };
+}
+
+/** Gives the project a user's cache of its own, and returns where the hooks' memory is in it. */
+export function ownCache(p) {
+  p.env.XDG_CACHE_HOME = join(p.home, "cache");
+  return join(p.home, "cache", "checkpoint-runner", "conversations");
+}
+
+/** The official client, connected to `checkpoint mcp`. */
+export async function connect(p, { args = [], ...options } = {}) {
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [CLI, "mcp", ...args],
+    cwd: p.root,
+    env: p.env,
+  });
+  const client = new Client({ name: "stand-in", version: "1.0.0" }, options);
+  await client.connect(transport);
+  onTestFinished(() => client.close());
+  const call = async (name, given = {}, requestOptions = {}) => {
+    const result = await client.callTool({ name, arguments: given }, requestOptions);
+    return {
+      isError: result.isError,
+      json: result.structuredContent,
+      text: result.content[0].text,
+    };
+  };
+  return { client, transport, call };
+}
