@@ -89,6 +89,11 @@ const launcher = await build({
   outfile: "dist/checkpoint.cjs",
   banner: { js: "#!/usr/bin/env node" },
 });
+const worker = await build({
+  ...commonJs,
+  entryPoints: ["src/inputs/parallel/worker.ts"],
+  outfile: "dist/hash-worker.cjs",
+});
 const library = await build({
   ...common,
   format: "esm",
@@ -97,7 +102,7 @@ const library = await build({
   outfile: "dist/index.js",
 });
 
-for (const result of [cli, ...vendors, launcher, library]) {
+for (const result of [cli, ...vendors, launcher, worker, library]) {
   const mode = result === launcher ? 0o755 : 0o644;
   for (const { path, contents, text } of result.outputFiles) {
     install(path, result === cli ? asAscii(text) : contents, mode);

@@ -27,8 +27,7 @@ export class Progress {
   }
 
   readonly showHashing = (done: number, total: number): void => {
-    const share =
-      total > 1 ? ` ${done.toLocaleString("en")} of ${total.toLocaleString("en")} files` : "";
+    const share = total > 1 ? ` ${done} of ${total} files` : "";
     this.show("hashing", () => `hashing${share}`);
   };
 

@@ -2,7 +2,7 @@ import { sha256 } from "../support/digest.ts";
 import { readIfPresent } from "../support/files.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import type { InputFile } from "./hasher.ts";
-import { compareManifests, type ManifestDifference } from "./manifest.ts";
+import { compareWithManifest, type ManifestDifference, manifestBytes } from "./manifest.ts";
 import { isSameStamp } from "./stamp.ts";
 import type { TaskInputs } from "./task-inputs.ts";
 
@@ -22,7 +22,7 @@ export interface ChangesDuringRun extends FileChanges {
 }
 
 export function changesSince(manifest: string, today: TaskInputs): FileChanges {
-  const { added, removed, modified } = compareManifests(manifest, today.manifest().text);
+  const { added, removed, modified } = compareWithManifest(manifest, today.files());
   const changes = { added, removed, modified: modified.map(({ after }) => after.path) };
   if (modified.length === 0) return changes;
   if (modified.every(({ before, after }) => before.hash === after.hash)) {
@@ -30,6 +30,10 @@ export function changesSince(manifest: string, today: TaskInputs): FileChanges {
   }
   const isLineEndings = modified.every((pair) => differsInLineEndings(pair, today.files()));
   return isLineEndings ? { ...changes, onlyIn: "line-endings" } : changes;
+}
+
+export function changesBetween(before: TaskInputs, after: TaskInputs): FileChanges {
+  return changesSince(manifestBytes(before.files()).toString(), after);
 }
 
 export function changesDuring(
@@ -40,7 +44,7 @@ export function changesDuring(
   const isSame = before.digest === after.digest;
   const { added, removed, modified } = isSame
     ? { added: [], removed: [], modified: [] }
-    : changesSince(before.manifest().text, after);
+    : changesBetween(before, after);
 
   const rewritten: string[] = [];
   const [oldFiles, newFiles] = [before.files(), after.files()];

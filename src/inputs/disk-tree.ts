@@ -113,10 +113,9 @@ function kindOf(entry: Dirent<string | Buffer>): NodeKind {
 
 /** The NFC form of each name that has another, unless two files would then share one name. */
 export function composedNames(entries: readonly { name: string }[]): Map<string, string> {
-  const unusual = entries.map(({ name }) => name).filter((name) => BEYOND_ASCII.test(name));
-  if (unusual.length === 0) return new Map();
+  if (!entries.some(({ name }) => BEYOND_ASCII.test(name))) return new Map();
   const all = entries.map(({ name }) => name.normalize()).sort();
   const shared = new Set(all.filter((name, index) => name === all[index + 1]));
-  const pairs = unusual.map((name): [string, string] => [name, name.normalize()]);
+  const pairs = entries.map(({ name }): [string, string] => [name, name.normalize()]);
   return new Map(pairs.filter(([, composed]) => !shared.has(composed)));
 }

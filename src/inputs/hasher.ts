@@ -1,8 +1,9 @@
-import { lstatSync, type Stats } from "node:fs";
+import { constants, lstatSync } from "node:fs";
 import { sha256 } from "../support/digest.ts";
 import { causeOf, isAbsent } from "../support/errors.ts";
 import { encodeName, systemPath } from "../support/raw-names.ts";
-import { hashFile } from "./read-file.ts";
+import type { SharedReadings } from "./parallel/shared-readings.ts";
+import { type FileReading, type FileStats, hashAnyFile, hashSmallFile } from "./read-file.ts";
 import { linkText } from "./resolve.ts";
 import type { Unreadable } from "./select.ts";
 import type { Stamp } from "./stamp.ts";
@@ -28,8 +29,24 @@ export interface Watcher {
 type Source = Pick<TreeNode, "path" | "location" | "kind" | "isExecutable">;
 type Reading = InputFile | Unreadable | "gone";
 
+interface Hashed {
+  files: InputFile[];
+  unreadable: Unreadable[];
+}
+
+/** One list on its way through the hasher. */
+interface Turn {
+  normalizesEol: boolean;
+  /** Otherwise a stat before each read would be wasted. */
+  expectsCacheHits: boolean;
+  startedAt: number;
+  worker: SharedReadings | undefined;
+}
+
 const PAUSE_EVERY_MS = 50;
 const FILES_BETWEEN_CLOCK_CHECKS = 256;
+// Below these, the list is done before a second thread has started.
+const FILES_WORTH_A_THREAD = { toHash: 5_000, toStat: 25_000 };
 
 /** Reads each file once, however many tasks count it. */
 export class Hasher {
@@ -38,7 +55,6 @@ export class Hasher {
   readonly #readings = { exact: new Map<Source, Reading>(), lf: new Map<Source, Reading>() };
   #queue: Promise<unknown> = Promise.resolve();
   #pausedAt = Date.now();
-  #turnStartedAt = 0;
   #progress = { done: 0, total: 0 };
 
   constructor(cache: StatCache, watcher: Watcher = {}) {
@@ -47,10 +63,7 @@ export class Hasher {
   }
 
   /** A file that has gone since it was listed is left out. */
-  hashAll(
-    sources: readonly Source[],
-    normalizesEol: boolean,
-  ): Promise<{ files: InputFile[]; unreadable: Unreadable[] }> {
+  hashAll(sources: readonly Source[], normalizesEol: boolean): Promise<Hashed> {
     // One list at a time, so that the next finds this one's readings.
     const result = this.#queue.then(() => this.#hashInTurn(sources, normalizesEol));
     this.#queue = result.catch(() => {});
@@ -64,54 +77,66 @@ export class Hasher {
     return files[0] ?? unreadable[0];
   }
 
-  async #hashInTurn(
-    sources: readonly Source[],
-    normalizesEol: boolean,
-  ): Promise<{ files: InputFile[]; unreadable: Unreadable[] }> {
+  async #hashInTurn(sources: readonly Source[], normalizesEol: boolean): Promise<Hashed> {
     const readings = normalizesEol ? this.#readings.lf : this.#readings.exact;
-    const files: InputFile[] = [];
-    const unreadable: Unreadable[] = [];
-    const mayBeCached = !this.#cache.isEmpty;
-    this.#progress = { done: 0, total: sources.length };
-    this.#turnStartedAt = Date.now();
+    const unread = readings.size === 0 ? sources : sources.filter((one) => !readings.has(one));
+    const turn = await this.#beginTurn(unread, normalizesEol);
+    const progress = { done: 0, total: unread.length };
+    this.#progress = progress;
 
-    for (const source of sources) {
-      let reading = readings.get(source);
-      if (reading === undefined) {
-        const key = StatCache.keyOf(source.path, normalizesEol);
-        try {
-          const needsLook = mayBeCached || source.kind !== "file";
-          reading =
-            (needsLook ? this.#withoutOpening(source, key) : undefined) ??
-            (await this.#read(source, key, normalizesEol));
-        } catch (error) {
-          this.#watcher.signal?.throwIfAborted();
-          reading = isAbsent(error) ? "gone" : { path: source.path, cause: causeOf(error) };
-        }
-        readings.set(source, reading);
+    for (const source of unread) {
+      try {
+        const file = this.#readAtOnce(source, progress.done, turn);
+        readings.set(source, file ?? (await this.#readSlowly(source, turn)));
+      } catch (error) {
+        this.#watcher.signal?.throwIfAborted();
+        readings.set(
+          source,
+          isAbsent(error) ? "gone" : { path: source.path, cause: causeOf(error) },
+        );
       }
-      if (reading !== "gone") {
-        if ("hash" in reading) files.push(reading);
-        else unreadable.push(reading);
-      }
-      if (++this.#progress.done % FILES_BETWEEN_CLOCK_CHECKS === 0) await this.#pause();
+      if (++progress.done % FILES_BETWEEN_CLOCK_CHECKS === 0) await this.#pause();
     }
-    return { files, unreadable };
+    return gather(sources, readings);
   }
 
-  #withoutOpening(source: Source, key: string): InputFile | undefined {
-    const stats = lstatSync(systemPath(source.location));
-    if (source.kind === "link")
-      return inputFile(source, stats, sha256(encodeName(linkText(source))));
-    if (source.kind === "special") return inputFile(source, stats, sha256(specialKind(stats)));
-    const hash = this.#cache.hashOf(key, stats);
-    return hash === undefined ? undefined : inputFile(source, stats, hash);
+  async #beginTurn(sources: readonly Source[], normalizesEol: boolean): Promise<Turn> {
+    const expectsCacheHits = this.#cache.size > sources.length / 4;
+    const turn = { normalizesEol, expectsCacheHits, startedAt: Date.now(), worker: undefined };
+    if (sources.length < FILES_WORTH_A_THREAD[expectsCacheHits ? "toStat" : "toHash"]) return turn;
+
+    const { readInParallel } = await import("./parallel/start.ts");
+    const locations = sources.map(({ kind, location }) => (kind === "file" ? location : ""));
+    return {
+      ...turn,
+      worker: readInParallel(locations, { hashes: !expectsCacheHits, normalizesEol }),
+    };
   }
 
-  async #read(source: Source, key: string, normalizesEol: boolean): Promise<InputFile> {
-    const { stats, hash } = await hashFile(source.location, normalizesEol, this.#pause);
+  /** Nothing for a file that takes long enough to need pauses. */
+  #readAtOnce(source: Source, row: number, turn: Turn): InputFile | undefined {
+    const fromWorker = turn.worker?.advanceTo(row);
+    if (source.kind !== "file") return describeWithoutOpening(source);
+
+    if (turn.expectsCacheHits) {
+      const stats = fromWorker ?? lstatSync(systemPath(source.location));
+      const hash = this.#cache.hashOf(StatCache.keyOf(source.path, turn.normalizesEol), stats);
+      if (hash !== undefined) return inputFile(source, stats, hash);
+    } else if (fromWorker && turn.worker) {
+      return this.#remember(source, { stats: fromWorker, hash: turn.worker.hashIn(row) }, turn);
+    }
+    const reading = hashSmallFile(source.location, turn.normalizesEol);
+    return reading && this.#remember(source, reading, turn);
+  }
+
+  async #readSlowly(source: Source, turn: Turn): Promise<InputFile> {
+    const reading = await hashAnyFile(source.location, turn.normalizesEol, this.#pause);
+    return this.#remember(source, reading, turn);
+  }
+
+  #remember(source: Source, { stats, hash }: FileReading, turn: Turn): InputFile {
     const file = inputFile(source, stats, hash);
-    this.#cache.remember(key, file, this.#turnStartedAt);
+    this.#cache.remember(StatCache.keyOf(source.path, turn.normalizesEol), file, turn.startedAt);
     return file;
   }
 
@@ -126,19 +151,33 @@ export class Hasher {
   };
 }
 
-function inputFile(source: Source, stats: Stats, hash: string): InputFile {
+function gather(sources: readonly Source[], readings: ReadonlyMap<Source, Reading>): Hashed {
+  const hashed: Hashed = { files: [], unreadable: [] };
+  for (const source of sources) {
+    const reading = readings.get(source) ?? "gone";
+    if (reading === "gone") continue;
+    if ("hash" in reading) hashed.files.push(reading);
+    else hashed.unreadable.push(reading);
+  }
+  return hashed;
+}
+
+/** A link counts by its text, and a special file by what it is. */
+function describeWithoutOpening(source: Source): InputFile {
+  const stats = lstatSync(systemPath(source.location));
+  if (source.kind === "link") return inputFile(source, stats, sha256(encodeName(linkText(source))));
+  if (stats.isFIFO()) return inputFile(source, stats, sha256("fifo"));
+  return inputFile(source, stats, sha256(stats.isSocket() ? "socket" : "device"));
+}
+
+function inputFile(source: Source, stats: FileStats, hash: string): InputFile {
   const { size, mtimeMs, ctimeMs, ino } = stats;
   const { path, location } = source;
   return { path, location, type: typeOf(source, stats), hash, size, mtimeMs, ctimeMs, ino };
 }
 
-function typeOf({ kind, isExecutable }: Source, { mode }: Stats): FileType {
+function typeOf({ kind, isExecutable }: Source, { mode }: FileStats): FileType {
   if (kind === "link") return "l";
   if (kind === "special") return "s";
-  return (isExecutable ?? (mode & 0o100) !== 0) ? "x" : "f";
-}
-
-function specialKind(stats: Stats): string {
-  if (stats.isFIFO()) return "fifo";
-  return stats.isSocket() ? "socket" : "device";
+  return (isExecutable ?? (mode & (constants.S_IXUSR ?? 0)) !== 0) ? "x" : "f";
 }

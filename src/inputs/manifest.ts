@@ -1,11 +1,12 @@
+import { createHash } from "node:crypto";
 import { byteOrder } from "../support/raw-names.ts";
-import type { InputFile } from "./hasher.ts";
 
 // A line a file, in byte order: its type letter, its SHA-256 and its path, with spaces between.
 const HASH_AT = 2;
 const PATH_AT = HASH_AT + 64 + 1;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they would break the lines
 const NEEDS_QUOTES = /^"|[\x00-\x1f\ud800-\udfff]/;
+const PIECE_LENGTH = 32_000;
 
 export interface ManifestLine {
   type: string;
@@ -19,48 +20,67 @@ export interface ManifestDifference {
   modified: { before: ManifestLine; after: ManifestLine }[];
 }
 
-export function manifestOf(files: readonly InputFile[]): string {
-  let text = "";
-  for (const { type, hash, path } of files) {
-    text += `${type} ${hash} ${NEEDS_QUOTES.test(path) ? JSON.stringify(path) : path}\n`;
-  }
-  return text;
+export function manifestHash(files: readonly ManifestLine[]): string {
+  const hash = createHash("sha256");
+  for (const piece of pieces(files)) hash.update(piece);
+  return hash.digest("hex");
+}
+
+export function manifestBytes(files: readonly ManifestLine[]): Buffer {
+  return Buffer.concat(Array.from(pieces(files), (piece) => Buffer.from(piece)));
 }
 
 export function parseManifest(text: string): ManifestLine[] {
-  return linesOf(text).map(parseLine);
+  return text.split("\n").slice(0, -1).map(parseLine);
 }
 
-export function compareManifests(before: string, after: string): ManifestDifference {
+/** Only the lines that differ are parsed. */
+export function compareWithManifest(
+  text: string,
+  files: readonly ManifestLine[],
+): ManifestDifference {
   const difference: ManifestDifference = { added: [], removed: [], modified: [] };
-  const [oldLines, newLines] = [linesOf(before), linesOf(after)];
-  let oldAt = 0;
-  let newAt = 0;
-  for (;;) {
-    const [oldLine, newLine] = [oldLines[oldAt], newLines[newAt]];
-    if (oldLine === undefined || newLine === undefined) break;
-    if (oldLine === newLine) {
-      oldAt++;
-      newAt++;
-      continue;
+  let start = 0;
+  let index = 0;
+  for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", start)) {
+    const line = text.slice(start, end);
+    const after = files[index];
+    let order = 0;
+    if (!after || !describes(line, after)) {
+      const before = parseLine(line);
+      order = after ? byteOrder(before.path, after.path) : -1;
+      const isModified = after && order === 0 && lineOf(after) !== line;
+      if (isModified) difference.modified.push({ before, after });
+      if (order < 0) difference.removed.push(before.path);
+      if (after && order > 0) difference.added.push(after.path);
     }
-    const pair = { before: parseLine(oldLine), after: parseLine(newLine) };
-    const order = byteOrder(pair.before.path, pair.after.path);
-    if (order === 0) difference.modified.push(pair);
-    if (order < 0) difference.removed.push(pair.before.path);
-    if (order > 0) difference.added.push(pair.after.path);
-    if (order <= 0) oldAt++;
-    if (order >= 0) newAt++;
+    if (order <= 0) start = end + 1;
+    if (order >= 0) index++;
   }
-  for (const line of oldLines.slice(oldAt)) difference.removed.push(parseLine(line).path);
-  for (const line of newLines.slice(newAt)) difference.added.push(parseLine(line).path);
+  for (const { path } of files.slice(index)) difference.added.push(path);
   return difference;
 }
 
-function linesOf(text: string): string[] {
-  const lines = text.split("\n");
-  lines.pop();
-  return lines;
+/** As one string, a large manifest would take many times its size in memory. */
+function* pieces(files: readonly ManifestLine[]): Generator<string> {
+  let piece = "";
+  for (const file of files) {
+    piece += `${lineOf(file)}\n`;
+    if (piece.length < PIECE_LENGTH) continue;
+    yield piece;
+    piece = "";
+  }
+  yield piece;
+}
+
+function lineOf({ type, hash, path }: ManifestLine): string {
+  return `${type} ${hash} ${NEEDS_QUOTES.test(path) ? JSON.stringify(path) : path}`;
+}
+
+/** A quick yes for the usual line. It says no to a quoted path, which is then parsed. */
+function describes(line: string, { type, hash, path }: ManifestLine): boolean {
+  const isSameFile = line.slice(PATH_AT) === path && !path.startsWith('"');
+  return isSameFile && line.charAt(0) === type && line.slice(HASH_AT, PATH_AT - 1) === hash;
 }
 
 function parseLine(line: string): ManifestLine {

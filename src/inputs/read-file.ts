@@ -3,37 +3,49 @@ import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { sha256 } from "../support/digest.ts";
 import { READ_WITHOUT_FOLLOWING } from "../support/files.ts";
 import { systemPath } from "../support/raw-names.ts";
+import type { Stamp } from "./stamp.ts";
 
 const CHUNK_BYTES = 2 ** 20;
 // Shared by all reads: each chunk is hashed before anything else can run.
 const chunk = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 
-/** As git does, take a file for binary if its first 8,000 bytes hold a NUL. */
-export function looksLikeText(start: Buffer): boolean {
-  return !start.subarray(0, 8000).includes(0);
+export type FileStats = Stamp & { mode: number };
+
+/** `stats` is taken before the first byte is read, so a write meanwhile leaves a newer stamp. */
+export interface FileReading {
+  stats: FileStats;
+  hash: string;
 }
 
-/**
- * Hashes a regular file in flat memory. `stats` is taken before the first byte is read, so a write
- * meanwhile leaves a newer stamp on the file. `pause` is awaited between the chunks of a large one.
- */
-export async function hashFile(
+/** Hashes a regular file with one read. Returns nothing if that is not enough. */
+export function hashSmallFile(location: string, normalizesEol: boolean): FileReading | undefined {
+  const descriptor = openSync(systemPath(location), READ_WITHOUT_FOLLOWING);
+  try {
+    const stats = regularStats(descriptor);
+    if (stats.size >= CHUNK_BYTES) return undefined;
+    const bytes = nextChunk(descriptor);
+    if (bytes.length !== stats.size) return undefined;
+    const hasCrlf = normalizesEol && looksLikeText(bytes) && bytes.includes("\r\n");
+    return hasCrlf ? undefined : { stats, hash: sha256(bytes) };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** Hashes a regular file of any size in flat memory, awaiting `pause` between its chunks. */
+export async function hashAnyFile(
   location: string,
   normalizesEol: boolean,
   pause: () => Promise<void> | undefined,
-): Promise<{ stats: Stats; hash: string }> {
+): Promise<FileReading> {
   const descriptor = openSync(systemPath(location), READ_WITHOUT_FOLLOWING);
   try {
-    const stats = fstatSync(descriptor);
-    if (!stats.isFile()) throw new Error("it is not a regular file");
-    const next = (): Buffer => chunk.subarray(0, readSync(descriptor, chunk, 0, CHUNK_BYTES, null));
-    let bytes = next();
-    const dropsCarriageReturns = normalizesEol && looksLikeText(bytes);
-    if (bytes.length === stats.size && !dropsCarriageReturns) return { stats, hash: sha256(bytes) };
-
+    const stats = regularStats(descriptor);
     const hash = createHash("sha256");
+    let bytes = nextChunk(descriptor);
+    const dropsCarriageReturns = normalizesEol && looksLikeText(bytes);
     let heldBack = "";
-    for (; bytes.length > 0; bytes = next()) {
+    for (; bytes.length > 0; bytes = nextChunk(descriptor)) {
       if (dropsCarriageReturns) {
         const text = (heldBack + bytes.toString("latin1")).replaceAll("\r\n", "\n");
         // Its line feed may be the first byte of the next chunk.
@@ -48,4 +60,19 @@ export async function hashFile(
   } finally {
     closeSync(descriptor);
   }
+}
+
+function regularStats(descriptor: number): Stats {
+  const stats = fstatSync(descriptor);
+  if (!stats.isFile()) throw new Error("it is not a regular file");
+  return stats;
+}
+
+function nextChunk(descriptor: number): Buffer {
+  return chunk.subarray(0, readSync(descriptor, chunk, 0, CHUNK_BYTES, null));
+}
+
+/** As git does, take a file for binary if its first 8,000 bytes hold a NUL. */
+function looksLikeText(start: Buffer): boolean {
+  return !start.subarray(0, 8000).includes(0);
 }

@@ -13,16 +13,11 @@ import { childEnvironment } from "./environment.ts";
 import { type Basis, definitionOf, envDigestsOf, fingerprintOf } from "./fingerprint.ts";
 import { type Anchored, anchorsOf, Glob, matcherOf, splitEntries } from "./glob.ts";
 import { Hasher, type Watcher } from "./hasher.ts";
+import { manifestHash } from "./manifest.ts";
 import { ownFiles, storedFiles } from "./own-files.ts";
 import { type SelectionRules, selectEntry, type Unreadable } from "./select.ts";
 import type { StatCache } from "./stat-cache.ts";
-import {
-  combineEntries,
-  type InputEntry,
-  type Listing,
-  manifestWithHash,
-  type TaskInputs,
-} from "./task-inputs.ts";
+import { combineEntries, type InputEntry, type Listing, type TaskInputs } from "./task-inputs.ts";
 import type { FileTree } from "./tree.ts";
 
 export interface ScanSubject {
@@ -161,12 +156,12 @@ export class Scan {
     const selected = await selectEntry(this.tree, this.#subject.root, anchors, rules);
     await this.tree.fetch?.(selected.nodes);
     const { files, unreadable } = await this.hasher.hashAll(selected.nodes, normalizesEol);
-    const manifest = manifestWithHash(files);
+    const ofAll = manifestHash(files);
     const named = selected.namedFile && files.find(({ path }) => path === selected.namedFile?.path);
     return {
       files,
-      manifest,
-      hash: files.length === 0 ? null : (named ?? manifest).hash,
+      manifestHash: ofAll,
+      hash: files.length === 0 ? null : (named?.hash ?? ofAll),
       unreadable: [...selected.unreadable, ...unreadable],
       outsideLinks: selected.outsideLinks,
     };

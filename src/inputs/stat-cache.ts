@@ -21,8 +21,8 @@ export class StatCache {
     this.#saved = file === undefined ? undefined : loadTable(file);
   }
 
-  get isEmpty(): boolean {
-    return !this.#saved && this.#fresh.size === 0;
+  get size(): number {
+    return (this.#saved?.size ?? 0) + this.#fresh.size;
   }
 
   static keyOf(path: string, normalizesEol: boolean): string {

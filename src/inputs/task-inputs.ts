@@ -1,20 +1,15 @@
-import { digestOf, sha256 } from "../support/digest.ts";
+import { digestOf } from "../support/digest.ts";
 import { lazy } from "../support/memo.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import { withoutRepeats } from "../support/text.ts";
 import type { InputFile } from "./hasher.ts";
-import { manifestOf } from "./manifest.ts";
+import { manifestHash } from "./manifest.ts";
 import type { Unreadable } from "./select.ts";
-
-export interface Manifest {
-  text: string;
-  hash: string;
-}
 
 /** What one entry matches. Tasks with the same entry and exclusions share one. */
 export interface Listing {
   files: InputFile[];
-  manifest: Manifest;
+  manifestHash: string;
   /** A named file's own SHA-256, the manifest's for more, and null for nothing. */
   hash: string | null;
   unreadable: Unreadable[];
@@ -37,12 +32,7 @@ export interface TaskInputs {
   outsideLinks: string[];
   /** All entries' files, in byte order. A verdict that holds needs neither this nor the manifest. */
   files(): InputFile[];
-  manifest(): Manifest;
-}
-
-export function manifestWithHash(files: readonly InputFile[]): Manifest {
-  const text = manifestOf(files);
-  return { text, hash: sha256(text) };
+  manifestHash(): string;
 }
 
 export function combineEntries(entries: InputEntry[]): TaskInputs {
@@ -51,7 +41,7 @@ export function combineEntries(entries: InputEntry[]): TaskInputs {
     origin === "files" && hash === null && unreadable.length === 0;
   const files = lazy(() => union(entries.map((entry) => entry.files)));
   const digests = Object.fromEntries(
-    entries.map((e) => [`${e.origin} ${e.entry}`, e.manifest.hash]),
+    entries.map((e) => [`${e.origin} ${e.entry}`, e.manifestHash]),
   );
   return {
     entries,
@@ -61,9 +51,9 @@ export function combineEntries(entries: InputEntry[]): TaskInputs {
     unreadable: [...unreadable.values()],
     outsideLinks: withoutRepeats(entries.flatMap((entry) => entry.outsideLinks)),
     files,
-    manifest: lazy(() => {
+    manifestHash: lazy(() => {
       const whole = entries.find((entry) => entry.files.length === files().length);
-      return whole?.manifest ?? manifestWithHash(files());
+      return whole?.manifestHash ?? manifestHash(files());
     }),
   };
 }

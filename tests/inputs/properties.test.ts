@@ -144,7 +144,7 @@ test("a cached scan equals an uncached one, whatever happens to the files or the
         const cache = new StatCache(p.path("../cache"));
         const cached = await scanned(p.root, cache);
         cache.save(p.path("../cache"), p.root);
-        expect(cached.manifest().text).toBe((await scanned(p.root)).manifest().text);
+        expect(cached.manifestHash()).toBe((await scanned(p.root)).manifestHash());
       }
       if (existsSync(p.path("../cache"))) savedCaches++;
     },

@@ -1,6 +1,6 @@
 import { join, relative, sep } from "node:path";
 import { currentCommit } from "../../git/work-tree.ts";
-import { changesSince, type FileChanges } from "../../inputs/changes.ts";
+import { changesBetween, type FileChanges } from "../../inputs/changes.ts";
 import { Scan } from "../../inputs/scan.ts";
 import { withPrerequisites } from "../../registry/graph.ts";
 import { loadRegistry } from "../../registry/load.ts";
@@ -85,7 +85,7 @@ async function gapOf(name: string, subject: Subject, disk: Assessor | undefined)
     } else if (inputs.unreadable.some(({ cause }) => cause.includes("submodule"))) {
       gap.hasStraySubmodule = true;
     } else {
-      const changes = changesSince(inputs.manifest().text, onDisk.today.inputs);
+      const changes = changesBetween(inputs, onDisk.today.inputs);
       gap.differsInLineEndings ||= changes.onlyIn === "line-endings";
       gap.paths.push(...pathsToAdd(changes));
     }

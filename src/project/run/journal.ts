@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { type Captured, secretsOf } from "../../capture/capture.ts";
 import { maskText } from "../../capture/mask.ts";
+import { manifestBytes } from "../../inputs/manifest.ts";
 import type { Today } from "../../inputs/scan.ts";
 import type { Task } from "../../registry/types.ts";
 import { forgetBuilt, noteBuilt } from "../../store/built.ts";
@@ -64,14 +65,13 @@ export class Journal {
 
   async noteInputs({ inputs, basis, fingerprint }: Today): Promise<void> {
     const { task, runId } = this.#record;
-    const manifest = inputs.manifest();
     const [git] = await Promise.all([
       this.#session.gitPosition(),
-      writeDurably(this.#layout.runFile(task, runId, "manifest"), manifest.text),
+      writeDurably(this.#layout.runFile(task, runId, "manifest"), manifestBytes(inputs.files())),
     ]);
     const facts = {
       beforeHashes: inputs.hashes,
-      manifestHash: manifest.hash,
+      manifestHash: inputs.manifestHash(),
       basis: { ...basis },
       fingerprint,
     };
