@@ -46,6 +46,17 @@ test("a second runner is refused with the holder's name, or with --wait gets its
   expect(json.tasks).toMatchObject([{ status: "failed", executed: false, awaited: true }]);
 });
 
+test("--wait runs the check itself if the lock's holder ran none", async () => {
+  const p = checks(["t"]);
+  p.write("evidence/.local/locks/t/owner.json", JSON.stringify(newOwner()));
+  const waiter = p.start("run", "t", "--wait", "--json");
+  await waiter.printed("waiting for");
+
+  p.remove("evidence/.local/locks/t/owner.json");
+
+  expect((await waiter.done).json.tasks).toMatchObject([{ status: "passed", executed: true }]);
+});
+
 test("a suspended owner is respected, and readers do not wait for it; a dead one is recovered", async () => {
   const { p, steered, runner } = await running();
 

@@ -1,5 +1,6 @@
 import type { Task } from "../../registry/types.ts";
 import { prepareFolders } from "../../store/evidence-folder.ts";
+import { type ListedRun, listRuns } from "../../store/history.ts";
 import { foreignLock, withLock } from "../../store/lock.ts";
 import { describeHolder, type Owner } from "../../store/owner.ts";
 import { execute } from "./execute.ts";
@@ -38,15 +39,19 @@ async function awaitOtherRunner(
   holder: Owner | undefined,
 ): Promise<Attempt> {
   const lock = session.project.layout.taskLock(task.name);
+  const latestRun = (): ListedRun | undefined =>
+    listRuns(session.project.layout, task.name).findLast(({ isImported }) => !isImported);
+  const before = latestRun();
   // Nothing else would ever end a wait for a container that is gone.
   const advice = foreignLock(lock) ? "; if that is gone, run checkpoint repair --unlock" : "";
   await session.emit({ kind: "waiting", task: task.name, holder: describeHolder(holder) + advice });
   const waiting = { waitMs: Number.POSITIVE_INFINITY, signal: session.stop };
   const result = await withLock(lock, waiting, async () => {});
   session.rescan();
-  return result.kind === "done"
-    ? { kind: "awaited" }
-    : { kind: "refused", refusal: refusals.skipped(true) };
+  if (result.kind === "held") return { kind: "refused", refusal: refusals.skipped(true) };
+  // `pull` and `repair` take the lock too, and leave no verdict to await.
+  const hasRun = before?.outcome === "started" || latestRun()?.runId !== before?.runId;
+  return hasRun ? { kind: "awaited" } : attempt(session, task);
 }
 
 async function refuse(session: Session, task: Task, refusal: RunRefusal): Promise<Attempt> {
