@@ -8,7 +8,7 @@ import { Trial } from "./stress/trial.js";
 
 const SIZES = {
   full: { kills: 1000, interrupts: 100, runners: 32, rounds: 5, pageStep: 1 },
-  quick: { kills: 30, interrupts: 6, runners: 8, rounds: 1, pageStep: 3 },
+  quick: { kills: 40, interrupts: 8, runners: 8, rounds: 1, pageStep: 3 },
 };
 
 const { values } = parseArgs({

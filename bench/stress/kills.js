@@ -24,11 +24,23 @@ const WRITTEN_FOLDERS = [
   "evidence/.local",
   "evidence/.local/locks",
 ];
+/** Separate projects side by side: a runner spends much of its time waiting for the disk. */
+const LANES = 4;
 const LONGEST_SURVIVAL_MS = 5000;
 
 /** Signals runners until `wanted` of them have been hit, and checks the project after each. */
 export async function killRunners(trial, wanted, signals) {
-  const p = new Project(trial.folder, { t: check(SCRIPT), bystander: check("true") });
+  const lanes = Array.from({ length: LANES }, (_, lane) =>
+    killInLane(trial, `lane-${lane}`, Math.ceil(wanted / LANES), signals).catch((error) =>
+      trial.demand(false, error.stack),
+    ),
+  );
+  await Promise.all(lanes);
+}
+
+async function killInLane(trial, lane, wanted, signals) {
+  const dice = trial.dice(lane);
+  const p = new Project(join(trial.folder, lane), { t: check(SCRIPT), bystander: check("true") });
   execFileSync("git", ["init", "-q"], { cwd: p.root, env: { PATH: process.env.PATH } });
   await p.cli(["run"], { EXIT: "0" });
   const bystander = JSON.stringify(p.records().bystander);
@@ -36,10 +48,10 @@ export async function killRunners(trial, wanted, signals) {
   let last;
 
   for (let hits = 0; hits < wanted; ) {
-    const text = trial.pick(["A", "A", "B", "C"]);
+    const text = dice.pick(["A", "A", "B", "C"]);
     p.write("input", text);
     // A standing pass is what a false one would be made from. This also shows recovery.
-    if (!wholeRun || trial.random() < 1 / 3) {
+    if (!wholeRun || dice.random() < 1 / 3) {
       wholeRun = await runUntil(p, "0", {});
       trial.demand(
         wholeRun.code === 0,
@@ -51,10 +63,10 @@ export async function killRunners(trial, wanted, signals) {
 
     // Writes are a small share of a run's time, so half the signals are aimed at them.
     const moment =
-      trial.random() < 0.5
-        ? { afterMs: trial.random() * wholeRun.elapsedMs }
-        : { afterChanges: Math.ceil(trial.random() * wholeRun.changes) };
-    const [signal, exit] = [trial.pick(signals), trial.pick(["0", "1"])];
+      dice.random() < 0.5
+        ? { afterMs: dice.random() * wholeRun.elapsedMs }
+        : { afterChanges: Math.ceil(dice.random() * wholeRun.changes) };
+    const [signal, exit] = [dice.pick(signals), dice.pick(["0", "1"])];
     const before = {
       runs: runFiles(p).join(),
       runId: p.records().t.runId,
@@ -63,7 +75,7 @@ export async function killRunners(trial, wanted, signals) {
     const result = await runUntil(p, exit, { ...moment, signal });
     const isHit = result.signal === signal || result.code === 128 + constants.signals[signal];
     const demand = (holds, what) =>
-      trial.demand(holds, `${signal} ${hits + 1} at ${JSON.stringify(moment)}: ${what}`);
+      trial.demand(holds, `${lane}, ${signal} ${hits + 1} at ${JSON.stringify(moment)}: ${what}`);
 
     const survivalMs = await untilNothingIsLeft(p);
     demand(survivalMs < LONGEST_SURVIVAL_MS, `processes ${survivors(p)} are left`);

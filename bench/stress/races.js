@@ -24,7 +24,8 @@ export async function raceRunners(trial, { runners, rounds }) {
 async function recordTogether(trial, p, names, round) {
   const gate = openSync(join(p.home, "gate"), "r+");
   const allArrived = p.witnessed().length + names.length;
-  const exits = names.map(() => trial.pick([0, 0, 3]));
+  const dice = trial.dice(round);
+  const exits = names.map(() => dice.pick([0, 0, 3]));
   const runs = names.map((name, index) => p.cli(["run", name], { EXIT: String(exits[index]) }));
   const endedEarly = Promise.race(runs).then(() => true);
   while (p.witnessed().length < allArrived) {

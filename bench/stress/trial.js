@@ -11,23 +11,20 @@ export class Trial {
   violations = 0;
   wasSkipped = false;
   #seed;
-  #draws = 0;
   #figures = new Map();
 
   constructor(seed) {
     this.#seed = seed;
   }
 
-  /** From 0 up to 1. */
-  random() {
-    const digest = createHash("sha256")
-      .update(`${this.#seed} ${this.#draws++}`)
-      .digest();
-    return digest.readUInt32BE() / 2 ** 32;
-  }
-
-  pick(choices) {
-    return choices[Math.floor(this.random() * choices.length)];
+  /** Seeded choices. Each name has its own sequence, so lanes do not draw from one another's. */
+  dice(name) {
+    let draws = 0;
+    const random = () => {
+      const digest = createHash("sha256").update(`${this.#seed} ${name} ${draws++}`).digest();
+      return digest.readUInt32BE() / 2 ** 32;
+    };
+    return { random, pick: (choices) => choices[Math.floor(random() * choices.length)] };
   }
 
   count(label, amount = 1) {
