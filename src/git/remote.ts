@@ -22,8 +22,14 @@ export async function defaultRemote(cwd: string): Promise<string> {
   throw new CheckpointError("usage", message);
 }
 
+/** What a push builds on has to be read from where it goes, which a remote may set apart. */
+export async function pushTarget(cwd: string, remote: string): Promise<string> {
+  const setting = await askGit(["config", "--get-all", `remote.${remote}.pushurl`], { cwd });
+  return (setting && linesOf(setting)[0]) ?? remote;
+}
+
 /** A URL may carry a token. */
-export function withoutCredentials(text: string): string {
+function withoutCredentials(text: string): string {
   return text.replace(/(\w:\/\/)[^\s/]*@/g, "$1");
 }
 
@@ -37,12 +43,12 @@ export class RemoteRef {
   /** Keeps what was last seen, so that git transfers only what is new. */
   readonly #localCopy: string;
 
-  constructor(cwd: string, remote: string, ref: string) {
+  constructor(cwd: string, ref: string, remote: { name: string; address: string }) {
     this.cwd = cwd;
-    this.label = withoutCredentials(remote);
-    this.#remote = remote;
+    this.label = withoutCredentials(remote.name);
+    this.#remote = remote.address;
     this.#ref = ref;
-    this.#localCopy = `${ref}-of/${sha256(this.label).slice(0, 16)}`;
+    this.#localCopy = `${ref}-of/${sha256(withoutCredentials(remote.address)).slice(0, 16)}`;
   }
 
   /** Brings the ref's commit here and returns it, or null if the remote has no such ref. */

@@ -79,7 +79,9 @@ export async function commitSnapshot(
   // Emptied again before the end, the scratch ref is never written.
   script.push(`\nget-mark :1\nreset ${SCRATCH_REF}\n\ndone\n`);
 
-  const input = Buffer.concat(script.map((part) => Buffer.from(part)));
+  const input = Buffer.concat(
+    script.map((part) => (Buffer.isBuffer(part) ? part : Buffer.from(part))),
+  );
   const output = await git(["fast-import", "--quiet", "--done"], { cwd, input, skipsHooks: true });
   return output.toString().trim();
 }

@@ -105,7 +105,7 @@ async function openSources(
   { remote, from = [], cwd = root }: PullOptions,
 ): Promise<Source[]> {
   if (from.length === 0) {
-    const place = await sharedPlace(root, remote);
+    const place = await sharedPlace(root, remote, "pull");
     return [refSource(place, await fetchRef(place))];
   }
   if (remote !== undefined) {

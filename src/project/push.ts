@@ -38,7 +38,7 @@ export interface Push {
 export async function push(project: Project, options: PushOptions = {}): Promise<Push> {
   const { root, layout } = project;
   const dryRun = options.dryRun ?? false;
-  const place = await sharedPlace(root, options.remote);
+  const place = await sharedPlace(root, options.remote, "push");
   const { parcels, problems } = await gatherRuns(project, options);
   const branch = await noteBranch(project);
   const read = branch === null ? undefined : readNote(layout, branch);

@@ -1,6 +1,10 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { sealed } from "../../src/store/record.ts";
 import { sh } from "../support/project.ts";
-import { FAILING, FICKLE, team, upload } from "./team.ts";
+import { FAILING, FICKLE, latestRun, team, upload } from "./team.ts";
 
 const TASKS = {
   lint: { argv: sh("echo linted"), files: ["a.txt"] },
@@ -49,7 +53,7 @@ test("an author, two matrix workers and a gate agree through a remote and artifa
   await Promise.all([first.ok("push"), second.ok("push")]);
   await gate.ok("pull");
   await gate.ok("verify");
-  expect((await gate.ok("status", "--matrix")).json).toEqual({ task: [] });
+  expect((await gate.ok("status", "--matrix")).stdout).toBe('{"task":[]}\n');
   expect(gate.has("built.out")).toBe(false);
 
   await author.ok("pull");
@@ -58,6 +62,51 @@ test("an author, two matrix workers and a gate agree through a remote and artifa
 
   gate.write("a.txt", "changed\n");
   expect((await gate.cli("verify")).code).toBe(1);
+});
+
+test("a gate that demands signatures believes only the keys that the base lists", async () => {
+  const { author, clone, editRef } = team({ tasks: TASKS });
+  const [trusted, stranger] = ["trusted", "stranger"].map((name) => {
+    const key = join(author.home, name);
+    execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
+    return { key, line: `${name}@example.com ${readFileSync(`${key}.pub`, "utf8")}` };
+  });
+  author.write("signers", trusted.line);
+  author.commit();
+  author.git("push", "-q");
+  const [first, second, gate] = ["worker-0", "worker-1", "gate"].map((name) => clone(name));
+  gate.write("signers", trusted.line + stranger.line);
+  const open = async () => {
+    const flags = ["--signers", "signers", "--base", "origin/main", "--json"];
+    const { code, json } = await gate.cli("verify", ...flags);
+    const reasons = json.tasks.flatMap((task) => task.reasons.map((r) => `${task.name} ${r.code}`));
+    return [code, ...reasons];
+  };
+
+  await author.ok("run", "lint");
+  await first.ok("run", "test:unit", "--with-needs", "--sign", trusted.key);
+  await second.ok("run", "e2e", "--sign", stranger.key);
+  await Promise.all([author.ok("push"), second.ok("push")]);
+  upload(first, "artifacts/evidence-1-0");
+  await gate.ok("pull");
+  await gate.ok("pull", "--from", "../artifacts");
+  expect(await open()).toEqual([1, "lint unsigned", "e2e unsigned"]);
+
+  await author.ok("run", "lint", "e2e", "--sign", trusted.key);
+  await author.ok("push");
+  await gate.ok("pull");
+  expect(await open()).toEqual([0]);
+
+  // A record that is edited and sealed again is whole, but it is not what was signed.
+  await author.ok("run", "lint", "--sign", trusted.key);
+  await author.ok("push");
+  editRef((ref) =>
+    ref.edit(latestRun(ref, "v1/%2F/runs/lint").record, (record) =>
+      Object.assign(record, sealed({ ...record, argv: ["true"] })),
+    ),
+  );
+  await gate.ok("pull");
+  expect(await open()).toEqual([1, "lint unsigned"]);
 });
 
 test("the matrix lists only what a worker can run", async () => {

@@ -171,11 +171,14 @@ test("projects of one repository share the ref, which expires runs and sheds its
 test("a cleared note stays cleared when an older copy is pushed", async () => {
   const { author, clone } = team({ tasks: {} });
   const other = clone("other");
+  // A push builds on what is at the address that it goes to.
+  other.git("remote", "add", "split", "../nowhere.git");
+  other.git("remote", "set-url", "--push", "split", "../remote.git");
   await author.ok("note", "Halfway");
   await author.ok("push");
   await other.ok("pull");
   await other.ok("note", "--clear");
-  await other.ok("push");
+  await other.ok("push", "split");
 
   expect((await author.ok("push", "--json")).json.notes).toEqual([]);
   await author.ok("pull");

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { commitSnapshot, historyLength } from "../../git/snapshot.ts";
 import { noteFileName, type StoredNote, supersedes } from "../../store/notes.ts";
 import { CheckpointError } from "../../support/errors.ts";
@@ -7,6 +8,7 @@ import { fetchRef, type RefState, refSource } from "./ref-source.ts";
 import { type Cargo, planUpdate, type RefUpdate } from "./ref-update.ts";
 
 const MOST_ATTEMPTS = 20;
+const BACKOFF_MS = 500;
 const MOST_COMMITS = 50;
 
 /** Adds to the ref by compare-and-swap: whoever loses a race starts again from what the winner left. */
@@ -31,6 +33,8 @@ export async function publish(
       (await historyLength(ref.cwd, base)) < MOST_COMMITS;
     const commit = await commitSnapshot(ref.cwd, update.changes, { base, keepsHistory });
     if ((await ref.swap(base, commit)) === "swapped") return update;
+    // The workers of a matrix finish together, and must not keep retrying in step.
+    await sleep(Math.random() * BACKOFF_MS * attempt);
   }
   const message = `Others pushed to ${ref.label} first, ${MOST_ATTEMPTS} times in a row. Nothing was sent; try again.`;
   throw new CheckpointError("git-failed", message);

@@ -1,4 +1,4 @@
-import { defaultRemote, RemoteRef } from "../../git/remote.ts";
+import { defaultRemote, pushTarget, RemoteRef } from "../../git/remote.ts";
 import { workTreeAround } from "../../git/work-tree.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { fileNameFor } from "../../support/file-names.ts";
@@ -19,15 +19,21 @@ export interface SharedPlace {
   home: string;
 }
 
-export async function sharedPlace(root: string, remote: string | undefined): Promise<SharedPlace> {
+export async function sharedPlace(
+  root: string,
+  remote: string | undefined,
+  purpose: "push" | "pull",
+): Promise<SharedPlace> {
   const workTree = workTreeAround(root);
   if (!workTree) {
     const message = `${root} is not in a git repository, so it has no remote. Without git, copy the evidence folder and use: checkpoint pull --from <folder>`;
     throw new CheckpointError("usage", message);
   }
   const project = `/${pathInside(workTree.top, root)}`.normalize();
+  const name = remote ?? (await defaultRemote(root));
+  const address = purpose === "push" ? await pushTarget(root, name) : name;
   return {
-    ref: new RemoteRef(workTree.top, remote ?? (await defaultRemote(root)), EVIDENCE_REF),
+    ref: new RemoteRef(workTree.top, EVIDENCE_REF, { name, address }),
     home: `${VERSION}/${fileNameFor(project)}`,
   };
 }
