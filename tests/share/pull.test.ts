@@ -33,6 +33,8 @@ const DAMAGE = {
     rename(place, run.record, run.record.replace("passed", "interrupted")),
   "named-otherwise": (place, run) =>
     rename(place, run.record, run.record.replace(/\w{16}\.passed/, `${"0".repeat(16)}.passed`)),
+  "named-failure-elsewhere": (place, run) =>
+    rename(place, run.record, run.record.replace(/\..*/, ".other-cpu.unknown.failed.json")),
   "dated-ahead": (place, run) =>
     remake(place, run, { runId: run.runId.replace(/^\d+/, "9".repeat(15)) }),
 };
@@ -57,7 +59,7 @@ test("a bad run is named and holds back older passes, until a good copy or a new
 
   await author.ok("run");
   const again = await author.ok("pull", "--from", "../bad");
-  expect(again.lastLine).toContain("12 runs did not arrive whole.");
+  expect(again.lastLine).toContain(`${names.length} runs did not arrive whole.`);
   expect(await author.verdicts()).toEqual(each("passed"));
 
   // The older passes may also come later.

@@ -5,7 +5,7 @@ import { fileNameFor } from "../../support/file-names.ts";
 import { shorten } from "../../support/text.ts";
 import type { Shelf, Source } from "./shelf.ts";
 
-/** Runs are ordered by the clock, and a local one comes after all: one from far ahead would drag it. */
+/** A local run orders after all that are present, so one from far ahead would drag it along. */
 const MOST_MS_AHEAD = 86_400_000;
 const LONGEST_NAME = 120;
 const RUN_FILE = /^((\d{1,15})-[0-9a-f]{8})\.(log|manifest|.*\.json)$/s;
@@ -58,7 +58,8 @@ export function tagOf({ runId }: RunName): string {
  */
 export function standInName(name: RunName, { isNameTrusted }: { isNameTrusted: boolean }): RunName {
   const fingerprint = isNameTrusted ? name.fingerprint : null;
-  const facts = name.outcome === "failed" ? name : UNKNOWN;
+  // A failure of any fingerprint would outweigh every pass of the other platforms, for good.
+  const facts = name.outcome === "failed" && fingerprint !== null ? name : UNKNOWN;
   return runName(name.order, tagOf(name), { ...facts, fingerprint });
 }
 
