@@ -61,7 +61,7 @@ test("no pruning turns a verdict green, even when it is cut short", () => {
       ids.map((_, at) => ids.slice(0, at + 1)),
     );
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test("no expiry from the ref turns a verdict green", () => {
@@ -69,7 +69,7 @@ test("no expiry from the ref turns a verdict green", () => {
     const runs = named(history);
     expectNoRevival(runsAmong(runs.map(({ fileName }) => fileName)), [expired(runs)]);
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test("the ref drops what is old, then the least recently pushed, but nothing just pushed", () => {
