@@ -47,7 +47,7 @@ export function annotationLines(
   const open = report.tasks.filter(({ status, refusal }) => status !== "passed" || refusal);
   const all = [
     ...byEffect(report.findings).map((finding) => ofFinding(finding, rootPath)),
-    ...byGravity(open).map((task) => ofTask(task, report.ok)),
+    ...byGravity(open).map(ofTask),
   ];
   if (!report.ok && !all.some(({ level }) => level === "error")) {
     all.push({ level: "error", title: verdict.word, lines: [verdict.summary] });
@@ -57,11 +57,11 @@ export function annotationLines(
   );
 }
 
-function ofTask(task: Row, isOk: boolean): Annotation {
+function ofTask(task: Row): Annotation {
   const { name, status, refusal, reasons, run, next } = task;
   const failures = status === "failed" ? (run?.failures ?? []) : [];
   return {
-    level: isOk ? "warning" : "error",
+    level: "error",
     title: `${name} ${refusal ? "did not start" : status}`,
     lines: [
       `${name}: ${refusal ? refusalText(refusal) : whyOpen(task)}`,

@@ -59,6 +59,7 @@ test("reading commands issue nothing, whatever the logs and file names say", asy
     expect(stdout).toContain("[error]");
     expect(commandsIn(stdout)).toEqual([]);
   }
+  expect((await p.ok("status", "--matrix")).json).toEqual({ task: ["good", "bad"] });
   expect(commandsIn((await p.cli("run", "##[error]task")).stderr)).toEqual([]);
   expect(p.summary).toThrow("ENOENT");
 

@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project, sh } from "../support/project.ts";
+import { PUPPET, puppets } from "../support/puppet.ts";
 
 const named = (report, name) => report.tasks.find((task) => task.name === name);
 
@@ -153,6 +154,23 @@ test("a log is that of the deciding run, and is withheld unless it is the record
     ["altered", ""],
   ]);
   expect(named(json, "earlier").history.map(({ status }) => status)).toEqual(["failed", "failed"]);
+});
+
+test("a run that goes on, or was killed, is no pass, and its log has no hash to vouch for it", async () => {
+  const p = project({ tasks: { t: PUPPET }, files: { a: "" } });
+  const checks = await puppets(p);
+  const runner = p.start("run");
+  const check = await checks.next();
+  await check.print("so far so good\n");
+  await runner.printed("so far so good");
+
+  expect((await p.ok("report")).stdout).toContain("- `t` **running**: it is still running");
+
+  runner.kill("SIGKILL");
+  await Promise.all([runner.done, check.gone]);
+  const { stdout } = await p.ok("report");
+  expect(stdout).toContain("- `t` **unverified**: interrupted");
+  expect(stdout).toContain("so nothing vouches for it.\n\n```text\nso far so good\n```");
 });
 
 test("--profile chooses what is demanded, and the other tasks are still listed", async () => {

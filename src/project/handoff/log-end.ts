@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { plainText } from "../../capture/expect/plain-text.ts";
 import { maskText } from "../../capture/mask.ts";
+import { listRuns } from "../../store/history.ts";
 import type { Layout } from "../../store/layout.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { pathInside, realLocation } from "../../support/paths.ts";
@@ -18,7 +19,10 @@ export function logEndOf(
   run: RunRecord,
   secrets: readonly string[],
 ): LogEnd {
-  const path = latest ? layout.latestLogPath(name) : layout.runFilePath(name, run.runId, "log");
+  // A run without a hash cannot tell its own log from that of a later run.
+  const isLatest =
+    latest && (run.logHash !== null || listRuns(layout, name).at(-1)?.runId === run.runId);
+  const path = isLatest ? layout.latestLogPath(name) : layout.runFilePath(name, run.runId, "log");
   const withheld = (condition: "altered" | "missing"): LogEnd => ({
     path,
     condition,

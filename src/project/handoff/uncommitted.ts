@@ -5,6 +5,7 @@ import { repositoryAround } from "../../git/revisions.ts";
 import { matcherOf } from "../../inputs/glob.ts";
 import { type ManifestLine, parseManifest } from "../../inputs/manifest.ts";
 import { taskNamed } from "../../registry/select.ts";
+import type { Task } from "../../registry/types.ts";
 import { readManifest } from "../../store/history.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { CheckpointError } from "../../support/errors.ts";
@@ -13,6 +14,11 @@ import { byteOrder } from "../../support/raw-names.ts";
 import { withoutRepeats } from "../../support/text.ts";
 import { changesOfWork } from "../gate/base.ts";
 import type { Project } from "../project.ts";
+
+interface CheckedInputs {
+  task: Task;
+  files: ManifestLine[];
+}
 
 /**
  * The inputs of `runs` that `commit` does not hold as they were checked: edited, removed, never
@@ -36,7 +42,7 @@ async function compare(
   runs: readonly RunRecord[],
   commit: string | null,
 ): Promise<string[]> {
-  const { root, registry, layout } = project;
+  const { root, registry } = project;
   const repository = await repositoryAround(root);
   const mergeBase = commit ?? (await emptyObject("tree", root));
   const content = { kind: "working-tree" } as const;
@@ -45,27 +51,41 @@ async function compare(
     listIgnored(root),
   ]);
 
-  const manifests = new Map<string | null, ManifestLine[]>();
-  const uncommitted = new Set<string>();
-  for (const run of runs) {
-    const files = remembered(manifests, run.manifestHash, () =>
-      parseManifest(readManifest(layout, run) ?? ""),
-    );
-    if (changes.length === 0) continue;
-    const covers = coverageTest(registry, taskNamed(registry, run.task), { files: () => files });
-    for (const change of changes) {
-      if (!change.path.startsWith("../") && covers(change)) uncommitted.add(change.path);
-    }
-  }
+  const checked = distinctInputs(project, runs);
+  const tests = checked.map(({ task, files }) =>
+    coverageTest(registry, task, { files: () => files }),
+  );
+  const changed = changes
+    .filter((change) => !change.path.startsWith("../") && tests.some((covers) => covers(change)))
+    .map(({ path }) => path);
 
   // What a check builds is not meant to be committed.
   const outputs = [...registry.tasks.values()].map((task) => matcherOf(task.outputs));
   const ignoredAs = ignoredEntryFinder(ignored ?? []);
-  const ignoredInputs = [...manifests.values()].flat().flatMap(({ path }) => {
-    const entry = ignoredAs(path);
-    return entry === undefined || outputs.some((has) => has(path)) ? [] : [entry];
-  });
-  return withoutRepeats([...uncommitted, ...ignoredInputs]).sort(byteOrder);
+  const ignoredInputs = checked
+    .flatMap(({ files }) => files)
+    .flatMap(({ path }) => {
+      const entry = ignoredAs(path);
+      return entry === undefined || outputs.some((has) => has(path)) ? [] : [entry];
+    });
+  return withoutRepeats([...changed, ...ignoredInputs]).sort(byteOrder);
+}
+
+/** Tasks often share their inputs, above all the default ones, and those are looked at once. */
+function distinctInputs(
+  { registry, layout }: Project,
+  runs: readonly RunRecord[],
+): CheckedInputs[] {
+  const distinct = new Map<string, CheckedInputs>();
+  for (const run of runs) {
+    const task = taskNamed(registry, run.task);
+    const key = JSON.stringify([run.manifestHash, task.files, task.optionalFiles, task.outputs]);
+    remembered(distinct, key, () => ({
+      task,
+      files: parseManifest(readManifest(layout, run) ?? ""),
+    }));
+  }
+  return [...distinct.values()];
 }
 
 /** Finds the file, or the folder above it, that git ignores. */

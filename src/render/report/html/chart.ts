@@ -44,9 +44,9 @@ export function describeHistory(runs: readonly PastRun[]): string {
 }
 
 /** The chart's figures, newest first. */
-export function historyTable(runs: readonly PastRun[], decidingId: string | undefined): Markup {
+export function historyTable(runs: readonly PastRun[], shownId: string | undefined): Markup {
   const rows = runs.toReversed().map((run) => {
-    const remarks = [run.runId === decidingId && "decides", run.imported && "imported"];
+    const remarks = [run.runId === shownId && "shown above", run.imported && "imported"];
     return [
       time(run.startedAt),
       html`<span class="outcome">${icon(run.status)} ${run.status}</span>`,

@@ -29,9 +29,9 @@ export function checkCard(task: HandoffTask, isOpen: boolean): Markup {
     description !== null && html`<p class="muted">${description}</p>`,
     task.reasons.map(reasonDetails),
     run && !task.outdated && failingTests(run),
-    logFold(task),
     task.outdated &&
       html`<p class="muted">The run below is outdated: it says nothing of the work as it is now.</p>`,
+    logFold(task),
     run ? runFacts(run) : facts({ Command: code(commandLine(task.argv)) }),
     guideFold(task),
     history.length > 0 &&
