@@ -21,7 +21,7 @@ export async function signatureProblem(
   const key = await keyThatSigned(text, signature);
   return key === undefined
     ? "its signature does not fit its record"
-    : `its pass is signed by ${key}, which the signers file does not allow`;
+    : `its pass is signed by the ${key}, which the signers file does not allow`;
 }
 
 export function readSignature(layout: Layout, { task, runId }: RunRecord): Buffer | undefined {
@@ -32,7 +32,7 @@ export function readSignature(layout: Layout, { task, runId }: RunRecord): Buffe
   }
 }
 
-/** The fingerprint of the key, if the signature fits the text. Any key will do, so this is no gate. */
+/** The key's type and fingerprint, if the signature fits the text. Any key will do, so this is no gate. */
 export function keyThatSigned(
   text: string,
   signature: string | Buffer,
@@ -40,7 +40,7 @@ export function keyThatSigned(
   return withTemporaryFolder(async (folder) => {
     const file = written(folder, "signature", signature);
     const answer = await sshKeygen(["check-novalidate", "-n", NAMESPACE, "-s", file], text);
-    return answer.isSuccess ? /SHA256:\S+/.exec(answer.stdout)?.[0] : undefined;
+    return answer.isSuccess ? /\S+ key SHA256:\S+/.exec(answer.stdout)?.[0] : undefined;
   });
 }
 

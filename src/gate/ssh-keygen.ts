@@ -18,9 +18,9 @@ export async function sshKeygen(args: string[], input = ""): Promise<Answer> {
     const message = "Signatures need ssh-keygen. Install OpenSSH 8.2 or later and put it on PATH.";
     throw new CheckpointError("missing-program", message);
   }
-  const lines = result.stderr
-    .split(/[\r\n]+/)
-    .filter((line) => line && !/^(Signing |@)/.test(line));
-  const problem = lines.slice(-2).join("; ").replace(/\.$/, "") || "ssh-keygen failed";
+  const lines = result.stderr.split(/[\r\n]+/).filter(Boolean);
+  // After failing to load a key it tries the agent, and its last word is then about that.
+  const telling = lines.find((line) => /^(Permissions|Load key) /.test(line)) ?? lines.at(-1);
+  const problem = telling?.replace(/\.$/, "") ?? "ssh-keygen failed";
   return { isSuccess: result.exitCode === 0, stdout: result.stdout, problem };
 }

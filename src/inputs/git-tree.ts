@@ -9,6 +9,12 @@ import { systemPath } from "../support/raw-names.ts";
 import { composedNames, DiskTree, inWalkingOrder } from "./disk-tree.ts";
 import { childPath, type FileTree, type NodeKind, type TreeNode } from "./tree.ts";
 
+/** How the cause of an unreadable submodule starts. */
+export const SUBMODULE_CAUSES = {
+  absent: "the submodule is not checked out",
+  stray: "the submodule is not clean at its recorded commit",
+} as const;
+
 type GitFolder = Map<string, GitFolder | GitEntry>;
 
 /** Where a folder's children come from. Folders that are wholly on disk have none. */
@@ -121,14 +127,13 @@ class GitTree implements FileTree {
   }
 
   async #submodule(commit: string, onDisk: TreeNode | undefined): Promise<readonly TreeNode[]> {
-    if (!onDisk || !workTreeAt(onDisk.location))
-      throw new Error("the submodule is not checked out");
+    if (!onDisk || !workTreeAt(onDisk.location)) throw new Error(SUBMODULE_CAUSES.absent);
     const repository = await repositoryAround(onDisk.location);
     const isClean =
       (await findCommit(repository, "HEAD")) === commit &&
       (await changesSince(repository, commit, { kind: "working-tree" })).length === 0;
     if (isClean) return this.#disk.children(onDisk);
-    throw new Error(`the submodule is not clean at its recorded commit, ${commit.slice(0, 7)}`);
+    throw new Error(`${SUBMODULE_CAUSES.stray}, ${commit.slice(0, 7)}`);
   }
 }
 

@@ -8,12 +8,18 @@ import { asLines, printable, withHomeAsTilde, wrapped } from "./text.ts";
 
 const MOST_NOTE_LINES = 8;
 
-/** `verify` says more about what it judged, in its own title and in remarks below the tasks. */
+/** What `verify` adds: its own title, remarks below the tasks and footnotes to the findings. */
+interface Additions {
+  title?: string;
+  remarks?: string[];
+  footnotes?: string[];
+}
+
 export function renderStatus(
   report: StatusReport,
   style: Style,
   isVerbose: boolean,
-  { title = heading(report, style), remarks = [] }: { title?: string; remarks?: string[] } = {},
+  { title = heading(report, style), remarks = [], footnotes = [] }: Additions = {},
 ): string {
   return asLines([
     title,
@@ -21,7 +27,7 @@ export function renderStatus(
     ...section(noteLines(report, style, isVerbose ? undefined : MOST_NOTE_LINES)),
     ...section(taskTable(report.tasks, style, isVerbose)),
     ...section(remarks),
-    ...section(findingLines(report.findings, style)),
+    ...section([...findingLines(report.findings, style), ...footnotes]),
     verdictLine(report, style),
   ]);
 }

@@ -1,6 +1,7 @@
 import type { BaseComparison } from "../project/gate/compare.ts";
 import type { Judged, VerifyReport } from "../project/verify.ts";
 import { count, listOf } from "../support/text.ts";
+import type { Finding } from "../verdict/findings.ts";
 import { heading, renderStatus } from "./status.ts";
 import type { Style } from "./style.ts";
 import { aligned, printable, withHomeAsTilde } from "./text.ts";
@@ -18,10 +19,19 @@ export function renderVerify(report: VerifyReport, style: Style, isVerbose: bool
       : [`only passes signed by a key in ${withHomeAsTilde(signers)} count`]),
   ];
   // The gate speaks of evidence alone.
+  const aside = (line: string): string => style.dim(`  ${printable(line)}`);
   return renderStatus({ ...report, note: null }, style, isVerbose, {
     title: `${where}  ${printable(nameOf(judged))}`,
-    remarks: remarks.map((line) => style.dim(`  ${printable(line)}`)),
+    remarks: remarks.map(aside),
+    footnotes: waiverHint(report.findings).map(aside),
   });
+}
+
+function waiverHint(findings: readonly Finding[]): string[] {
+  const first = findings.find(({ effect }) => effect === "blocks");
+  if (!first) return [];
+  const waiver = first.task === null ? first.code : `${first.code}:${first.task}`;
+  return [`A reviewer who accepts a finding can waive it, as in --allow ${waiver}`];
 }
 
 function nameOf(judged: Judged): string {

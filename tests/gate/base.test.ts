@@ -30,6 +30,7 @@ test("a command that was narrowed until it passes shuts the gate, until that is 
   const { code, stdout, lastLine } = await shop.cli("verify", "--base", "main");
   expect(code).toBe(1);
   expect(stdout).toContain("✗ weakened (test:unit): argv changed from `false` to `true`");
+  expect(stdout).toContain("--allow weakened:test:unit");
   expect(lastLine).toContain("1 finding shuts the gate");
   expect((await shop.gate("--allow", "weakened:test", "--allow", "flaky")).code).toBe(1);
   const waived = await shop.ok(

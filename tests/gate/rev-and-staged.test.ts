@@ -153,6 +153,10 @@ test("a submodule counts only when it is clean at its recorded commit", async ()
   expect(await ofHead()).toMatch(/^unverified input-unreadable/);
   shop.commit();
   expect(await ofHead()).toBe("passed");
+
+  shop.git("submodule", "deinit", "--force", "vendor");
+  const { json } = await shop.cli("verify", "--staged", "--json");
+  expect([json.ok, json.next]).toEqual([false, "git submodule update --init --recursive"]);
 });
 
 test("in a pre-commit hook, --staged judges what that commit will hold", async () => {

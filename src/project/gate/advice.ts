@@ -1,6 +1,7 @@
 import { join, relative, sep } from "node:path";
 import { currentCommit } from "../../git/work-tree.ts";
 import { changesBetween, type FileChanges } from "../../inputs/changes.ts";
+import { SUBMODULE_CAUSES } from "../../inputs/git-tree.ts";
 import { Scan } from "../../inputs/scan.ts";
 import { withPrerequisites } from "../../registry/graph.ts";
 import { loadRegistry } from "../../registry/load.ts";
@@ -29,7 +30,8 @@ interface Subject {
 interface Gap {
   /** Those that `git add` would bring into line. */
   paths: string[];
-  hasStraySubmodule: boolean;
+  /** The command that deals with a submodule which is not as recorded. */
+  forSubmodule: string | undefined;
   differsInLineEndings: boolean;
   holdsOnDisk: boolean;
 }
@@ -48,7 +50,7 @@ export async function withAdvice(report: VerifyReport, subject: Subject): Promis
   const tasks = report.tasks.map((task) => {
     const gap = gaps.get(task.name);
     if (!gap) return task;
-    const reasons = task.reasons.map((reason) => reworded(reason, subject.label));
+    const reasons = task.reasons.map((reason) => reworded(reason, subject.label, gap));
     return { ...task, reasons, next: advise([gap], task.next) };
   });
   return { ...report, tasks, next: advise([...gaps.values()], report.next) };
@@ -68,7 +70,7 @@ async function gapOf(name: string, subject: Subject, disk: Assessor | undefined)
   const { registry } = subject.project;
   const gap: Gap = {
     paths: [],
-    hasStraySubmodule: false,
+    forSubmodule: undefined,
     differsInLineEndings: false,
     holdsOnDisk: false,
   };
@@ -76,14 +78,19 @@ async function gapOf(name: string, subject: Subject, disk: Assessor | undefined)
     const { inputs, basis } = await subject.scan.today(task);
     const twin = disk?.project.registry.tasks.get(task.name);
     const onDisk = twin && (await disk?.assess(twin).catch(() => undefined));
+    const hasCause = (start: string): boolean =>
+      inputs.unreadable.some(({ cause }) => cause.startsWith(start));
     gap.holdsOnDisk = onDisk?.status === "passed";
     if (
       !onDisk ||
       canonicalJson(onDisk.today.basis.definition) !== canonicalJson(basis.definition)
     ) {
       gap.paths.push(REGISTRY_PATH);
-    } else if (inputs.unreadable.some(({ cause }) => cause.includes("submodule"))) {
-      gap.hasStraySubmodule = true;
+    } else if (hasCause(SUBMODULE_CAUSES.absent)) {
+      gap.forSubmodule = "git submodule update --init --recursive";
+    } else if (hasCause(SUBMODULE_CAUSES.stray)) {
+      // Its changes may be meant to be kept or dropped, and only the user knows which.
+      gap.forSubmodule = "git status";
     } else {
       const changes = changesBetween(inputs, onDisk.today.inputs);
       gap.differsInLineEndings ||= changes.onlyIn === "line-endings";
@@ -103,16 +110,16 @@ function commandFor(
   { project, folder, judged, head }: Subject & { judged: Judged; head: string | null },
 ): string | null {
   const paths = withoutRepeats(gaps.flatMap((gap) => gap.paths));
-  const hasStraySubmodule = gaps.some((gap) => gap.hasStraySubmodule);
+  const forSubmodule = gaps.find((gap) => gap.forSubmodule)?.forSubmodule;
   const thenRun = usual === null ? "" : ` && ${usual}`;
-  if (paths.length === 0 && !hasStraySubmodule) {
+  if (paths.length === 0 && !forSubmodule) {
     // No one command cures line endings; the reason's hint says what does.
     return gaps.every((gap) => gap.differsInLineEndings) ? null : usual;
   }
   if (judged.kind === "commit" && judged.commit !== head) {
     return `git switch --detach ${judged.commit.slice(0, 12)}${thenRun}`;
   }
-  if (paths.length === 0) return "git status";
+  if (forSubmodule) return forSubmodule;
 
   const typed = paths.map((path) =>
     relative(folder, join(project.root, path)).split(sep).join("/"),
@@ -125,12 +132,12 @@ function commandFor(
 }
 
 /** The usual wording speaks of edits since the run, but here the run saw other files all along. */
-function reworded(reason: Reason, label: string): Reason {
+function reworded(reason: Reason, label: string, gap: Gap): Reason {
   const { code, added = [], removed = [], modified = [] } = reason;
   if (code !== "inputs-changed") return reason;
   const sentence = (paths: string[], one: string, several: string): string[] =>
     paths.length === 0 ? [] : [`${listOf(paths, 2)} ${paths.length === 1 ? one : several}`];
-  const differ = "from what was checked";
+  const differ = `from what was checked${gap.differsInLineEndings ? " in line endings" : ""}`;
   const sentences = [
     ...sentence(modified, `in ${label} differs ${differ}`, `in ${label} differ ${differ}`),
     ...sentence(
