@@ -1,6 +1,6 @@
 import { outOfScope } from "../../gate/changed-files.ts";
 import type { Change } from "../../git/changes.ts";
-import { compareManifests } from "../../inputs/manifest.ts";
+import { compareWithManifest, parseManifest } from "../../inputs/manifest.ts";
 import { weakenedSince } from "../../project/gate/snapshots.ts";
 import type { Project } from "../../project/project.ts";
 import type { StatusReport } from "../../project/status-report.ts";
@@ -45,7 +45,7 @@ export async function gateSince(
 }
 
 function changesFrom(manifest: string, now: Files): Change[] {
-  const { added, removed, modified } = compareManifests(manifest, now.manifest);
+  const { added, removed, modified } = compareWithManifest(manifest, parseManifest(now.manifest));
   return [
     ...modified.map(({ after: { path } }): Change => ({ path, change: "modified" })),
     ...added.map((path): Change => ({ path, change: "added" })),
