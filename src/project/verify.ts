@@ -71,7 +71,8 @@ export async function judge(
     signers === undefined ? undefined : await signatureCheckFor(project, signers, base);
 
   const assessor = new Assessor(project, scan, checkSignature);
-  const report = await reportOn(assessor, demanded, options);
+  const shown = options.listsAllTasks ? [...registry.tasks.values()] : demanded;
+  const report = await reportOn(assessor, shown, options);
   const compared = base && (await compareWithBase(assessor, base, options));
   const involved = withPrerequisites(registry, demanded).map((task) => assessor.assess(task));
   const findings = [
