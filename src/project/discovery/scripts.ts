@@ -61,11 +61,11 @@ function reachedBy(pkg: Package, name: string, members: Package[]): [Package, st
 function whyUnfit(pkg: Package, name: string, members: Package[]): string | undefined {
   if (PLACEHOLDER.test(pkg.scripts.get(name) ?? "")) return "it is a placeholder";
   const scripts = reachedBy(pkg, name, members).flatMap((pair) => [...scriptsRunBy(...pair)]);
-  const ships = scripts.find(([called]) => /^(deploy|publish|release)\b/.test(called));
+  const unfit = scripts.find(([called]) => /^(deploy|publish|release)\b|\b(fix|watch)\b/.test(called));
   return (
     hazardInName(name) ??
     hazardInCommands(scripts.map(([, body]) => body).join("\n")) ??
-    (ships && `it runs the script ${ships[0]}`)
+    (unfit && `it runs the script ${unfit[0]}`)
   );
 }
 
