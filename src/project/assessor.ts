@@ -39,6 +39,7 @@ export class Assessor {
   readonly #checkSignature: SignatureCheck | undefined;
   readonly #assessments = new Map<Task, Promise<Assessment>>();
   readonly #readiness = new Map<Task, Promise<Readiness>>();
+  readonly #hurdles = new Map<Task, Promise<Readiness[]>>();
   readonly #changes = new Map<string, { changes: FileChanges | undefined }>();
 
   constructor(project: Project, scan: Scan, checkSignature?: SignatureCheck) {
@@ -58,6 +59,22 @@ export class Assessor {
     return Promise.all(
       all.map((need) => remembered(this.#readiness, need, () => this.#ready(need))),
     );
+  }
+
+  /**
+   * The unready prerequisites that shape the next step: each that is manual or disabled, and the
+   * very first. Unlike listing them all, this stays quick along a chain of thousands.
+   */
+  hurdles(task: Task): Promise<Readiness[]> {
+    return remembered(this.#hurdles, task, async () => {
+      const unready = new Set<Readiness>();
+      for (const need of prerequisitesOf(this.project.registry, task)) {
+        const readiness = await remembered(this.#readiness, need, () => this.#ready(need));
+        for (const earlier of await this.hurdles(need)) unready.add(earlier);
+        if (readiness.kind !== "ready") unready.add(readiness);
+      }
+      return [...unready].filter((need, at) => at === 0 || need.task.manual || !need.task.enabled);
+    });
   }
 
   async #assess(task: Task): Promise<Assessment> {

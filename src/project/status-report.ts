@@ -54,7 +54,7 @@ export async function reportOn(
     shown.map(async (task) => {
       const assessment = await assessor.assess(task);
       const isOpen = assessment.status !== "passed";
-      const step = isOpen ? nextStepFor(assessment, await assessor.prerequisites(task)) : undefined;
+      const step = isOpen ? nextStepFor(assessment, await assessor.hurdles(task)) : undefined;
       const found = isOpen ? await findGuide(root, task.name, selection.profile) : undefined;
       return { ...assessment, step, guide: found?.guide?.path ?? null };
     }),

@@ -1,4 +1,5 @@
 import type { Status } from "../store/record.ts";
+import { remembered } from "../support/memo.ts";
 import { count, listOf } from "../support/text.ts";
 import { MARKS, paintFor, type Style } from "./style.ts";
 import { type Detail, detailsOf, type Row } from "./task-details.ts";
@@ -7,6 +8,7 @@ import { padded, printable, widthOf, wrapped } from "./text.ts";
 /** Beyond this many tasks, those with the same story share a line, so that a screen holds them. */
 const MOST_UNFOLDED = 12;
 const LEAST_FOLDED = 4;
+const MOST_PENDING_LINES = 6;
 const WIDEST_NAME = 28;
 const NARROWEST_DETAILS = 36;
 
@@ -16,13 +18,19 @@ interface Line {
   details: Detail[];
 }
 
+interface TaskLine extends Line {
+  name: string;
+  /** The command that is answering has just refused it, or run it without a pass. */
+  isNews: boolean;
+}
+
 export function taskTable(rows: readonly Row[], style: Style, isVerbose: boolean): string[] {
   const each = rows.map((row) => ({
     name: row.name,
     label: row.required || row.demanded ? row.name : `${row.name} (optional)`,
     status: row.status,
     details: detailsOf(row, { now: style.now, isVerbose }),
-    isNews: Boolean(row.refusal),
+    isNews: Boolean(row.refusal) || (row.executed === true && row.status !== "passed"),
   }));
   const lines = isVerbose || rows.length <= MOST_UNFOLDED ? each : folded(each);
   const widest = (texts: string[]): number => Math.max(0, ...texts.map(widthOf));
@@ -31,22 +39,42 @@ export function taskTable(rows: readonly Row[], style: Style, isVerbose: boolean
   return lines.flatMap((line) => layOut(line, labelWidth, statusWidth, style));
 }
 
-function folded(lines: (Line & { name: string; isNews: boolean })[]): Line[] {
-  const groups = new Map<string, typeof lines>();
-  for (const line of lines) {
+function folded(lines: TaskLine[]): Line[] {
+  const groups = new Map<string, TaskLine[]>();
+  for (const line of lines.map(abridged)) {
     const isPlainPass = line.status === "passed" && !line.isNews;
     const story = isPlainPass ? "passed" : JSON.stringify([line.status, line.details]);
-    groups.set(story, [...(groups.get(story) ?? []), line]);
+    remembered(groups, story, () => []).push(line);
   }
-  const all = [...groups].flatMap(([story, group]): Line[] => {
+
+  const all: Line[] = [];
+  const overflow: TaskLine[] = [];
+  for (const [story, group] of groups) {
     const [first] = group;
-    if (!first || group.length < LEAST_FOLDED) return group;
-    const names: Detail = { text: listOf(group.map(({ name }) => name)), tone: "aside" };
-    const details = story === "passed" ? [names] : [...first.details, names];
-    return [{ label: count(group.length, "check"), status: first.status, details }];
-  });
+    if (!first) continue;
+    const pendingLines = all.filter(({ status }) => status === "pending").length;
+    if (isMerelyDue(first) && pendingLines >= MOST_PENDING_LINES) overflow.push(...group);
+    else if (group.length < LEAST_FOLDED) all.push(...group);
+    else all.push(lineFor(group, first.status, story === "passed" ? [] : first.details));
+  }
+  const elsewhere: Detail = { text: "for the reasons, add --verbose to status", tone: "main" };
+  all.push(...(overflow.length > 1 ? [lineFor(overflow, "pending", [elsewhere])] : overflow));
   // What needs attention comes last, next to the verdict.
   return all.sort((a, b) => Number(b.status === "passed") - Number(a.status === "passed"));
+}
+
+/** One edit makes many tasks due, each through other prerequisites. The first reason tells it. */
+function abridged(line: TaskLine): TaskLine {
+  return isMerelyDue(line) ? { ...line, details: line.details.slice(0, 1) } : line;
+}
+
+function isMerelyDue({ status, isNews, details }: TaskLine): boolean {
+  return status === "pending" && !isNews && details.every(({ tone }) => tone !== "command");
+}
+
+function lineFor(group: TaskLine[], status: Status, details: Detail[]): Line {
+  const names: Detail = { text: listOf(group.map(({ name }) => name)), tone: "aside" };
+  return { label: count(group.length, "check"), status, details: [...details, names] };
 }
 
 function layOut(

@@ -69,7 +69,7 @@ async function withAttempt(
   if (!isHidden && !refusal) return result;
 
   const task = taskNamed(assessor.project.registry, row.name);
-  const next = nextStepFor(await assessor.assess(task), await assessor.prerequisites(task)).command;
+  const next = nextStepFor(await assessor.assess(task), await assessor.hurdles(task)).command;
   return isHidden
     ? { ...result, status: run.status, reasons: run.reasons, run, latest: true, next }
     : { ...result, next };
