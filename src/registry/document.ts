@@ -37,6 +37,17 @@ const SYNTAX_HINTS: Record<string, string> = {
   InvalidCharacter: "Write a tab as \\t and a line break as \\n",
 };
 
+const HINTS_BY_TEXT: [RegExp, string][] = [
+  [/^```/, "Remove the Markdown fences around the JSON"],
+  [/^#/, 'Start a comment with "//"'],
+  [/^(True|False|TRUE|FALSE)$/, "Write true or false in lower case"],
+  [
+    /^-?(NaN|Infinity|None|undefined)$/,
+    "JSON has no such value; give another, or leave the key out",
+  ],
+  [/^\s/, "That is a special space, often from pasting; type a plain one"],
+];
+
 /** A JSON file with comments, which remembers where each value stands. */
 export class JsonDocument {
   readonly #file: string;
@@ -80,7 +91,10 @@ export class JsonDocument {
     }
     const found = this.#text.slice(error.offset, error.offset + error.length);
     const place = found ? shorten(found, 40) : "the end of the file";
-    const hint = SYNTAX_HINTS[printParseErrorCode(error.error)] ?? "Correct it";
+    const hint =
+      HINTS_BY_TEXT.find(([pattern]) => pattern.test(found))?.[1] ??
+      SYNTAX_HINTS[printParseErrorCode(error.error)] ??
+      "Correct it";
     throw this.#errorAt(error.offset, `invalid JSON at ${place}. ${hint}.`);
   }
 

@@ -34,7 +34,19 @@ export function explain(issues: Issue[], document: JsonDocument, under: JsonPath
   if (value === undefined) return { path, message: missingKey(path) };
   if (typeof value === "string" && isCommand(path)) return { path, message: asArgv(path, value) };
   const shown = shorten(JSON.stringify(value), 60);
-  return { path, message: `${nameOf(path)} is ${shown}, but ${demandOf(issue, path, value)}.` };
+  const fix = fixFor(issue, path, value);
+  return {
+    path,
+    message: `${nameOf(path)} is ${shown}, but ${demandOf(issue, path, value)}.${fix}`,
+  };
+}
+
+function fixFor(issue: Issue, path: JsonPath, value: unknown): string {
+  if (issue.code !== "invalid_type") return "";
+  const isOptional = typeof path.at(-1) === "string" && !isCommand(path) && path.at(-1) !== "tasks";
+  if (value === null && isOptional) return " For the default, leave the key out.";
+  const bare = { number: /^\d+$/, boolean: /^(true|false)$/ }[String(issue.expected)];
+  return typeof value === "string" && bare?.test(value) ? ` Write ${value} without quotes.` : "";
 }
 
 function isWrongType(issue: Issue): boolean {

@@ -61,7 +61,9 @@ function reachedBy(pkg: Package, name: string, members: Package[]): [Package, st
 function whyUnfit(pkg: Package, name: string, members: Package[]): string | undefined {
   if (PLACEHOLDER.test(pkg.scripts.get(name) ?? "")) return "it is a placeholder";
   const scripts = reachedBy(pkg, name, members).flatMap((pair) => [...scriptsRunBy(...pair)]);
-  const unfit = scripts.find(([called]) => /^(deploy|publish|release)\b|\b(fix|watch)\b/.test(called));
+  const unfit = scripts.find(([called]) =>
+    /^(deploy|publish|release)\b|\b(fix|watch)\b/.test(called),
+  );
   return (
     hazardInName(name) ??
     hazardInCommands(scripts.map(([, body]) => body).join("\n")) ??

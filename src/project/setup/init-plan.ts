@@ -1,4 +1,4 @@
-import { anchorsOf, Glob, matcherOf, splitEntries } from "../../inputs/glob.ts";
+import { matcherOf } from "../../inputs/glob.ts";
 import type { TaskFile } from "../../registry/schema.ts";
 import type { Registry } from "../../registry/types.ts";
 import { remembered } from "../../support/memo.ts";
@@ -6,6 +6,7 @@ import { listOf, withoutRepeats } from "../../support/text.ts";
 import { matching, type Ruling, ruleOn } from "../discovery/droppings.ts";
 import type { Survey } from "../discovery/survey.ts";
 import type { Candidate, Discovery, Dropping, Skipped } from "../discovery/types.ts";
+import { exclusionsFor } from "./exclusions.ts";
 import { recognise, type Standing } from "./recognise.ts";
 
 export interface PlannedTask {
@@ -65,7 +66,7 @@ export async function planInit(
       plan.skipped.push({ name: standing.name, source, reason });
     }
   }
-  return { ...plan, excluded: exclusionsFor(rulings, registry) };
+  return { ...plan, excluded: exclusionsFor(survey, rulings, registry) };
 }
 
 async function ruleOnAll(
@@ -100,29 +101,6 @@ function definitionOf(candidate: Candidate, needs: string[], droppings: RuledDro
     allowRewrite: some(entries(true)),
     ...rest,
   };
-}
-
-/** One list serves every task, since each would otherwise be voided by the others' droppings. */
-function exclusionsFor(rulings: Ruling[], registry: Registry): string[] {
-  const named = [...registry.tasks.values()]
-    .flatMap(({ files, optionalFiles }) => splitEntries([...files, ...optionalFiles]).wanted)
-    .flatMap((entry) => anchorsOf(entry).map(({ base }) => base));
-  const droppable = rulings.filter(({ kind }) => kind === "droppable").map(({ entry }) => entry);
-  const wanted = withoutRepeats(droppable).filter((entry) => matching(named, entry).length === 0);
-
-  // The widest come first, and make the others needless.
-  const excluded: string[] = [];
-  let covered = Glob.of(registry.exclude);
-  for (const entry of wanted.toSorted((a, b) => breadthOf(b) - breadthOf(a))) {
-    if (covered.matches(entry)) continue;
-    excluded.push(entry);
-    covered = covered.or(Glob.of([entry]));
-  }
-  return excluded;
-}
-
-function breadthOf(entry: string): number {
-  return (entry.startsWith("**/") ? 1000 : 0) - entry.split("/").length;
 }
 
 /** A workspace package may have gained a dependency since it was registered. */
