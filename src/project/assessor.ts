@@ -53,9 +53,11 @@ export class Assessor {
     return remembered(this.#assessments, task, () => this.#assess(task));
   }
 
-  /** Of everything that the task needs, directly or not, in the order in which it would run. */
-  prerequisites(task: Task): Promise<Readiness[]> {
-    const all = withPrerequisites(this.project.registry, [task]).slice(0, -1);
+  /** Of everything that the tasks need, directly or not, in the order in which it would run. */
+  prerequisites(...tasks: Task[]): Promise<Readiness[]> {
+    const { registry } = this.project;
+    const direct = tasks.flatMap((task) => prerequisitesOf(registry, task));
+    const all = withPrerequisites(registry, direct);
     return Promise.all(
       all.map((need) => remembered(this.#readiness, need, () => this.#ready(need))),
     );

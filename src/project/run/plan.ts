@@ -43,9 +43,8 @@ export async function dueTasks(session: Session, selected: Task[]): Promise<Task
   const due = new Set(isBare ? await notPassed(assessor, selected) : selected);
 
   if (isBare || options.withNeeds) {
-    for (const task of [...due].filter(({ enabled, manual }) => enabled && !(manual && isBare))) {
-      for (const need of await dueBefore(assessor, task, due)) due.add(need);
-    }
+    const starting = [...due].filter(({ enabled, manual }) => enabled && !(manual && isBare));
+    for (const need of await dueBefore(assessor, starting)) due.add(need);
   }
   return withPrerequisites(project.registry, due).filter((task) => due.has(task));
 }
@@ -65,13 +64,13 @@ async function notPassed(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
 }
 
 /** The unready prerequisites, and those that rest on one: rebuilding may change their inputs. */
-async function dueBefore(assessor: Assessor, task: Task, alreadyDue: Set<Task>): Promise<Task[]> {
+async function dueBefore(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
   const stale = new Set<string>();
   const due: Task[] = [];
-  for (const { kind, task: need } of await assessor.prerequisites(task)) {
+  for (const { kind, task: need } of await assessor.prerequisites(...tasks)) {
     if (kind === "ready" && !need.needs.some((name) => stale.has(name))) continue;
     stale.add(need.name);
-    if (need.enabled && !need.manual && !alreadyDue.has(need)) due.push(need);
+    if (need.enabled && !need.manual) due.push(need);
   }
   return due;
 }
