@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { findExecutable, isWindows } from "../../platform/index.ts";
 import { markedBy } from "./droppings.ts";
 import { factsAbout } from "./runners.ts";
@@ -71,7 +71,7 @@ function pytestCommand(folder: Folder, env: NodeJS.ProcessEnv): string[] {
   }
   const python = isWindows ? "python" : "python3";
   const pytest = findExecutable("pytest", cwd, env);
-  // Installed on its own, as by pipx, it is not known to the Python on PATH.
-  const standsAlone = pytest && !findExecutable(join(dirname(pytest), python), cwd, env);
+  // Installed elsewhere, as by pipx, it may be unknown to the first Python on PATH.
+  const standsAlone = pytest && dirname(pytest) !== dirname(findExecutable(python, cwd, env) ?? "");
   return standsAlone ? ["pytest"] : [python, "-m", "pytest"];
 }

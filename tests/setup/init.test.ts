@@ -1,0 +1,115 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { expect, test } from "vitest";
+import { project } from "../support/project.ts";
+
+const REGISTRY = "checks/registry.json";
+const manifest = (fields) => JSON.stringify(fields, null, "\t");
+const lacks = (...argv) => spawnSync(argv[0], argv.slice(1)).status !== 0;
+
+test("init && run ends verified, with the build's droppings out of the way", async () => {
+  const scripts = { build: "mkdir -p build && echo $$ > build/a", test: "node --test" };
+  const p = project({
+    files: {
+      "package.json": manifest({ scripts }),
+      "a.test.js": 'require("node:test")("a", () => {})',
+    },
+  });
+  p.git("init", "-q");
+
+  const dry = await p.ok("init", "--dry-run");
+  expect([dry.lastLine, p.has("checks")]).toEqual([
+    "DRY RUN: 2 checks to add. Nothing was written or run.",
+    false,
+  ]);
+  expect((await p.ok("init", "--json")).json).toMatchObject({ executed: false, created: true });
+  expect(readdirSync(p.root).sort()).toEqual([
+    ".git",
+    ".gitignore",
+    "a.test.js",
+    "checks",
+    "package.json",
+  ]);
+  expect(p.read(REGISTRY)).toMatch(/^\{\n\t"tasks"/);
+
+  await p.ok("run");
+  expect((await p.ok("verify", "--json")).json.tasks[1].run.tests.passed).toBe(1);
+  expect(p.git("status", "--porcelain")).not.toMatch(/state|evidence/);
+});
+
+const C_PROGRAM = "int main(void) { return 0; }\n";
+
+test.for([
+  [
+    ["pytest", "--version"],
+    "a.py",
+    { "a.py": "", "conftest.py": "", "tests/test_a.py": "import a\ndef test_a(): pass\n" },
+  ],
+  [["cc", "--version"], "a.c", { "a.c": C_PROGRAM, Makefile: "test: a\n\t./a\na: a.o\n" }],
+])(
+  "init && run ends verified with %j, and an edit voids the pass",
+  async ([probe, source, files], { skip }) => {
+    const p = project({ files });
+    // Version managers find their programs through the home folder.
+    p.env.HOME = process.env.HOME;
+    skip(lacks(...probe) || lacks("make", "--version"));
+
+    await p.ok("init");
+    await p.ok("run");
+    p.write(source, "changed");
+
+    const { status, reasons } = await p.status("test");
+    expect([status, reasons]).toMatchObject(["pending", [{ modified: [source], added: [] }]]);
+  },
+);
+
+test("run again, init adds only what is new and leaves the user's choices", async () => {
+  const scripts = { test: "a", lint: "b", typecheck: "c" };
+  const p = project({ files: { "package.json": manifest({ scripts }) } });
+  await p.ok("init");
+  await p.ok("disable", "lint", "--guide");
+  p.editRegistry(({ tasks }) => {
+    tasks.unit = { argv: ["npm", "test"], enabled: false };
+    tasks.typecheck = ["tsc"];
+    delete tasks.test;
+    delete tasks.lint;
+  });
+  const [guide, rules] = [p.read("checks/lint.md"), p.read(".gitignore")];
+
+  const { json } = await p.ok("init", "--json");
+
+  expect(json).toMatchObject({
+    added: [{ name: "lint", guide: { created: false } }],
+    existing: ["unit"],
+    skipped: [{ name: "typecheck" }],
+  });
+  expect([p.read("checks/lint.md"), p.read(".gitignore")]).toEqual([guide, rules]);
+  expect(JSON.parse(p.read(REGISTRY)).tasks.unit).toEqual({
+    argv: ["npm", "test"],
+    enabled: false,
+  });
+
+  const registry = p.read(REGISTRY);
+  expect((await p.ok("init")).lastLine).toContain("UP TO DATE");
+  expect(p.read(REGISTRY)).toBe(registry);
+});
+
+test.each(["state.json", "evidence/notes/photo.txt"])(
+  "records move aside for the project's own %s",
+  async (path) => {
+    const schema = "node_modules/checkpoint-runner/schema/registry.schema.json";
+    const p = project({ files: { [path]: "{}", [schema]: "{}", ".gitignore": "a\r\nb" } });
+
+    const { lastLine } = await p.ok("init");
+
+    expect(lastLine).toContain("Next: checkpoint add test -- <command>");
+    expect(JSON.parse(p.read(REGISTRY))).toEqual({
+      $schema: `../${schema}`,
+      state: ".checkpoint/state.json",
+      evidence: ".checkpoint/evidence",
+      tasks: {},
+    });
+    expect(p.read(".gitignore")).toMatch(/^a\r\nb\r\n\r\n#.*\r\n(\/\.checkpoint\/.*\r\n)+$/);
+    expect(p.read(path)).toBe("{}");
+  },
+);
