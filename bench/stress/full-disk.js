@@ -9,7 +9,7 @@ const SWEEP = fileURLToPath(new URL("full-disk-sweep.js", import.meta.url));
 export async function onFullDisk(trial, { pageStep }) {
   const disk = join(trial.folder, "disk");
   mkdirSync(disk);
-  const script = 'mount -t tmpfs -o size=2m tmpfs "$0" && exec "$@"';
+  const script = 'mount -t tmpfs -o size=8m tmpfs "$0" && exec "$@"';
   const onDisk = (...argv) =>
     spawnSync("unshare", ["-rm", "sh", "-c", script, disk, ...argv], { encoding: "utf8" });
 
