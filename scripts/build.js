@@ -1,9 +1,9 @@
 // Builds dist/: the command line as bundles that need nothing installed, and the library.
-import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { publicDeclarations } from "./declarations.js";
 import { licenceNotices } from "./licences.js";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -114,7 +114,6 @@ install(
   Buffer.from(licenceNotices(root, bundledFiles)),
 );
 
-const tsc = join(root, "node_modules/typescript/bin/tsc");
-execFileSync(process.execPath, [tsc, "-p", join(root, "scripts/tsconfig.types.json")], {
-  stdio: "inherit",
-});
+for (const [path, contents] of publicDeclarations(root)) {
+  install(join(root, "dist/types", path), contents);
+}
