@@ -61,7 +61,7 @@ test.each([
     expect(found).toMatchObject({ code: 0, stdout: containing("0 of 1 required check holds") });
 
     await p.ok("hook", "uninstall", host);
-    expect(p.has(path)).toBe(false);
+    expect(p.has(dirname(path))).toBe(false);
   },
 );
 
@@ -77,6 +77,7 @@ test("the command falls back on PATH, and its flags reach the hook as they were 
   expect(stdout).toContain(`Changes must stay within: ${scope}`);
   expect(stdout).not.toContain("not on PATH");
   expect(p.has("injected")).toBe(false);
+  expect((await p.ok("hook", "uninstall", "codex", "--json")).json.text).toBe(null);
 });
 
 test("installing keeps all else in the settings, changes nothing twice, and can be undone", async () => {

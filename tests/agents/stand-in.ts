@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -27,10 +28,12 @@ export function conversation(p, { host = "claude", flags = [], id = randomUUID()
   };
 }
 
-/** Gives the project a user's cache of its own, and returns where the hooks' memory is in it. */
-export function ownCache(p) {
-  p.env.XDG_CACHE_HOME = join(p.home, "cache");
-  return join(p.home, "cache", "checkpoint-runner", "conversations");
+/** The files in which the hooks remember the project's one conversation. */
+export function memoryFiles(p) {
+  const folder = p.path("evidence/.local/conversations");
+  const [name] = readdirSync(folder);
+  const inCache = join(p.env.XDG_CACHE_HOME, "checkpoint-runner/conversations", name);
+  return { inProject: join(folder, name), inCache };
 }
 
 /** The official client, connected to `checkpoint mcp`. */

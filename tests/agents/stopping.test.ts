@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, rmSync, utimesSync, writeFileSync } from "node:
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { project, sh } from "../support/project.ts";
-import { conversation, ownCache } from "./stand-in.ts";
+import { conversation, memoryFiles } from "./stand-in.ts";
 
 const tasks = { unit: { argv: sh("grep -q good a.txt"), files: ["a.txt"] }, lint: sh("true") };
 const files = { "a.txt": "good\n", "docs/b.txt": "b\n" };
@@ -13,11 +13,10 @@ const letGo = { systemMessage: containing("is NOT verified") };
 /** A conversation that has begun, in a project whose checks hold. */
 async function begun({ git = false, flags = [] } = {}) {
   const p = project({ tasks, files, git });
-  const cache = ownCache(p);
   await p.ok("run");
   const agent = conversation(p, { flags });
   await agent.start();
-  return { p, agent, cache };
+  return { p, agent };
 }
 
 test("a stop hook neither blocks for ever nor fails open: three blocks, then NOT verified", async () => {
@@ -36,6 +35,19 @@ test("a stop hook neither blocks for ever nor fails open: three blocks, then NOT
   expect(await agent.stop()).toEqual({});
   p.write("a.txt", "bad\n");
   expect(await agent.stop()).toEqual(block("Do not say that the checks pass"));
+});
+
+test("a second hook whose gate is open does not give the first one new blocks", async () => {
+  const p = project({ tasks, files, profiles: { quick: ["lint"] } });
+  await p.ok("run", "lint");
+  const strict = conversation(p);
+  const lenient = conversation(p, { id: strict.id, flags: ["--profile=quick"] });
+
+  for (const stop_hook_active of [false, true, true]) {
+    expect(await strict.stop({ stop_hook_active })).toEqual(block("unit"));
+    expect(await lenient.stop({ stop_hook_active })).toEqual({});
+  }
+  expect(await strict.stop({ stop_hook_active: true })).toEqual(letGo);
 });
 
 test("where nothing has changed it blocks once in the conversation, and again once something has", async () => {
@@ -89,8 +101,8 @@ test.each([
   ["a broken registry", (p) => p.write("checks/registry.json", "{"), "checks/registry.json:1:2"],
   ["a broken state", (p) => p.write("state.json", '{"version":1,"ta'), "checkpoint repair"],
 ])("%s is reported like a failure, even without the user's cache", async (_, damage, message) => {
-  const { p, agent, cache } = await begun();
-  rmSync(cache, { recursive: true });
+  const { p, agent } = await begun();
+  rmSync(memoryFiles(p).inCache);
   damage(p);
 
   const reply = await agent.stop({ cwd: p.path("docs") });
@@ -131,18 +143,19 @@ test("with no start on record the registry is held to HEAD, and committing does 
   p.editRegistry((registry) => delete registry.tasks.unit);
   await p.ok("run");
   const agent = conversation(p);
+  const compacted = conversation(p);
+  await compacted.start({ source: "compact" });
 
+  expect(await compacted.stop()).toEqual(block("weakened (unit)"));
   expect(await agent.stop()).toEqual(block("weakened (unit)"));
   p.commit();
   expect(await agent.stop()).toEqual(block("weakened (unit)"));
 });
 
 test("memory that is lost in mid-turn ends the blocking, and the user is told either way", async () => {
-  const { p, agent, cache } = await begun();
+  const { p, agent } = await begun();
   const forget = () => {
-    for (const folder of [cache, p.path("evidence/.local/conversations")]) {
-      for (const name of readdirSync(folder)) writeFileSync(join(folder, name), "{");
-    }
+    for (const file of Object.values(memoryFiles(p))) writeFileSync(file, "{");
   };
 
   p.write("a.txt", "bad\n");

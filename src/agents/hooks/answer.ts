@@ -44,11 +44,11 @@ function visitsFor({ host, folder, env }: HookCall, event: HookEvent): Visit[] {
 async function answerIn(
   visit: Visit,
   { moment, choices }: HookCall,
-  { guard }: HookEvent,
+  event: HookEvent,
   room: number,
 ): Promise<Answer> {
-  if (moment === "start") return (await import("./start.ts")).atStart(visit, choices, room);
-  return (await import("./stop.ts")).atStop(visit, choices, guard, room);
+  if (moment === "start") return (await import("./start.ts")).atStart(visit, choices, event, room);
+  return (await import("./stop.ts")).atStop(visit, choices, event, room);
 }
 
 function together(answers: Answer[]): Answer {

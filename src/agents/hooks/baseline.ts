@@ -26,7 +26,7 @@ export async function baselineAtStart(
   };
 }
 
-/** For a root that the conversation first shows up in at a stop, such as a new worktree. */
+/** For a root that the conversation has come to after its start, such as a new worktree. */
 export async function lateBaseline(root: string): Promise<Baseline> {
   return { commit: await headWithRegistry(root), registry: null, digest: null, manifest: null };
 }

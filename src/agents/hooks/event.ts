@@ -11,6 +11,7 @@ const eventSchema = z.object({
   stop_hook_active: z.boolean().nullish(),
   loop_count: z.number().nullish(),
   status: z.unknown().optional(),
+  source: z.unknown().optional(),
 });
 
 /** What the host knows of earlier blocks. */
@@ -27,6 +28,8 @@ export interface HookEvent {
   guard: LoopGuard;
   /** The user interrupted the turn, or it ended in an error. */
   isCutShort: boolean;
+  /** A start in the middle of a conversation, after its context was compacted. */
+  isMidway: boolean;
 }
 
 /** Nothing if the bytes are not an event. */
@@ -38,6 +41,7 @@ export function parseEvent(bytes: Uint8Array): HookEvent | undefined {
     folders: (data.cwd ? [data.cwd] : (data.workspace_roots ?? [])).map(asSystemPath),
     guard: { isExtended: data.stop_hook_active ?? undefined, count: data.loop_count ?? undefined },
     isCutShort: data.status === "aborted" || data.status === "error",
+    isMidway: data.source === "compact",
   };
 }
 

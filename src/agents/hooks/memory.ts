@@ -24,14 +24,14 @@ const memorySchema = z.object({
     /** For `--scope`. A large one is kept only if the start had that flag. */
     manifest: z.string().nullable(),
   }),
-  tally: z.object({ blocks: z.number(), hasSaidUnchanged: z.boolean() }),
+  tally: z.object({ blocks: z.number(), hasEnded: z.boolean(), hasSaidUnchanged: z.boolean() }),
 });
 
 export type Memory = z.infer<typeof memorySchema>;
 export type Baseline = Memory["baseline"];
 
 export function newMemory(baseline: Baseline): Memory {
-  return { revision: 0, baseline, tally: { blocks: 0, hasSaidUnchanged: false } };
+  return { revision: 0, baseline, tally: { blocks: 0, hasEnded: true, hasSaidUnchanged: false } };
 }
 
 /**

@@ -3,8 +3,10 @@ import type { LoopGuard } from "./event.ts";
 export const MOST_BLOCKS = 3;
 
 export interface Tally {
-  /** Blocks since the agent was last let go. */
+  /** Blocks in the latest series. */
   blocks: number;
+  /** Whether the latest answer let the agent stop. */
+  hasEnded: boolean;
   /** Whether the one block for a root in which nothing has changed is used up. */
   hasSaidUnchanged: boolean;
 }
@@ -35,9 +37,17 @@ export function nextStep({ tally, guard, isUnchanged }: Situation): Step {
   return isUnchanged ? { kind: "block-unchanged" } : { kind: "block", number: blocks + 1 };
 }
 
-export function tallyAfter({ blocks, hasSaidUnchanged }: Tally, step: Step): Tally {
-  return {
-    blocks: step.kind === "let-go" ? 0 : blocks + 1,
-    hasSaidUnchanged: hasSaidUnchanged || step.kind === "block-unchanged",
-  };
+/**
+ * A series that has ended counts on while the turn does. Two hooks may share a tally, and one
+ * that lets go must not give the other three more blocks.
+ */
+export function tallyNow(tally: Tally, guard: LoopGuard): Tally {
+  const isSameTurn = guard.isExtended === true || (guard.count ?? 0) > 0;
+  return tally.hasEnded && !isSameTurn ? { ...tally, blocks: 0 } : tally;
+}
+
+export function tallyAfter(tally: Tally, step: Step): Tally {
+  if (step.kind === "let-go") return { ...tally, hasEnded: true };
+  const hasSaidUnchanged = tally.hasSaidUnchanged || step.kind === "block-unchanged";
+  return { blocks: tally.blocks + 1, hasEnded: false, hasSaidUnchanged };
 }

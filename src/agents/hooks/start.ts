@@ -3,12 +3,18 @@ import { listGuides } from "../../project/guide.ts";
 import { status } from "../../project/status.ts";
 import { renderBrief } from "../../render/brief.ts";
 import type { Answer } from "../hosts.ts";
-import { baselineAtStart } from "./baseline.ts";
+import { baselineAtStart, lateBaseline } from "./baseline.ts";
+import type { HookEvent } from "./event.ts";
 import { newMemory } from "./memory.ts";
 import { type GateChoices, projectOf, standingOf, type Visit } from "./visit.ts";
 
 /** Notes how things stand, and tells the agent. */
-export async function atStart(visit: Visit, choices: GateChoices, room: number): Promise<Answer> {
+export async function atStart(
+  visit: Visit,
+  choices: GateChoices,
+  { isMidway }: HookEvent,
+  room: number,
+): Promise<Answer> {
   const { root, store, program } = visit;
   const { profile, scope = [] } = choices;
   const project = projectOf(visit);
@@ -16,7 +22,9 @@ export async function atStart(visit: Visit, choices: GateChoices, room: number):
 
   // Resuming or compacting starts the same conversation again, and must not excuse what it did.
   if (store && !store.recall(project?.layout)) {
-    const baseline = await baselineAtStart(visit, standing, scope.length > 0);
+    const baseline = isMidway
+      ? await lateBaseline(root)
+      : await baselineAtStart(visit, standing, scope.length > 0);
     store.keep(newMemory(baseline), project?.layout);
   }
 

@@ -4,18 +4,18 @@ import { renderLetGo, renderReminder, renderStartUnknown } from "../../render/st
 import { lazy } from "../../support/memo.ts";
 import type { Answer } from "../hosts.ts";
 import { completed, digestFor, lateBaseline } from "./baseline.ts";
-import type { LoopGuard } from "./event.ts";
+import type { HookEvent } from "./event.ts";
 import { lookAtFiles } from "./files.ts";
 import { gateSince } from "./gate.ts";
 import { newMemory } from "./memory.ts";
-import { MOST_BLOCKS, nextStep, type Tally, tallyAfter } from "./patience.ts";
+import { MOST_BLOCKS, nextStep, type Tally, tallyAfter, tallyNow } from "./patience.ts";
 import { type GateChoices, projectOf, standingOf, type Visit } from "./visit.ts";
 
 /** Lets the agent stop if the gate is open, and otherwise sends it back, though not for ever. */
 export async function atStop(
   visit: Visit,
   choices: GateChoices,
-  guard: LoopGuard,
+  { guard }: HookEvent,
   room: number,
 ): Promise<Answer> {
   const { root, store, program } = visit;
@@ -35,8 +35,8 @@ export async function atStop(
   const gate = { root, branch: await currentBranch(root), program, standing };
 
   if (standing.kind === "judged" && standing.report.ok) {
-    const isAsKept = baseline === recalled?.baseline && memory.tally.blocks === 0;
-    if (!isAsKept) keep({ ...memory.tally, blocks: 0 });
+    const isAsKept = baseline === recalled?.baseline && memory.tally.hasEnded;
+    if (!isAsKept) keep({ ...memory.tally, hasEnded: true });
     if (recalled) return { kind: "silent" };
     const text = renderStartUnknown(gate, baseline.commit !== null);
     return { kind: hasForgotten ? "notice" : "aside", text };
@@ -44,9 +44,10 @@ export async function atStop(
 
   const isUnchanged =
     baseline.digest !== null && baseline.digest === digestFor(await files(), standing);
-  const planned = nextStep({ tally: hasForgotten ? undefined : memory.tally, guard, isUnchanged });
+  const tally = tallyNow(memory.tally, guard);
+  const planned = nextStep({ tally: hasForgotten ? undefined : tally, guard, isUnchanged });
   // A block that cannot be counted could be repeated without end.
-  const isCounted = keep(tallyAfter(memory.tally, planned));
+  const isCounted = keep(tallyAfter(tally, planned));
   const step = isCounted ? planned : nextStep({ tally: undefined, guard, isUnchanged });
   if (step.kind === "let-go") return { kind: "notice", text: renderLetGo(gate, step.because) };
 

@@ -6,6 +6,7 @@ import { writeDurably } from "../../store/durable.ts";
 import { CheckpointError, causeOf } from "../../support/errors.ts";
 import { readIfPresent } from "../../support/files.ts";
 import { pathInside } from "../../support/paths.ts";
+import { commandLine } from "../../support/text.ts";
 import { launcherFor } from "./launcher.ts";
 import type { Installation, InstallRequest } from "./outcome.ts";
 
@@ -57,17 +58,19 @@ function hookLine(folder: string, flags: string[]): string {
     // The folder is the fifth argument, which spares quoting it inside the script.
     searchFrom: [folder === "" ? '"$PWD"' : '"$PWD/$5"'],
     otherwise: `{ [ $? = 127 ] && echo "${MISSING}" >&2; exit 1; }`,
-    args: ["hook", "git", "pre-push", ...(folder === "" ? [] : ["-C", `./${folder}`]), ...flags],
+    args: [...wordsFor(folder), ...flags],
   });
   return `${command} || exit 1`;
 }
 
+function wordsFor(folder: string): string[] {
+  return ["hook", "git", "pre-push", ...(folder === "" ? [] : ["-C", `./${folder}`])];
+}
+
+/** Whatever its flags. A repository may hold several projects, each with a line of its own. */
 function isLineFor(folder: string, line: string): boolean {
-  const callIn = (text: string): string | undefined =>
-    /' (checkpoint hook git pre-push.*?)( --(branch|profile)=.*| '--(branch|profile)=.*)? \|\| exit 1$/.exec(
-      text,
-    )?.[1];
-  return !line.trimStart().startsWith("#") && callIn(line) === callIn(hookLine(folder, []));
+  const [, flags] = line.split(`' checkpoint ${commandLine(wordsFor(folder))} `);
+  return flags !== undefined && !flags.startsWith("-C ") && !line.trimStart().startsWith("#");
 }
 
 function readHook(path: string): { text: string; isLink: boolean } | undefined {

@@ -1,9 +1,12 @@
 import { commandLine } from "../../support/text.ts";
 
-/** The words that tell one of our commands from any other in a settings file or script. */
+/** Words, plain or quoted, and no operator that would start another command. */
+const ONLY_ARGUMENTS = /^( (?:[^;&|<>`$'"\\\n]|'[^']*'|"[^"`$]*"|\\.)*)?$/;
+
+/** Whether a command is `checkpoint <words>`, launched or plain, and does nothing else. */
 export function isOurCommand(command: string, words: string): boolean {
-  const call = command.replace(/^sh -c '[^']*' /, "");
-  return call === `checkpoint ${words}` || call.startsWith(`checkpoint ${words} -`);
+  const [call, ours] = [command.replace(/^sh -c '[^']*' /, ""), `checkpoint ${words}`];
+  return call.startsWith(ours) && ONLY_ARGUMENTS.test(call.slice(ours.length));
 }
 
 export interface Launch {

@@ -1,11 +1,11 @@
-import { rmSync } from "node:fs";
-import { join } from "node:path";
+import { rmdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { JsonDocument } from "../../registry/document.ts";
 import { addProperties, nodeAt } from "../../registry/edit/splice.ts";
 import { encodeLike, firstUndecodable } from "../../registry/encoding.ts";
 import { writeDurably } from "../../store/durable.ts";
 import { CheckpointError, causeOf } from "../../support/errors.ts";
-import { readIfPresent } from "../../support/files.ts";
+import { namesIn, readIfPresent } from "../../support/files.ts";
 import { pathInside, realLocation } from "../../support/paths.ts";
 import { decodeText } from "../../support/text.ts";
 import { HOSTS, type Host, type HostName, MOMENTS, type Moment, replyOf } from "../hosts.ts";
@@ -43,7 +43,7 @@ export async function installInSettings(
   const isChanged = text !== old;
   const isGone = isChanged ? NOTHING_LEFT.test(text) && location === path : !bytes;
   if (isChanged && !isDryRun) {
-    if (isGone) rmSync(location);
+    if (isGone) removeWithEmptyFolder(location);
     else await writeDurably(location, bytes ? encodeLike(bytes, text) : text);
   }
   const change = isRemoval ? "removed" : "installed";
@@ -60,9 +60,17 @@ export async function installInSettings(
   };
 }
 
+function removeWithEmptyFolder(file: string): void {
+  rmSync(file);
+  if (namesIn(dirname(file)).length === 0) rmdirSync(dirname(file));
+}
+
 /** Where checkpoint is missing it still exits 0: Gemini CLI takes 127 as an order to try again. */
 function commandFor(name: HostName, moment: Moment, flags: string[]): string {
-  const { json, aside } = replyOf(HOSTS[name], { kind: "notice", text: MISSING });
+  const host = HOSTS[name];
+  // Where the user cannot be told, the agent can.
+  const kind = moment === "start" && !host.notice ? "brief" : "notice";
+  const { json, aside } = replyOf(host, { kind, text: MISSING });
   const reply = `echo ${JSON.stringify(JSON.stringify(json))}`;
   return launcherFor({
     // Claude Code's folder moves with the agent, into worktrees where nothing is installed.

@@ -26,13 +26,13 @@ export const hookCommand = defineCommand({
   },
 
   async execute({ words: [first, second = ""], options }, context) {
-    const { profile, base, scope, branch, "dry-run": isDryRun } = options;
-    const refuseAllBut = (...allowed: (keyof typeof options)[]): void => {
-      const given = { profile, base, scope: scope[0], branch: branch[0], "dry-run": isDryRun };
-      const [name] =
-        Object.entries(given).find(([key, value]) => value && !allowed.some((a) => a === key)) ??
-        [];
-      if (name) throw new CheckpointError("usage", `hook ${first} ${second} takes no --${name}.`);
+    const { profile, base, scope, branch } = options;
+    const refuseAllBut = (...allowed: string[]): void => {
+      const isGiven = (value: unknown): boolean => [value].flat().some(Boolean);
+      for (const [name, value] of Object.entries(options)) {
+        if (!isGiven(value) || allowed.includes(name)) continue;
+        throw new CheckpointError("usage", `hook ${first} ${second} takes no --${name}.`);
+      }
     };
 
     const target = second === "git" ? second : HOST_NAMES.find((name) => name === second);
