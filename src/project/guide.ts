@@ -118,7 +118,7 @@ function warningsAbout(files: GuideFile[]): GuideWarning[] {
     .map(({ path, cause }) => ({ path, message: `${path} was skipped: ${cause}.` }));
 }
 
-/** Files that say they are a task's guide but are not named for one, as after a rename. */
+/** Files that are meant as a task's guide but are not named as one, as after a rename. */
 async function strayGuides(project: Project, profile?: string): Promise<GuideWarning[]> {
   const { root, registry } = project;
   const inUse = [...registry.tasks.keys()].flatMap((name) => guidePaths(name, profile));
@@ -128,7 +128,10 @@ async function strayGuides(project: Project, profile?: string): Promise<GuideWar
     for (const name of namesIn(join(root, folder)).sort()) {
       if (!name.endsWith(".md") || namesInUse.has(name.normalize())) continue;
       const file = await readGuideFile(root, `${folder}/${name}`);
-      const task = file.kind === "valid" ? file.frontMatter.task : null;
+      // As in "test:unit.md", whose colon is not escaped.
+      const stem = basename(name, ".md").normalize();
+      const byName = registry.tasks.has(stem) ? stem : null;
+      const task = (file.kind === "valid" ? file.frontMatter.task : null) ?? byName;
       if (task === null) continue;
       const cause = registry.tasks.has(task.normalize())
         ? `the guide of ${task} must be named ${basename(guidePath(task))}`

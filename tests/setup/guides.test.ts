@@ -39,10 +39,11 @@ test("invalid and stray guides are skipped with a warning, and listing shows no 
     "checks/other.md": guide("task: good"),
     "checks/vague.md": guide("enabled: maybe"),
     "checks/renamed.md": guide("task: renamed"),
+    "checks/test:unit.md": "Body\n",
     "checks/README.md": "Not a guide\n",
     ".env": "TOKEN=made-up\n",
   };
-  const names = ["good", "broken", "open", "other", "vague", "linked"];
+  const names = ["good", "broken", "open", "other", "vague", "linked", "test:unit"];
   const p = project({ tasks: Object.fromEntries(names.map((name) => [name, ["true"]])), files });
   symlinkSync("../.env", p.path("checks/linked.md"));
 
@@ -60,6 +61,7 @@ test("invalid and stray guides are skipped with a warning, and listing shows no 
       'vague.md was skipped: "enabled" in its front matter must be true or false',
       "linked.md was skipped: it links to something other than a Markdown file",
       'renamed.md was skipped: no task "renamed" is registered',
+      "test:unit.md was skipped: the guide of test:unit must be named test%3Aunit.md",
     ].map((text) => expect.stringContaining(text)),
   );
   expect((await p.ok("guide", "good")).stdout).toBe("Body without front matter\n");
