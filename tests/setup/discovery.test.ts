@@ -189,7 +189,7 @@ describe("droppings", () => {
 
   test("a Makefile's products are excluded, but not all that it cleans", async () => {
     const Makefile =
-      "BIN = app\ntest: $(BIN)\n$(BIN): a.o\n\t$(CC) -o $@ $^\nclean:\n\trm -f *.log *.c config.h $(X)/*";
+      "BIN = app\ntest: $(BIN)\n$(BIN): a.o\n\t$(CC) -o $@ $^\nclean:\n\trm -f *.log *.c config.h $(X)/* #the test files";
     const { excluded } = await plan({ Makefile, "a.c": "", "config.h": "" });
     expect(excluded).toEqual(["**/*.o", "app", "*.log"]);
   });

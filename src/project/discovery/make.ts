@@ -78,7 +78,7 @@ function builtFiles(
   const removed = targetsBehind(rules, "clean")
     .flatMap((target) => rules.get(target)?.recipe ?? [])
     .filter((line) => !/\bcd\s/.test(line))
-    .flatMap((line) => /^rm\s+([^&|;>]*)/.exec(line)?.[1]?.split(/\s+/) ?? []);
+    .flatMap((line) => /^rm\s+([^&|;>#]*)/.exec(line)?.[1]?.split(/\s+/) ?? []);
 
   const isBuilt = (file: string): boolean =>
     BY_PRODUCT.test(file) || folder.survey.text(file).includes("\0");
