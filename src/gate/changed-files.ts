@@ -6,8 +6,8 @@ import { normalizeEntry } from "../registry/normalize.ts";
 import type { Registry, Task } from "../registry/types.ts";
 import { listOf } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
-import { commandsIn } from "./script-calls.ts";
-import type { Script } from "./scripts.ts";
+import { commandsIn } from "./weakening/script-calls.ts";
+import type { Script } from "./weakening/scripts.ts";
 
 /** Its path is relative to the root. */
 export interface ChangedFile extends Change {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { snapshotSchema } from "../../src/gate/snapshot.ts";
+import { snapshotSchema } from "../../src/gate/weakening/snapshot.ts";
 import { snapshotOnDisk, weakenedSince } from "../../src/project/gate/snapshots.ts";
 import { loadProject } from "../../src/project/project.ts";
 import { project } from "../support/project.ts";

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
-import { snapshotSchema } from "../../gate/snapshot.ts";
+import { snapshotSchema } from "../../gate/weakening/snapshot.ts";
 import { prepareFolders } from "../../store/evidence-folder.ts";
 import { Layout } from "../../store/layout.ts";
 import { conforms } from "../../store/record.ts";

@@ -1,7 +1,7 @@
 import { asLines, printable } from "../../render/text.ts";
 import { pathInside } from "../../support/paths.ts";
 import { HOSTS } from "../hosts.ts";
-import type { Installation } from "./outcome.ts";
+import type { Installation } from "./types.ts";
 
 export function describeInstallation(installation: Installation, isRemoval: boolean): string {
   const { root, host, path, action, dryRun, commands, text } = installation;

@@ -8,7 +8,7 @@ import { readIfPresent } from "../../support/files.ts";
 import { pathInside } from "../../support/paths.ts";
 import { commandLine } from "../../support/text.ts";
 import { launcherFor } from "./launcher.ts";
-import type { Installation, InstallRequest } from "./outcome.ts";
+import type { Installation, InstallRequest } from "./types.ts";
 
 const HEADER = "#!/bin/sh\n# Written by: checkpoint hook install git\n";
 const MISSING =

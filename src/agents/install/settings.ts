@@ -11,7 +11,7 @@ import { decodeText } from "../../support/text.ts";
 import { HOSTS, type Host, type HostName, MOMENTS, type Moment, replyOf } from "../hosts.ts";
 import { withHandler, withoutHandler } from "./handlers.ts";
 import { launcherFor } from "./launcher.ts";
-import type { Installation, InstallRequest } from "./outcome.ts";
+import type { Installation, InstallRequest } from "./types.ts";
 
 const MOST_BYTES = 4 * 2 ** 20;
 const NOTHING_LEFT = /^\s*\{\s*("version"\s*:\s*1\s*)?\}\s*$/;

@@ -40,13 +40,13 @@ export const hookCommand = defineCommand({
       if (first === "uninstall") refuseAllBut("dry-run");
       else if (target === "git") refuseAllBut("dry-run", "profile", "branch");
       else refuseAllBut("dry-run", "profile", "base", "scope");
-      const { installInTerminal } = await import("../install-hooks.ts");
+      const { installInTerminal } = await import("../hook/install.ts");
       return installInTerminal(context, target, { ...options, isRemoval: first === "uninstall" });
     }
 
     if (first === "git" && second === "pre-push") {
       refuseAllBut("profile", "branch");
-      const { verifyPush } = await import("../pre-push.ts");
+      const { verifyPush } = await import("../hook/pre-push.ts");
       return verifyPush(context, { profile: context.profile(profile), branches: branch });
     }
 
@@ -55,7 +55,7 @@ export const hookCommand = defineCommand({
     if (!host || !moment)
       throw new CheckpointError("usage", `There is no "hook ${first} ${second}". ${FORMS}`);
     refuseAllBut("profile", "base", "scope");
-    const { answerHost } = await import("../answer-host.ts");
+    const { answerHost } = await import("../hook/answer-host.ts");
     return answerHost(context, host, moment, { profile: context.profile(profile), base, scope });
   },
 
@@ -65,7 +65,7 @@ export const hookCommand = defineCommand({
     const moment = MOMENTS.find((name) => args.includes(name));
     const isForPerson = args.some((word) => word === "install" || word === "uninstall");
     if (isForPerson || args.includes("pre-push") || args.length === 0) return undefined;
-    const { answerHost, refuseUnknownCaller } = await import("../answer-host.ts");
+    const { answerHost, refuseUnknownCaller } = await import("../hook/answer-host.ts");
     const mistake = messageOf(error);
     if (host && moment) return answerHost(context, host, moment, { mistake });
     return refuseUnknownCaller(context, mistake);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { commitSnapshot, historyLength } from "../../git/snapshot.ts";
+import { commitSnapshot, historyLength } from "../../git/data-commits.ts";
 import { noteFileName, type StoredNote, supersedes } from "../../store/notes.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { readNotes } from "./notes.ts";

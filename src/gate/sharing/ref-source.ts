@@ -1,4 +1,4 @@
-import { listSnapshot, readBlobs, type StoredBlob } from "../../git/snapshot.ts";
+import { listSnapshot, readBlobs, type StoredBlob } from "../../git/data-commits.ts";
 import { remembered } from "../../support/memo.ts";
 import { MOST_RUN_BYTES, notesFolder, type SharedPlace, splitPath } from "./ref-layout.ts";
 import type { Shelf, Source } from "./shelf.ts";

@@ -1,4 +1,4 @@
-import { type Changes, holdsBytes } from "../../git/snapshot.ts";
+import { type Changes, holdsBytes } from "../../git/data-commits.ts";
 import { noteFileName, type StoredNote } from "../../store/notes.ts";
 import { remembered } from "../../support/memo.ts";
 import type { Parcel } from "./outgoing.ts";

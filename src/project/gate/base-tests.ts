@@ -1,6 +1,6 @@
-import { counterparts } from "../../gate/counterparts.ts";
-import { placesOf } from "../../gate/places.ts";
 import { executedIn, isRunOf, mostExecuted, type TestCount } from "../../gate/test-counts.ts";
+import { counterparts } from "../../gate/weakening/counterparts.ts";
+import { placesOf } from "../../gate/weakening/places.ts";
 import { anchorsOf } from "../../inputs/glob.ts";
 import type { Watcher } from "../../inputs/hasher.ts";
 import { Scan } from "../../inputs/scan.ts";

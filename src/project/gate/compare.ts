@@ -6,9 +6,9 @@ import {
   scriptChanged,
   uncovered,
 } from "../../gate/changed-files.ts";
-import { counterparts } from "../../gate/counterparts.ts";
-import { registryOf, type Snapshot } from "../../gate/snapshot.ts";
 import { fewerTests, type TestCount } from "../../gate/test-counts.ts";
+import { counterparts } from "../../gate/weakening/counterparts.ts";
+import { registryOf, type Snapshot } from "../../gate/weakening/snapshot.ts";
 import type { Change } from "../../git/changes.ts";
 import { listEntries } from "../../git/content.ts";
 import { scriptsOf } from "../../inputs/automatic.ts";

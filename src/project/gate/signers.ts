@@ -1,5 +1,5 @@
 import { relative, resolve, sep } from "node:path";
-import { signatureProblem } from "../../gate/signatures.ts";
+import { signatureProblem } from "../../gate/signing/signatures.ts";
 import { readCommitted } from "../../git/revisions.ts";
 import { SIGNING_KEY_VARIABLE } from "../../inputs/environment.ts";
 import { CheckpointError, causeOf } from "../../support/errors.ts";

@@ -1,6 +1,6 @@
-import { inputFacts } from "../../gate/input-facts.ts";
-import { registryOf, type Snapshot, takeSnapshot } from "../../gate/snapshot.ts";
-import { weakenings } from "../../gate/weakenings.ts";
+import { inputFacts } from "../../gate/weakening/input-facts.ts";
+import { registryOf, type Snapshot, takeSnapshot } from "../../gate/weakening/snapshot.ts";
+import { weakenings } from "../../gate/weakening/weakenings.ts";
 import { DiskTree } from "../../inputs/disk-tree.ts";
 import { Scan } from "../../inputs/scan.ts";
 import type { FileTree } from "../../inputs/tree.ts";

@@ -1,4 +1,4 @@
-import { type Signer, signerFor } from "../../gate/signer.ts";
+import { type Signer, signerFor } from "../../gate/signing/signer.ts";
 import { SIGNING_KEY_VARIABLE } from "../../inputs/environment.ts";
 import { pruneToSize } from "../../store/prune.ts";
 import { type Project, saveCache } from "../project.ts";

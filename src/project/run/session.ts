@@ -1,4 +1,4 @@
-import type { Signer } from "../../gate/signer.ts";
+import type { Signer } from "../../gate/signing/signer.ts";
 import { currentBranch, currentCommit } from "../../git/work-tree.ts";
 import { Scan } from "../../inputs/scan.ts";
 import { StatCache } from "../../inputs/stat-cache.ts";

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { anchorsOf, Glob, matcherOf, splitEntries } from "../inputs/glob.ts";
-import { expandBraces } from "../registry/braces.ts";
-import type { Task } from "../registry/types.ts";
-import { withoutRepeats } from "../support/text.ts";
+import { anchorsOf, Glob, matcherOf, splitEntries } from "../../inputs/glob.ts";
+import { expandBraces } from "../../registry/braces.ts";
+import type { Task } from "../../registry/types.ts";
+import { withoutRepeats } from "../../support/text.ts";
 import type { Place } from "./places.ts";
 
 // Patterns are compared by what they match, not by their text: `src` is `src/**`. To find out, each

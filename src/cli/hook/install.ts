@@ -1,10 +1,10 @@
-import type { HostName } from "../agents/hosts.ts";
-import { describeInstallation } from "../agents/install/describe.ts";
-import { installGitHook } from "../agents/install/git-hook.ts";
-import { installInSettings } from "../agents/install/settings.ts";
-import { requireRoot } from "../registry/root.ts";
-import { profileNamed } from "../registry/select.ts";
-import type { Context } from "./context.ts";
+import type { HostName } from "../../agents/hosts.ts";
+import { describeInstallation } from "../../agents/install/describe.ts";
+import { installGitHook } from "../../agents/install/git-hook.ts";
+import { installInSettings } from "../../agents/install/settings.ts";
+import { requireRoot } from "../../registry/root.ts";
+import { profileNamed } from "../../registry/select.ts";
+import type { Context } from "../context.ts";
 
 export interface InstallChoices {
   isRemoval: boolean;

@@ -1,4 +1,4 @@
-import { CheckpointError, systemCode } from "../support/errors.ts";
+import { CheckpointError, systemCode } from "../../support/errors.ts";
 
 /** Signed along with the record, so that a signature made for anything else is worthless here. */
 export const NAMESPACE = "checkpoint-run";

@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { writeDurably } from "../store/durable.ts";
-import type { Layout } from "../store/layout.ts";
-import { type RunRecord, sealedText } from "../store/record.ts";
-import { CheckpointError } from "../support/errors.ts";
-import { withTemporaryFolder } from "../support/temporary-folder.ts";
+import { writeDurably } from "../../store/durable.ts";
+import type { Layout } from "../../store/layout.ts";
+import { type RunRecord, sealedText } from "../../store/record.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import { withTemporaryFolder } from "../../support/temporary-folder.ts";
 import { keyThatSigned, readSignature } from "./signatures.ts";
 import { NAMESPACE, sshKeygen } from "./ssh-keygen.ts";
 

@@ -1,6 +1,6 @@
-import type { Expect, Registry, Task } from "../registry/types.ts";
-import { formatDuration } from "../support/duration.ts";
-import { commandLine, listOf } from "../support/text.ts";
+import type { Expect, Registry, Task } from "../../registry/types.ts";
+import { formatDuration } from "../../support/duration.ts";
+import { commandLine, listOf } from "../../support/text.ts";
 import { unmatchedEntries } from "./narrowed.ts";
 import type { Script } from "./scripts.ts";
 

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import { readStandardInput } from "../agents/standard-input.ts";
-import { type PushedBranch, pushedBranches } from "../git/hooks.ts";
-import { matcherOf } from "../inputs/glob.ts";
-import { verifyInGit } from "../project/verify-in-git.ts";
-import { isNegated } from "../registry/normalize.ts";
-import { printable } from "../render/text.ts";
-import { renderVerify } from "../render/verify.ts";
-import { CheckpointError } from "../support/errors.ts";
-import type { Context } from "./context.ts";
+import { type PushedBranch, pushedBranches } from "../../git/hooks.ts";
+import { matcherOf } from "../../inputs/glob.ts";
+import { verifyInGit } from "../../project/verify-in-git.ts";
+import { isNegated } from "../../registry/normalize.ts";
+import { printable } from "../../render/text.ts";
+import { renderVerify } from "../../render/verify.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import type { Context } from "../context.ts";
+import { readStandardInput } from "./standard-input.ts";
 
 export interface PushChoices {
   profile: string | undefined;

@@ -1,13 +1,13 @@
 import { posix } from "node:path";
-import { foldersUpToRoot } from "../inputs/automatic.ts";
-import { anchorsOf, Glob } from "../inputs/glob.ts";
-import { selectEntry } from "../inputs/select.ts";
-import type { FileTree } from "../inputs/tree.ts";
-import { readTreeText } from "../inputs/tree-text.ts";
-import { normalizePath } from "../registry/normalize.ts";
-import type { Task } from "../registry/types.ts";
-import { CheckpointError } from "../support/errors.ts";
-import { lazy, remembered } from "../support/memo.ts";
+import { foldersUpToRoot } from "../../inputs/automatic.ts";
+import { anchorsOf, Glob } from "../../inputs/glob.ts";
+import { selectEntry } from "../../inputs/select.ts";
+import type { FileTree } from "../../inputs/tree.ts";
+import { readTreeText } from "../../inputs/tree-text.ts";
+import { normalizePath } from "../../registry/normalize.ts";
+import type { Task } from "../../registry/types.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import { lazy, remembered } from "../../support/memo.ts";
 import { type Command, callsIn, commandsIn, type ScriptCall } from "./script-calls.ts";
 
 /** Settings in `.npmrc` that change what a script's text does. */

@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Layout } from "../store/layout.ts";
-import { type RunRecord, sealedText } from "../store/record.ts";
-import { readIfPresent } from "../support/files.ts";
-import { withTemporaryFolder } from "../support/temporary-folder.ts";
+import type { Layout } from "../../store/layout.ts";
+import { type RunRecord, sealedText } from "../../store/record.ts";
+import { readIfPresent } from "../../support/files.ts";
+import { withTemporaryFolder } from "../../support/temporary-folder.ts";
 import { NAMESPACE, sshKeygen } from "./ssh-keygen.ts";
 
 const LARGEST_SIGNATURE = 2 ** 20;

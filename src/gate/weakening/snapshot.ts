@@ -1,8 +1,8 @@
 import * as z from "zod";
-import type { FileTree } from "../inputs/tree.ts";
-import { parseRegistry } from "../registry/load.ts";
-import type { Registry } from "../registry/types.ts";
-import { CheckpointError } from "../support/errors.ts";
+import type { FileTree } from "../../inputs/tree.ts";
+import { parseRegistry } from "../../registry/load.ts";
+import type { Registry } from "../../registry/types.ts";
+import { CheckpointError } from "../../support/errors.ts";
 import { ScriptFinder } from "./scripts.ts";
 
 /** What the checks are at one moment. It survives `JSON.stringify`. */

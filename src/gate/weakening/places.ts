@@ -1,13 +1,13 @@
 import { posix } from "node:path";
-import { whichAreIgnored } from "../git/listing.ts";
-import { workTreeAround } from "../git/work-tree.ts";
-import { anchorsOf, splitEntries } from "../inputs/glob.ts";
-import { UNHEARD_OF_NAME } from "../inputs/ignores.ts";
-import { resolvePath } from "../inputs/resolve.ts";
-import { childPath, type FileTree } from "../inputs/tree.ts";
-import type { Task } from "../registry/types.ts";
-import { spellsOutside } from "../support/paths.ts";
-import { withoutRepeats } from "../support/text.ts";
+import { whichAreIgnored } from "../../git/listing.ts";
+import { workTreeAround } from "../../git/work-tree.ts";
+import { anchorsOf, splitEntries } from "../../inputs/glob.ts";
+import { UNHEARD_OF_NAME } from "../../inputs/ignores.ts";
+import { resolvePath } from "../../inputs/resolve.ts";
+import { childPath, type FileTree } from "../../inputs/tree.ts";
+import type { Task } from "../../registry/types.ts";
+import { spellsOutside } from "../../support/paths.ts";
+import { withoutRepeats } from "../../support/text.ts";
 
 /** An ignored place need not exist. */
 export type Place = "file" | "folder" | "ignored" | "absent";
@@ -42,7 +42,7 @@ async function ignoredAmong(paths: string[], root: string): Promise<string[]> {
 }
 
 async function ignoredWithoutGit(paths: string[], root: string): Promise<Set<string>> {
-  const { IgnoreFiles } = await import("../inputs/ignore-files.ts");
+  const { IgnoreFiles } = await import("../../inputs/ignore-files.ts");
   const rules = new IgnoreFiles(root, "");
   const ignored = new Set<string>();
   for (const path of paths) {

@@ -1,10 +1,10 @@
-import { answerHook } from "../agents/hooks/answer.ts";
-import type { GateChoices } from "../agents/hooks/visit.ts";
-import { HOSTS, type HostName, type Moment, replyOf } from "../agents/hosts.ts";
-import { readStandardInput } from "../agents/standard-input.ts";
-import { renderJson } from "../render/json.ts";
-import { renderUnjudged } from "../render/stop-message.ts";
-import type { Context } from "./context.ts";
+import { answerHook } from "../../agents/hooks/answer.ts";
+import type { GateChoices } from "../../agents/hooks/visit.ts";
+import { HOSTS, type HostName, type Moment, replyOf } from "../../agents/hosts.ts";
+import { renderJson } from "../../render/json.ts";
+import { renderUnjudged } from "../../render/stop-message.ts";
+import type { Context } from "../context.ts";
+import { readStandardInput } from "./standard-input.ts";
 
 /** The verdict is in the reply. Any exit code but 0 would mean something else to the host. */
 export async function answerHost(

@@ -1,10 +1,10 @@
-import { Glob } from "../inputs/glob.ts";
-import { storedFiles } from "../inputs/own-files.ts";
-import { withPrerequisites } from "../registry/graph.ts";
-import type { Selection } from "../registry/select.ts";
-import { REGISTRY_PATH, type Registry, reportPatterns, type Task } from "../registry/types.ts";
-import { commandLine, listOf, withoutRepeats } from "../support/text.ts";
-import type { Finding } from "../verdict/findings.ts";
+import { Glob } from "../../inputs/glob.ts";
+import { storedFiles } from "../../inputs/own-files.ts";
+import { withPrerequisites } from "../../registry/graph.ts";
+import type { Selection } from "../../registry/select.ts";
+import { REGISTRY_PATH, type Registry, reportPatterns, type Task } from "../../registry/types.ts";
+import { commandLine, listOf, withoutRepeats } from "../../support/text.ts";
+import type { Finding } from "../../verdict/findings.ts";
 import { counterparts, guardedTasks } from "./counterparts.ts";
 import {
   changedCommand,

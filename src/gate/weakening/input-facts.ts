@@ -1,15 +1,15 @@
-import { definitionOf } from "../inputs/fingerprint.ts";
-import type { InputFile } from "../inputs/hasher.ts";
-import { Scan, type ScanSubject } from "../inputs/scan.ts";
-import { StatCache } from "../inputs/stat-cache.ts";
-import type { Selection } from "../registry/select.ts";
-import { type Registry, reportPatterns, type Task } from "../registry/types.ts";
-import { canonicalJson } from "../support/digest.ts";
-import { CheckpointError } from "../support/errors.ts";
+import { definitionOf } from "../../inputs/fingerprint.ts";
+import type { InputFile } from "../../inputs/hasher.ts";
+import { Scan, type ScanSubject } from "../../inputs/scan.ts";
+import { StatCache } from "../../inputs/stat-cache.ts";
+import type { Selection } from "../../registry/select.ts";
+import { type Registry, reportPatterns, type Task } from "../../registry/types.ts";
+import { canonicalJson } from "../../support/digest.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import { recordOrReportTest } from "../written-by-checks.ts";
 import { counterparts, guardedTasks } from "./counterparts.ts";
 import { placesOf } from "./places.ts";
 import type { InputFacts } from "./weakenings.ts";
-import { recordOrReportTest } from "./written-by-checks.ts";
 
 /** Applies the earlier registry to today's files, where that can make a difference. */
 export async function inputFacts(

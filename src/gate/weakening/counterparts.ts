@@ -1,6 +1,6 @@
-import { withPrerequisites } from "../registry/graph.ts";
-import type { Selection } from "../registry/select.ts";
-import type { Registry, Task } from "../registry/types.ts";
+import { withPrerequisites } from "../../registry/graph.ts";
+import type { Selection } from "../../registry/select.ts";
+import type { Registry, Task } from "../../registry/types.ts";
 
 /** The tasks that some gate rested on: required, in a profile, named now, or needed by those. */
 export function guardedTasks(registry: Registry, { tasks: named = [] }: Selection): Task[] {
