@@ -51,13 +51,10 @@ export function commandHelp(
 }
 
 function flagRows(options: Record<string, Option<unknown>>): [string, string][] {
-  return Object.entries(options).map(([name, { declaration }]) => {
-    const value = declaration.type === "string" ? " …" : "";
+  return Object.entries(options).map(([name, { declaration, placeholder }]) => {
     const short = declaration.alias ? `-${declaration.alias}, ` : "    ";
-    return [
-      (name.length === 1 ? `-${name}` : `${short}--${name}`) + value,
-      declaration.describe ?? "",
-    ];
+    const flag = name.length === 1 ? `-${name}` : `${short}--${name}`;
+    return [placeholder ? `${flag} ${placeholder}` : flag, declaration.describe ?? ""];
   });
 }
 

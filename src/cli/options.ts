@@ -5,6 +5,8 @@ import { CheckpointError } from "../support/errors.ts";
 /** A flag as yargs should read it, and the check that turns what it read into a typed value. */
 export interface Option<T> {
   declaration: Options;
+  /** What help calls its value, as in `--timeout TIME`. */
+  placeholder?: string | undefined;
   read(value: unknown, flag: string): T;
 }
 
@@ -21,10 +23,14 @@ export function toggle(describe: string): Option<boolean | undefined> {
   return { declaration: { type: "boolean", describe }, read };
 }
 
-export function text(describe: string, alias?: string): Option<string | undefined> {
-  const repeatable = list(describe, alias);
+export function text(
+  placeholder: string,
+  describe: string,
+  alias?: string,
+): Option<string | undefined> {
+  const repeatable = list(placeholder, describe, alias);
   return {
-    declaration: repeatable.declaration,
+    ...repeatable,
     read(value, flag) {
       const [first, ...others] = repeatable.read(value, flag);
       if (others.length > 0) throw new CheckpointError("usage", `${flag} can be given only once.`);
@@ -34,8 +40,9 @@ export function text(describe: string, alias?: string): Option<string | undefine
 }
 
 /** May be given several times. */
-export function list(describe: string, alias?: string): Option<string[]> {
+export function list(placeholder: string, describe: string, alias?: string): Option<string[]> {
   return {
+    placeholder,
     declaration: { type: "string", describe, alias },
     read(value, flag) {
       const values: unknown[] = value === undefined ? [] : [value].flat();
@@ -51,22 +58,23 @@ export function wholeNumber(
   least: number,
   alias?: string,
 ): Option<number | undefined> {
-  return parsed(text(describe, alias), `a whole number of at least ${least}`, (value) =>
+  return parsed(text("N", describe, alias), `a whole number of at least ${least}`, (value) =>
     /^\d{1,15}$/.test(value) && Number(value) >= least ? Number(value) : undefined,
   );
 }
 
 /** In milliseconds. */
 export function duration(describe: string): Option<number | undefined> {
-  return parsed(text(describe), "a duration such as 500ms, 90s, 10m or 24h", parseDuration);
+  return parsed(text("TIME", describe), "a duration such as 500ms, 90s, 10m or 24h", parseDuration);
 }
 
 export function choice<T extends string>(
+  placeholder: string,
   describe: string,
   choices: readonly T[],
 ): Option<T | undefined> {
   const expected = `one of ${choices.join(", ")}`;
-  return parsed(text(`${describe}: ${choices.join(", ")}`), expected, (value) =>
+  return parsed(text(placeholder, `${describe}: ${choices.join(", ")}`), expected, (value) =>
     choices.find((candidate) => candidate === value),
   );
 }
@@ -77,7 +85,7 @@ function parsed<T>(
   parse: (value: string) => T | undefined,
 ): Option<T | undefined> {
   return {
-    declaration: option.declaration,
+    ...option,
     read(value, flag) {
       const given = option.read(value, flag);
       if (given === undefined) return undefined;
@@ -88,11 +96,17 @@ function parsed<T>(
   };
 }
 
-export const profileOption = text("Demand this profile's tasks (or set CHECKPOINT_PROFILE)");
-export const guideProfileOption = text("Prefer this profile's guides (or set CHECKPOINT_PROFILE)");
+export const profileOption = text(
+  "NAME",
+  "Demand this profile's tasks (or set CHECKPOINT_PROFILE)",
+);
+export const guideProfileOption = text(
+  "NAME",
+  "Prefer this profile's guides (or set CHECKPOINT_PROFILE)",
+);
 
 export const GLOBAL_OPTIONS = {
-  C: text("Start in this folder"),
+  C: text("DIR", "Start in this folder"),
   json: flag("Print one JSON document"),
   color: toggle("Force colour on, or off with --no-color"),
   help: flag("Show help", "h"),

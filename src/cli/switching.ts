@@ -7,7 +7,7 @@ import { flag, text, type Values } from "./options.ts";
 
 export const switchOptions = {
   guide: flag("Switch only the task's guide"),
-  profile: text("With --guide: switch this profile's guide (or set CHECKPOINT_PROFILE)"),
+  profile: text("NAME", "With --guide: whose guide (or set CHECKPOINT_PROFILE)"),
 };
 
 export async function moveSwitch(

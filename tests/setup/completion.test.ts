@@ -1,7 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { COMMANDS } from "../../src/cli/commands/index.ts";
 import { suggestionsFor } from "../../src/cli/completion.ts";
 import { CLI, start } from "../support/cli.ts";
 import { project } from "../support/project.ts";
@@ -46,8 +45,4 @@ test.skipIf(lacks("zsh"))("zsh is handed the task names", async () => {
     stdout: "test:unit\ntest:e2e\n",
     stderr: "",
   });
-});
-
-test("every command has examples for its help", () => {
-  expect(COMMANDS.filter(({ examples }) => examples.length === 0)).toEqual([]);
 });

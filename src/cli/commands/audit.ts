@@ -4,13 +4,13 @@ import { duration, flag } from "../options.ts";
 export const auditCommand = defineCommand({
   name: "audit",
   words: "<task>",
-  summary: "Trace a check, and list the files that it reads but its inputs miss",
+  summary: "Find the files that a check reads but its inputs miss",
   examples: [
     ["checkpoint audit test", "Find what to add to the inputs of test (needs Linux and strace)"],
     ["checkpoint audit test --quiet --timeout 30m", "Allow for tracing being slower"],
   ],
   options: {
-    timeout: duration("End the check after this long, whatever the registry says"),
+    timeout: duration("Use this limit instead of the task's own"),
     quiet: flag("Show only the end of a failing check's output", "q"),
   },
 

@@ -10,7 +10,7 @@ const FORMS =
 export const hookCommand = defineCommand({
   name: "hook",
   words: "<install|uninstall|host> <host|start|stop>",
-  summary: "Put the verdict where a coding agent starts and stops, or before git pushes",
+  summary: "Put the verdict before a coding agent, or before a git push",
   examples: [
     ["checkpoint hook install claude", "Set it up for Claude Code (or codex, gemini, cursor)"],
     ["checkpoint hook install codex --scope src --dry-run", "See what would be written"],
@@ -19,9 +19,9 @@ export const hookCommand = defineCommand({
   ],
   options: {
     profile: profileOption,
-    base: text("Agents: also compare the work with this revision, as verify does"),
-    scope: list("Agents: a change outside this glob shuts the gate (repeatable)"),
-    branch: list("git: verify only the branches that match this glob (repeatable)"),
+    base: text("REF", "Agents: also compare the work with this revision, as verify does"),
+    scope: list("GLOB", "Agents: a change outside this glob shuts the gate (repeatable)"),
+    branch: list("GLOB", "git: verify only the branches that match this glob (repeatable)"),
     "dry-run": flag("Show what install or uninstall would do"),
   },
 

@@ -4,7 +4,7 @@ import { flag } from "../options.ts";
 export const initCommand = defineCommand({
   name: "init",
   words: "",
-  summary: "Find this project's checks and register them, without running any",
+  summary: "Find and register this project's checks, without running any",
   examples: [
     ["checkpoint init && checkpoint run", "Get to a first verified checkpoint"],
     ["checkpoint init --dry-run", "See what it would register"],

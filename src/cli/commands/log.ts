@@ -13,7 +13,7 @@ export const logCommand = defineCommand({
   ],
   options: {
     tail: wholeNumber("Print only this many lines from the end", 0, "n"),
-    run: text("Print the log of this run"),
+    run: text("ID", "Print the log of this run"),
   },
 
   async execute({ words: [task = ""], options }, context) {

@@ -5,7 +5,7 @@ import { catchingSignals, exitCodeForSignal } from "../signals.ts";
 export const mcpCommand = defineCommand({
   name: "mcp",
   words: "",
-  summary: "Serve the checks to a coding agent over the Model Context Protocol, on stdio",
+  summary: "Serve the checks to a coding agent over MCP, on stdio",
   examples: [
     ["checkpoint mcp", "Serve the project around the working folder"],
     ["checkpoint mcp -C ~/code/shop --profile quick", "Serve another, demanding one profile"],

@@ -10,7 +10,7 @@ const MOST_INPUT_BYTES = 2 ** 16;
 export const noteCommand = defineCommand({
   name: "note",
   words: "[text..]",
-  summary: "Keep the goal and what remains on this branch, for whoever resumes",
+  summary: "Keep the goal and what remains, for whoever resumes",
   examples: [
     ['checkpoint note "Refunds work; rounding remains"', "Replace this branch's note"],
     ["checkpoint note - < plan.txt", "Take the note from standard input"],

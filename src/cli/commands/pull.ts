@@ -10,7 +10,10 @@ export const pullCommand = defineCommand({
     ["checkpoint pull --from ../artifacts", "Merge the evidence folders of CI jobs"],
   ],
   options: {
-    from: list("Read this evidence folder, or folder of them, instead of a remote (repeatable)"),
+    from: list(
+      "DIR",
+      "Read this evidence folder, or folder of them, instead of a remote (repeatable)",
+    ),
   },
 
   async execute({ words: [remote], options }, context) {

@@ -4,7 +4,7 @@ import { flag } from "../options.ts";
 export const pushCommand = defineCommand({
   name: "push",
   words: "[remote]",
-  summary: "Share today's runs through git; whoever can read the remote can read their logs",
+  summary: "Share runs and their logs with whoever can read a git remote",
   examples: [
     ["checkpoint push", "Send the runs of the files as they are, and the branch's note"],
     ["checkpoint push upstream --dry-run", "See what would go to another remote"],

@@ -18,17 +18,17 @@ const FORMAT_OF_EXTENSION: Record<string, ReportFormat> = {
 export const reportCommand = defineCommand({
   name: "report",
   words: "",
-  summary: "Write the handoff from the records: what holds, what does not, and what is next",
+  summary: "Write the handoff: what holds, what does not, and what is next",
   examples: [
     ["checkpoint report --base origin/main", "Describe a pull request"],
     ["checkpoint report -o evidence/report.html", "Make a page with history and logs"],
     ["checkpoint report --format junit", "Show the verdicts in a CI system's test view"],
   ],
   options: {
-    format: choice("The format", REPORT_FORMATS),
-    base: text("Add the files changed since the merge base with this ref, and the findings"),
+    format: choice("FORMAT", "The format", REPORT_FORMATS),
+    base: text("REF", "Add the changes since the merge base, and the findings"),
     diff: flag("With --base, add the unified diff"),
-    output: text("Write to this file, whose extension gives the default format", "o"),
+    output: text("FILE", "Write to this file; its extension implies the format", "o"),
     profile: profileOption,
   },
 

@@ -11,14 +11,14 @@ const options = {
   jobs: wholeNumber("Run this many tasks side by side (default 1)", 1, "j"),
   timeout: duration("End a check after this long, whatever the registry says"),
   wait: flag("If a task is already running, await its verdict"),
-  sign: text("Sign the passes with this SSH key (or set CHECKPOINT_SIGNING_KEY)"),
+  sign: text("KEY", "Sign the passes with this SSH key (or set CHECKPOINT_SIGNING_KEY)"),
   quiet: flag("Show only the end of a failing check's output", "q"),
 };
 
 export const runCommand = defineCommand({
   name: "run",
   words: "[task..]",
-  summary: "Run the named checks, or whatever is due, and record the results",
+  summary: "Run what is due, or the named checks, and record the results",
   examples: [
     ["checkpoint run", "Run the required checks that do not hold"],
     ["checkpoint run test --with-needs", "Run test, and first whatever it needs"],

@@ -7,7 +7,7 @@ import { flag, profileOption } from "../options.ts";
 export const statusCommand = defineCommand({
   name: "status",
   words: "[task..]",
-  summary: "Show which passes still hold, what has changed, and what to do next",
+  summary: "Show which passes still hold, and what to do next",
   examples: [
     ["checkpoint status", "See where the work stands"],
     ["checkpoint status test", "Name every file that changed since test ran"],

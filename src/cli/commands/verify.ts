@@ -10,7 +10,7 @@ import { catchingSignals, exitCodeForSignal } from "../signals.ts";
 export const verifyCommand = defineCommand({
   name: "verify",
   words: "[task..]",
-  summary: "Reread every input and log, and exit 0 only if all that is demanded holds",
+  summary: "Reread every input and log; exit 0 only if the checks hold",
   examples: [
     ["checkpoint verify", "Gate on every required check"],
     ["checkpoint verify lint test", "Gate on these two"],
@@ -19,13 +19,13 @@ export const verifyCommand = defineCommand({
   ],
   options: {
     profile: profileOption,
-    rev: text("Judge this commit instead of the working tree"),
+    rev: text("REV", "Judge this commit instead of the working tree"),
     staged: flag("Judge the index instead of the working tree"),
-    base: text("Compare the work with its merge base with this ref"),
-    scope: list("With --base, let only files that match this glob change (repeatable)"),
+    base: text("REF", "Compare the work with its merge base with this ref"),
+    scope: list("GLOB", "With --base, let only files that match this glob change (repeatable)"),
     strict: flag("Let findings that only warn shut the gate"),
-    allow: list("Waive a finding, as CODE or CODE:task (repeatable)"),
-    signers: text("Accept only passes signed by a key in this allowed_signers file"),
+    allow: list("CODE", "Waive a finding, as CODE or CODE:task (repeatable)"),
+    signers: text("FILE", "Accept only passes signed by a key in this allowed_signers file"),
     verbose: flag("List every task and every changed file", "v"),
   },
 
