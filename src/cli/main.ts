@@ -1,6 +1,6 @@
 import { errorDocument, renderJson } from "../render/json.ts";
 import { printable } from "../render/text.ts";
-import { CheckpointError, messageOf, systemCode } from "../support/errors.ts";
+import { CheckpointError, codeOf, messageOf } from "../support/errors.ts";
 import { VERSION } from "../support/version.ts";
 import type { Command } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
@@ -84,16 +84,13 @@ async function showHelp(
 function reportError(error: unknown, context: Context): number {
   context.progress.stop();
   context.github?.closeFences();
-  const isExpected = error instanceof CheckpointError || systemCode(error) !== undefined;
-  const fallbackCode = isExpected ? "system-error" : "internal-error";
-  const code = error instanceof CheckpointError ? error.code : fallbackCode;
   const message = messageOf(error);
-  if (context.isJson) context.stdout.write(renderJson(errorDocument(code, message)));
+  if (context.isJson) context.stdout.write(renderJson(errorDocument(error)));
   else
     context.stderr.line(
       `${context.stderr.style.red("error")}: ${message.split("\n  ").map(printable).join("\n  ")}`,
     );
-  if (!isExpected && error instanceof Error)
+  if (codeOf(error) === "internal-error" && error instanceof Error)
     context.stderr.line(`This is a bug in checkpoint:\n${error.stack}`);
   return BAD_INPUT;
 }

@@ -33,6 +33,22 @@ export async function catchingSignals<T>(
   }
 }
 
+/** The result, or the exit code for a signal once the work has removed its temporary files. */
+export function unlessInterrupted<T>(
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T | number> {
+  return catchingSignals(async ({ signal }) => {
+    try {
+      const result = await work(signal);
+      signal.throwIfAborted();
+      return result;
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      return exitCodeForSignal(signal.reason);
+    }
+  });
+}
+
 /** Node would wait for a stalled reader of our output for ever, though we were asked to end. */
 export function exitSoon(): void {
   setTimeout(() => process.exit(), LAST_WORDS_MS).unref();

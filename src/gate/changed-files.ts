@@ -6,8 +6,14 @@ import { normalizeEntry } from "../registry/normalize.ts";
 import type { Registry, Task } from "../registry/types.ts";
 import { listOf } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
-import { commandsIn } from "./weakening/script-calls.ts";
+import { type Command, commandsIn } from "./weakening/script-calls.ts";
 import type { Script } from "./weakening/scripts.ts";
+
+/** Programs whose commands are written in a file of a fixed name. */
+const RECIPE_FILES = new Map([
+  ["make", ["GNUmakefile", "makefile", "Makefile"]],
+  ["just", ["justfile", "Justfile", ".justfile"]],
+]);
 
 /** Its path is relative to the root. */
 export interface ChangedFile extends Change {
@@ -65,15 +71,17 @@ export function outOfScope(changes: readonly Change[], scope: readonly string[])
   return [{ code: "out-of-scope", task: null, message, paths, effect: "blocks" }];
 }
 
-/** A check's own scripts are what the first two words of its command, or of a package script's, name. */
+/** `own.files` are those that its argv names. The rest are read from its commands. */
 export function scriptChanged(
   task: Task,
   own: { files: string[]; packageScripts: Script[] },
   changes: readonly Change[],
 ): Finding[] {
-  const called = own.packageScripts
-    .flatMap(({ file, text }) => commandsIn(text, posix.dirname(file)))
-    .flatMap(({ words, folder }) => words.slice(0, 2).map((word) => posix.join(folder, word)));
+  const commands: Command[] = [
+    { words: task.argv, folder: task.cwd },
+    ...own.packageScripts.flatMap(({ file, text }) => commandsIn(text, posix.dirname(file))),
+  ];
+  const called = commands.flatMap(filesRunBy);
   const scripts = new Set([...own.files, ...called].map((path) => path.normalize()));
   const paths = changes
     .filter(({ path, change }) => change === "modified" && scripts.has(path))
@@ -81,6 +89,11 @@ export function scriptChanged(
   if (paths.length === 0) return [];
   const message = `${listOf(paths)}, which it runs, ${paths.length === 1 ? "was" : "were"} edited`;
   return [{ code: "script-changed", task: task.name, message, paths, effect: "warns" }];
+}
+
+function filesRunBy({ words, folder }: Command): string[] {
+  const names = RECIPE_FILES.get(words[0] ?? "") ?? words.slice(0, 2);
+  return names.map((name) => posix.join(folder, name));
 }
 
 function pathOf({ path }: Change): string {

@@ -4,7 +4,7 @@ import { byteOrder, systemPath } from "../support/raw-names.ts";
 import { withTemporaryFolder } from "../support/temporary-folder.ts";
 import { type Content, emptyObject, type GitEntry, parseRawDiff } from "./content.ts";
 import { type GitOptions, git } from "./git.ts";
-import { fieldsOf } from "./listing.ts";
+import { fieldsOf, rowsOf } from "./listing.ts";
 import { addToIndex, PRIVATELY } from "./private-index.ts";
 import type { Repository } from "./revisions.ts";
 import { isLinkedWorktree, workTreeAt } from "./work-tree.ts";
@@ -117,12 +117,11 @@ async function exposeToDiff(untracked: string[], options: GitOptions): Promise<v
     emptyObject("blob", options.cwd),
   ]);
   const entries: GitEntry[] = untracked.map((path) => ({ mode: "100644", id, path }));
-  for (const line of fieldsOf(listing).filter((line) => /^[hsS]/.test(line))) {
-    const tab = line.indexOf("\t");
-    const [tag, mode = "", id = ""] = line.slice(0, tab).split(" ");
-    const path = line.slice(tab + 1);
+  for (const { words, path } of rowsOf(listing)) {
+    const [tag, mode = "", id = ""] = words;
     // What a sparse checkout leaves out has not been removed.
-    if (tag === "h" || isPresent(join(options.cwd, path))) entries.push({ mode, id, path });
+    const isSkipped = (tag === "S" || tag === "s") && isPresent(join(options.cwd, path));
+    if (tag === "h" || isSkipped) entries.push({ mode, id, path });
   }
   if (entries.length > 0) await addToIndex(entries, options);
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { CheckpointError } from "../support/errors.ts";
 import { listOf } from "../support/text.ts";
 import { type GitOptions, git } from "./git.ts";
-import { fieldsOf } from "./listing.ts";
+import { fieldsOf, rowsOf } from "./listing.ts";
 import type { Repository } from "./revisions.ts";
 
 /** Files as git holds them. */
@@ -31,11 +31,7 @@ export async function listEntries(
   if (content.kind === "index")
     return listStaged({ cwd: top, env: { GIT_INDEX_FILE: content.file } });
   const output = await git(["ls-tree", "-r", "-z", content.commit], { cwd: top });
-  return fieldsOf(output).map((line) => {
-    const tab = line.indexOf("\t");
-    const [mode = "", , id = ""] = line.slice(0, tab).split(" ");
-    return { mode, id, path: line.slice(tab + 1) };
-  });
+  return rowsOf(output).map(({ words: [mode = "", , id = ""], path }) => ({ mode, id, path }));
 }
 
 /** Unlike `ls-files`, a diff against nothing leaves out what `git add -N` has only announced. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { CheckpointError } from "../support/errors.ts";
 import { encodeName } from "../support/raw-names.ts";
 import { git } from "./git.ts";
-import { fieldsOf } from "./listing.ts";
+import { rowsOf } from "./listing.ts";
 
 // Commits that are read and written as plain data: no index, filter, hook or identity is involved.
 
@@ -14,19 +14,18 @@ export interface StoredBlob {
   size: number | null;
 }
 
-export interface Changes {
+export interface Edits {
   write: Map<string, Buffer>;
   remove: Set<string>;
 }
 
 /** Every file of the commit, by path. */
-export async function listSnapshot(cwd: string, commit: string): Promise<Map<string, StoredBlob>> {
+export async function listBlobs(cwd: string, commit: string): Promise<Map<string, StoredBlob>> {
   const output = await git(["ls-tree", "-r", "-l", "-z", "--full-tree", commit], { cwd });
   const files = new Map<string, StoredBlob>();
-  for (const entry of fieldsOf(output)) {
-    const tab = entry.indexOf("\t");
-    const [mode = "", , id = "", size] = entry.slice(0, tab).split(/ +/);
-    files.set(entry.slice(tab + 1), { id, size: mode.startsWith("100") ? Number(size) : null });
+  for (const { words, path } of rowsOf(output)) {
+    const [mode = "", , id = "", size] = words;
+    files.set(path, { id, size: mode.startsWith("100") ? Number(size) : null });
   }
   return files;
 }
@@ -56,10 +55,10 @@ export async function historyLength(cwd: string, commit: string): Promise<number
   return Number((await git(["rev-list", "--count", commit, "--"], { cwd })).toString());
 }
 
-/** Writes a commit that has the files of `base` with `changes`, and that no ref points at. */
-export async function commitSnapshot(
+/** Writes a commit that has the files of `base` with the edits, and that no ref points at. */
+export async function commitEdits(
   cwd: string,
-  { write, remove }: Changes,
+  { write, remove }: Edits,
   { base, keepsHistory }: { base: string | null; keepsHistory: boolean },
 ): Promise<string> {
   const script: (string | Buffer)[] = [

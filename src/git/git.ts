@@ -10,9 +10,11 @@ export interface GitOptions {
   skipsHooks?: boolean;
 }
 
-export type GitResult =
-  | { kind: "ran"; exitCode: number | null; stdout: Buffer; stderr: string }
-  | { kind: "not-installed" };
+export interface GitResult {
+  exitCode: number | null;
+  stdout: Buffer;
+  stderr: string;
+}
 
 /** What `git rev-parse --local-env-vars` lists, and what git adds for its hooks. */
 const LOCAL_VARIABLES = new Set([
@@ -46,14 +48,25 @@ function gitEnvironment(extra: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv
     ...withoutGitLocals(process.env),
     GIT_CONFIG_COUNT,
     GIT_CONFIG_PARAMETERS,
+    // Editors set these, and they reach hooks. They change what our paths mean, or make git fail.
+    GIT_LITERAL_PATHSPECS: undefined,
+    GIT_GLOB_PATHSPECS: undefined,
+    GIT_NOGLOB_PATHSPECS: undefined,
+    GIT_ICASE_PATHSPECS: undefined,
     GIT_OPTIONAL_LOCKS: "0",
     LC_ALL: "C",
     ...extra,
   };
 }
 
-/** Uses `node:child_process` rather than execa, which takes longer to load than git to answer. */
-export function tryGit(args: readonly string[], options: GitOptions): Promise<GitResult> {
+/**
+ * Nothing if git cannot be started. This uses `node:child_process` rather than execa, which takes
+ * longer to load than git to answer.
+ */
+export function spawnGit(
+  args: readonly string[],
+  options: GitOptions,
+): Promise<GitResult | undefined> {
   return new Promise((resolve) => {
     // A repository's fsmonitor setting names a program, and reading must not start one.
     const settings = ["-c", "core.fsmonitor=false"];
@@ -70,10 +83,10 @@ export function tryGit(args: readonly string[], options: GitOptions): Promise<Gi
     child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
     // If git stops reading early, its exit code tells why.
     child.stdin?.on("error", () => {}).end(options.input);
-    child.on("error", () => resolve({ kind: "not-installed" }));
+    child.on("error", () => resolve(undefined));
     child.on("close", (exitCode) => {
       const output = { stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
-      resolve({ kind: "ran", exitCode, ...output });
+      resolve({ exitCode, ...output });
     });
   });
 }
@@ -83,16 +96,28 @@ export async function askGit(
   args: readonly string[],
   options: GitOptions,
 ): Promise<Buffer | undefined> {
-  const result = await tryGit(args, options);
-  return result.kind === "ran" && result.exitCode === 0 ? result.stdout : undefined;
+  const result = await spawnGit(args, options);
+  return result?.exitCode === 0 ? result.stdout : undefined;
+}
+
+/** A short answer as text, or nothing if there is none. */
+export async function askGitText(
+  args: readonly string[],
+  cwd: string,
+): Promise<string | undefined> {
+  return (await askGit(args, { cwd }))?.toString().trim() || undefined;
+}
+
+/** How git ended, for callers that read its failures. */
+export async function tryGit(args: readonly string[], options: GitOptions): Promise<GitResult> {
+  const result = await spawnGit(args, options);
+  if (result) return result;
+  throw new CheckpointError("missing-program", "This needs git. Install it and put it on PATH.");
 }
 
 /** Git's output, where the operation cannot go on without it. */
 export async function git(args: readonly string[], options: GitOptions): Promise<Buffer> {
   const result = await tryGit(args, options);
-  if (result.kind === "not-installed") {
-    throw new CheckpointError("missing-program", "This needs git. Install it and put it on PATH.");
-  }
   if (result.exitCode !== 0) {
     const command = args.find((arg, at) => arg !== "-c" && args[at - 1] !== "-c");
     throw new CheckpointError("git-failed", `git ${command} failed: ${result.stderr.trim()}`);

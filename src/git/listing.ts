@@ -1,11 +1,19 @@
 import { decodeName, encodeName } from "../support/raw-names.ts";
-import { askGit, tryGit } from "./git.ts";
+import { askGit, spawnGit } from "./git.ts";
 
 // Paths here are relative to the folder that is asked about.
 
 /** The fields of git's `-z` output. */
 export function fieldsOf(output: Buffer): string[] {
   return decodeName(output).split("\0").slice(0, -1);
+}
+
+/** The entries of `ls-tree -z` or `ls-files -z --stage`: some words, a tab and a path. */
+export function rowsOf(output: Buffer): { words: string[]; path: string }[] {
+  return fieldsOf(output).map((row) => {
+    const tab = row.indexOf("\t");
+    return { words: row.slice(0, tab).split(/ +/), path: row.slice(tab + 1) };
+  });
 }
 
 /** What git ignores and does not track. A folder ends in "/". Nothing if git cannot say. */
@@ -19,8 +27,14 @@ export async function listIgnored(folder: string): Promise<string[] | undefined>
 export async function whichAreIgnored(folder: string, paths: string[]): Promise<Set<string>> {
   // "./" keeps a leading colon from being read as pathspec magic.
   const input = encodeName(paths.map((path) => `./${path}\0`).join(""));
-  const result = await tryGit(["check-ignore", "-z", "--stdin"], { cwd: folder, input });
-  const ignored = result.kind === "ran" ? fieldsOf(result.stdout) : [];
+  const result = await spawnGit(["check-ignore", "-z", "--stdin"], { cwd: folder, input });
+  // Git gives up at a path that it cannot speak for, which must not silence it on the others.
+  if (paths.length > 1 && /beyond a symbolic link|is in submodule/.test(result?.stderr ?? "")) {
+    const half = Math.floor(paths.length / 2);
+    const first = await whichAreIgnored(folder, paths.slice(0, half));
+    return new Set([...first, ...(await whichAreIgnored(folder, paths.slice(half)))]);
+  }
+  const ignored = result ? fieldsOf(result.stdout) : [];
   return new Set(ignored.map((path) => path.slice("./".length)));
 }
 

@@ -1,31 +1,49 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sha256 } from "../support/digest.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { askGit, type GitResult, git, tryGit } from "./git.ts";
+import { askGitText, type GitResult, git, tryGit } from "./git.ts";
 import { currentBranch } from "./work-tree.ts";
 
 const MOST_FETCHES = 3;
 const RACE_PAUSE_MS = 100;
 
-type Ran = Extract<GitResult, { kind: "ran" }>;
+export type Direction = "push" | "pull";
 
-/** The current branch's remote, or the only one, or `origin`. */
-export async function defaultRemote(cwd: string): Promise<string> {
+export interface Remote {
+  /** As the user knows it: a name or a URL. */
+  name: string;
+  /** What git is given. */
+  address: string;
+}
+
+/** Without a name, the remote that `git push` or `git pull` would use. */
+export async function findRemote(
+  cwd: string,
+  given: string | undefined,
+  direction: Direction,
+): Promise<Remote> {
+  const name = given ?? (await defaultRemote(cwd, direction));
+  if (direction === "pull") return { name, address: name };
+  // What a push builds on has to be read from where it goes, which a remote may set apart.
+  const urls = await askGitText(["config", "--get-all", `remote.${name}.pushurl`], cwd);
+  return { name, address: urls?.split("\n")[0] ?? name };
+}
+
+async function defaultRemote(cwd: string, direction: Direction): Promise<string> {
   const remotes = linesOf(await git(["remote"], { cwd }));
-  const branch = await currentBranch(cwd);
-  const setting = branch && (await askGit(["config", `branch.${branch}.remote`], { cwd }));
-  const preferred = [...(setting ? linesOf(setting) : []), "origin"];
-  const remote = remotes.length === 1 ? remotes[0] : preferred.find((r) => remotes.includes(r));
-  if (remote !== undefined) return remote;
+  const [first, second] = remotes;
+  if (first !== undefined && second === undefined) return first;
+
+  const branch = `branch.${(await currentBranch(cwd)) ?? ""}`;
+  const forPushing = direction === "push" ? [`${branch}.pushRemote`, "remote.pushDefault"] : [];
+  for (const key of [...forPushing, `${branch}.remote`]) {
+    const name = await askGitText(["config", key], cwd);
+    if (name !== undefined && remotes.includes(name)) return name;
+  }
+  if (remotes.includes("origin")) return "origin";
   const problem = remotes.length > 0 ? "several remotes, and none is origin" : "no remote";
   const message = `This repository has ${problem}. Give a remote's name or URL after the command.`;
   throw new CheckpointError("usage", message);
-}
-
-/** What a push builds on has to be read from where it goes, which a remote may set apart. */
-export async function pushTarget(cwd: string, remote: string): Promise<string> {
-  const setting = await askGit(["config", "--get-all", `remote.${remote}.pushurl`], { cwd });
-  return (setting && linesOf(setting)[0]) ?? remote;
 }
 
 /** A URL may carry a token. */
@@ -43,7 +61,7 @@ export class RemoteRef {
   /** Keeps what was last seen, so that git transfers only what is new. */
   readonly #localCopy: string;
 
-  constructor(cwd: string, ref: string, remote: { name: string; address: string }) {
+  constructor(cwd: string, ref: string, remote: Remote) {
     this.cwd = cwd;
     this.label = withoutCredentials(remote.name);
     this.#remote = remote.address;
@@ -76,7 +94,8 @@ export class RemoteRef {
   /** Points the ref at `commit`, unless someone has moved it from `expected`. */
   async swap(expected: string | null, commit: string): Promise<"swapped" | "moved"> {
     const result = await this.#git([
-      ...["push", "--porcelain", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"],
+      ...["push", "--porcelain", "--no-verify", "--no-signed"],
+      ...["--no-follow-tags", "--recurse-submodules=no"],
       `--force-with-lease=${this.#ref}:${expected ?? ""}`,
       ...["--", this.#remote, `${commit}:${this.#ref}`],
     ]);
@@ -100,18 +119,16 @@ export class RemoteRef {
     return line?.split("\t")[0] ?? null;
   }
 
-  async #lastSeen(): Promise<string | undefined> {
+  #lastSeen(): Promise<string | undefined> {
     const args = ["rev-parse", "--verify", "--quiet", `${this.#localCopy}^{commit}`];
-    return (await askGit(args, { cwd: this.cwd }))?.toString().trim();
+    return askGitText(args, this.cwd);
   }
 
-  async #git(args: string[]): Promise<Ran> {
-    const result = await tryGit(args, { cwd: this.cwd, skipsHooks: true });
-    if (result.kind === "ran") return result;
-    throw new CheckpointError("missing-program", "This needs git. Install it and put it on PATH.");
+  #git(args: string[]): Promise<GitResult> {
+    return tryGit(args, { cwd: this.cwd, skipsHooks: true });
   }
 
-  #failure(action: string, { stderr }: Ran): CheckpointError {
+  #failure(action: string, { stderr }: GitResult): CheckpointError {
     const said = withoutCredentials(stderr).trim().replace(/\s+/g, " ");
     const message = `Cannot ${action} ${this.label}. Check the remote's name and your access to ${this.#ref}. Git says: ${said}`;
     return new CheckpointError("git-failed", message);

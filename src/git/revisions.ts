@@ -1,7 +1,7 @@
 import { CheckpointError } from "../support/errors.ts";
 import { pathInside } from "../support/paths.ts";
 import { commandLine, shorten } from "../support/text.ts";
-import { askGit, git } from "./git.ts";
+import { askGitText, git, tryGit } from "./git.ts";
 import { workTreeAround } from "./work-tree.ts";
 
 /** A folder's place in its repository. */
@@ -29,19 +29,30 @@ export async function repositoryAround(folder: string): Promise<Repository> {
 export async function findCommit({ top }: Repository, ref: string): Promise<string | undefined> {
   // No ref starts with a dash, and git would take one that did for an option.
   if (/^[-^]|\0/.test(ref)) return undefined;
-  const resolve = (name: string): Promise<string | undefined> =>
-    lineFrom(top, ["rev-parse", "--verify", "--quiet", name]);
   // In two steps, since a suffix would become part of a search such as ":/subject".
-  const object = await resolve(ref);
-  return object && resolve(`${object}^{commit}`);
+  const object = await objectNamed(top, ref);
+  return object && objectNamed(top, `${object}^{commit}`);
 }
 
 export async function requireCommit(repository: Repository, ref: string): Promise<string> {
   const commit = await findCommit(repository, ref);
-  if (commit !== undefined) return commit;
+  if (commit !== undefined) {
+    if (ref !== commit) await requireUnambiguous(repository, ref);
+    return commit;
+  }
   const fetch = await fetchCommand(repository, ref);
   const where = repository.isShallow ? "this shallow clone" : "this repository";
   const message = `No commit "${shorten(ref, 80)}" in ${where}. Check the name, or fetch it: ${fetch}`;
+  throw new CheckpointError("unknown-revision", message);
+}
+
+/** Git would take a tag or a local branch called `origin/main` before the remote's, and only warn. */
+async function requireUnambiguous({ top }: Repository, ref: string): Promise<void> {
+  const args = ["-c", "core.warnAmbiguousRefs=true", "rev-parse", "--verify", ref];
+  const { stderr } = await tryGit(args, { cwd: top });
+  const name = /refname '(.+)' is ambiguous/.exec(stderr)?.[1];
+  if (name === undefined) return;
+  const message = `Several refs are called ${name}. Give one's full name, as listed by: ${commandLine(["git", "show-ref", name])}`;
   throw new CheckpointError("unknown-revision", message);
 }
 
@@ -52,7 +63,7 @@ export async function requireMergeBase(
   heads: string[],
 ): Promise<string> {
   const { top, isShallow } = repository;
-  const found = await lineFrom(top, ["merge-base", base.commit, ...heads]);
+  const found = await askGitText(["merge-base", base.commit, ...heads], top);
   if (found !== undefined && !isShallow) return found;
   if (found !== undefined) {
     // History that is cut off between the tips and this commit could hide a nearer one.
@@ -80,9 +91,19 @@ export async function readCommitted(
   return isFile ? output.subarray(start, -1) : undefined;
 }
 
+/** Whether the commit, or any that led to it, has a file at `path` from the top. */
+export async function hasEverHeld(top: string, commit: string, path: string): Promise<boolean> {
+  const args = ["rev-list", "-1", "--full-history", commit, "--", `:(literal)${path}`];
+  return (await git(args, { cwd: top })).length > 0;
+}
+
+function objectNamed(top: string, name: string): Promise<string | undefined> {
+  return askGitText(["rev-parse", "--verify", "--quiet", name], top);
+}
+
 /** It names the destination, because a clone of one branch would otherwise store no other. */
 async function fetchCommand({ top, isShallow }: Repository, ref: string): Promise<string> {
-  const remotes = (await lineFrom(top, ["remote"]))?.split("\n") ?? [];
+  const remotes = (await askGitText(["remote"], top))?.split("\n") ?? [];
   const name = ref.replace(/^refs\/(remotes|heads)\//, "").replace(/[~^].*/s, "");
   const named = [...remotes, "origin"].find((remote) => name.startsWith(`${remote}/`));
   const remote = named ?? (remotes.includes("origin") ? "origin" : (remotes[0] ?? "origin"));
@@ -93,12 +114,8 @@ async function fetchCommand({ top, isShallow }: Repository, ref: string): Promis
   } else if (/^[0-9a-f]{40,64}$/.test(name)) {
     words.push(name);
   } else if (/^(?!HEAD$|[0-9a-f]{7,}$)\w[\w./-]*$/.test(name)) {
-    const isHere = await lineFrom(top, ["rev-parse", "--verify", "--quiet", name]);
+    const isHere = await objectNamed(top, name);
     if (!isHere) words.push(`${name}:${name}`);
   }
   return commandLine(words);
-}
-
-async function lineFrom(cwd: string, args: string[]): Promise<string | undefined> {
-  return (await askGit(args, { cwd }))?.toString().trim() || undefined;
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { foldersUpFrom } from "../support/paths.ts";
-import { askGit } from "./git.ts";
+import { askGitText } from "./git.ts";
 
 // `status` asks these on every call, so the common cases are read from `.git` without a process.
 
@@ -40,7 +40,7 @@ export async function currentBranch(folder: string): Promise<string | null> {
   const branch = /^ref: refs\/heads\/(.+)/.exec(head)?.[1] ?? null;
   // The reftable format keeps this placeholder in HEAD.
   if (branch !== ".invalid") return branch;
-  return firstLine(await askGit(["symbolic-ref", "--short", "-q", "HEAD"], { cwd: folder }));
+  return (await askGitText(["symbolic-ref", "--short", "-q", "HEAD"], folder)) ?? null;
 }
 
 /** A rebase detaches HEAD until it ends. */
@@ -55,7 +55,7 @@ export function branchBeingRebased(folder: string): string | null {
 
 export async function currentCommit(folder: string): Promise<string | null> {
   if (!workTreeAround(folder)) return null;
-  return firstLine(await askGit(["rev-parse", "--verify", "-q", "HEAD"], { cwd: folder }));
+  return (await askGitText(["rev-parse", "--verify", "-q", "HEAD"], folder)) ?? null;
 }
 
 /** Git sets `core.fileMode` to false where the file system cannot keep an executable bit. */
@@ -63,12 +63,7 @@ export async function trustsFileModes(workTree: WorkTree): Promise<boolean> {
   const config = textOf(join(workTree.commonDir, "config"));
   const settings = config.match(/^\s*(filemode|worktreeconfig|\[include).*/gim) ?? [];
   if (settings.length === 1 && /filemode\s*=\s*true\s*$/i.test(settings.join())) return true;
-  const answer = await askGit(["config", "--type=bool", "core.fileMode"], { cwd: workTree.top });
-  return firstLine(answer) !== "false";
-}
-
-function firstLine(output: Buffer | undefined): string | null {
-  return output?.toString().trim() || null;
+  return (await askGitText(["config", "--type=bool", "core.fileMode"], workTree.top)) !== "false";
 }
 
 function textOf(location: string): string {

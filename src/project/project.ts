@@ -15,7 +15,11 @@ export interface Project {
 }
 
 export function loadProject(folder: string, env: NodeJS.ProcessEnv): Project {
-  const root = requireRoot(folder);
+  return projectAt(requireRoot(folder), env);
+}
+
+/** With no search, which could end at another project if this one's registry is gone. */
+export function projectAt(root: string, env: NodeJS.ProcessEnv): Project {
   return projectWith(root, loadRegistry(root), env);
 }
 

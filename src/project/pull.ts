@@ -4,7 +4,7 @@ import { type Arrivals, type Intake, importRuns } from "../gate/sharing/incoming
 import { importNotes, type NoteProblem } from "../gate/sharing/notes.ts";
 import { sharedPlace } from "../gate/sharing/ref-layout.ts";
 import { fetchRef, refSource } from "../gate/sharing/ref-source.ts";
-import type { Source } from "../gate/sharing/shelf.ts";
+import type { Source, Sourced } from "../gate/sharing/shelf.ts";
 import type { Watcher } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
@@ -15,7 +15,7 @@ import { pruneTask } from "../store/prune.ts";
 import { shortFingerprint } from "../store/run-names.ts";
 import { readState, updateState } from "../store/state.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { fileNameFor } from "../support/file-names.ts";
+import { fileNameFor, nameOfFile } from "../support/file-names.ts";
 import { withoutRepeats } from "../support/text.ts";
 import { loadCache, type Project, saveCache } from "./project.ts";
 import { latestIntactRun, restoreLatestLog } from "./restore.ts";
@@ -24,7 +24,7 @@ import { latestIntactRun, restoreLatestLog } from "./restore.ts";
 const LOCK_WAIT_MS = 1000;
 
 export interface PullOptions extends Watcher {
-  /** A name or URL. By default the branch's remote, or the only one, or `origin`. */
+  /** A name or URL. By default, the remote that `git pull` would use. */
   remote?: string | undefined;
   /** Folders to read instead of a remote. */
   from?: readonly string[] | undefined;
@@ -40,8 +40,8 @@ export interface Pull extends Arrivals {
   sources: string[];
   /** The branches whose note changed. */
   notes: string[];
-  noteProblems: NoteProblem[];
-  /** Folders of runs that belong to no task in this registry. */
+  noteProblems: Sourced<NoteProblem>[];
+  /** Tasks that the sources have runs of, and this registry lacks. */
   unknownTasks: string[];
   /** Running here. Their history has grown; the runner will write their state and log. */
   busy: string[];
@@ -95,7 +95,7 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
     problems: all.flatMap(({ problems }) => problems),
     notes: notes.branches,
     noteProblems: notes.problems,
-    unknownTasks: [...offered],
+    unknownTasks: [...offered].map(nameOfFile),
     busy,
   };
 }

@@ -11,7 +11,7 @@ import { noteBranch } from "./note.ts";
 import { loadCache, type Project, saveCache } from "./project.ts";
 
 export interface PushOptions extends Watcher {
-  /** A name or URL. By default the branch's remote, or the only one, or `origin`. */
+  /** A name or URL. By default, the remote that `git push` would use. */
   remote?: string | undefined;
   dryRun?: boolean | undefined;
 }
@@ -57,7 +57,7 @@ export async function push(project: Project, options: PushOptions = {}): Promise
     problems,
     notes: isNoteSent && branch !== null ? [branch] : [],
     noteProblems:
-      read?.kind === "damaged" ? [{ file: notePath(layout, branch), message: read.cause }] : [],
+      read?.kind === "damaged" ? [{ path: notePath(layout, branch), message: read.cause }] : [],
     expired: expired.length,
   };
 }

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { type GitEntry, listEntries, type StoredContent, stagedContent } from "../git/content.ts";
-import { type Repository, repositoryAround, requireCommit } from "../git/revisions.ts";
+import { hasEverHeld, type Repository, repositoryAround, requireCommit } from "../git/revisions.ts";
+import { workTreeAround } from "../git/work-tree.ts";
 import { withGitTree } from "../inputs/git-tree.ts";
 import { Scan } from "../inputs/scan.ts";
 import { StatCache } from "../inputs/stat-cache.ts";
@@ -28,7 +29,7 @@ export async function verifyInGit(
   const around = await repositoryAround(folder);
   const { content, judged, label } = await targetOf(around, env, options.rev);
   const entries = await listEntries(around, content);
-  const { root, prefix } = findRoot(folder, around, entries);
+  const { root, prefix } = rootAmong(folder, around, entries);
 
   return withGitTree({ ...around, prefix }, root, entries, async (tree) => {
     const text = await registryInGit(root, tree, label);
@@ -38,9 +39,17 @@ export async function verifyInGit(
     }
     const project = projectWith(root, parseRegistry(text, `${REGISTRY_PATH} in ${label}`), env);
     const scan = new Scan(project, new StatCache(), { ...options, tree });
-    const report = { ...(await judge(project, scan, content, options)), judged };
-    return withAdvice(report, { project, scan, folder, label });
+    const report = await judge(project, scan, content, options);
+    // A commit need not be on the branch that is checked out.
+    const branch = judged.kind === "commit" ? null : report.branch;
+    return withAdvice({ ...report, branch, judged }, { project, scan, folder, label });
   });
+}
+
+/** False for a branch of web pages, say, but not for one whose registry was deleted. */
+export async function hasEverHadRegistry(root: string, commit: string): Promise<boolean> {
+  const top = workTreeAround(root)?.top ?? root;
+  return hasEverHeld(top, commit, posix.join(pathInside(top, root) ?? "", REGISTRY_PATH));
 }
 
 async function targetOf(
@@ -61,7 +70,7 @@ async function targetOf(
 }
 
 /** A registry that is only on disk ends the search too, so that no outer project speaks for it. */
-function findRoot(
+function rootAmong(
   folder: string,
   { top }: Repository,
   entries: readonly GitEntry[],

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { effectsOf, type Policy } from "../gate/effects.ts";
 import type { Content } from "../git/content.ts";
 import type { Watcher } from "../inputs/hasher.ts";
@@ -18,7 +19,7 @@ export interface VerifyOptions extends Selection, Watcher, Policy {
   base?: string | undefined;
   /** Globs that every changed file must match. Needs `base`. */
   scope?: readonly string[] | undefined;
-  /** The path of an allowed_signers file. Only passes that one of its keys signed count. */
+  /** An allowed_signers file, relative to the root. Only passes signed by one of its keys count. */
   signers?: string | undefined;
   /** List the tasks that are not demanded too. The verdict stays the same. */
   listsAllTasks?: boolean | undefined;
@@ -30,7 +31,7 @@ export type Judged =
 export interface VerifyReport extends StatusReport {
   judged: Judged;
   base: BaseComparison | null;
-  /** The file that signatures were checked against, as it was named. */
+  /** The absolute path of the file that signatures were checked against. */
   signers: string | null;
 }
 
@@ -66,9 +67,8 @@ export async function judge(
   const demanded = demandedTasks(registry, options);
   const base = options.base === undefined ? undefined : await findBase(root, options.base, content);
 
-  const { signers } = options;
-  const checkSignature =
-    signers === undefined ? undefined : await signatureCheckFor(project, signers, base);
+  const signers = options.signers === undefined ? null : resolve(root, options.signers);
+  const checkSignature = signers ? await signatureCheckFor(project, signers, base) : undefined;
 
   const assessor = new Assessor(project, scan, checkSignature);
   const shown = options.listsAllTasks ? [...registry.tasks.values()] : demanded;
@@ -84,6 +84,6 @@ export async function judge(
     ok: report.ok && findings.every(({ effect }) => effect !== "blocks"),
     findings,
     base: compared?.comparison ?? null,
-    signers: signers ?? null,
+    signers,
   };
 }

@@ -1,3 +1,5 @@
+import { codeOf, messageOf } from "../support/errors.ts";
+
 // JSON.stringify leaves these as they are, but a terminal or a CI runner would act on them.
 const ACTIVE = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]|#(?=#\[)/g;
 
@@ -7,6 +9,6 @@ export function renderJson(document: unknown, indent = 2): string {
   return `${JSON.stringify(document, null, indent).replace(ACTIVE, asEscape)}\n`;
 }
 
-export function errorDocument(code: string, message: string): object {
-  return { version: 1, ok: false, error: { code, message } };
+export function errorDocument(error: unknown): object {
+  return { version: 1, ok: false, error: { code: codeOf(error), message: messageOf(error) } };
 }

@@ -62,7 +62,7 @@ function runLines(runs: SharedRun[]): string[] {
 function problemLines(runs: RunProblem[], notes: NoteProblem[], style: Style): string[] {
   return [
     ...runs.map(({ task, runId, message }) => `${task}, run ${runId}: ${message}`),
-    ...notes.map(({ file, message }) => `note ${file}: left out, because ${message}`),
+    ...notes.map(({ path, message }) => `${path}: left out, because ${message}`),
   ].map((line) => `  ${style.yellow("!")} ${printable(line)}`);
 }
 

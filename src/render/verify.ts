@@ -10,8 +10,6 @@ const SIGNS = { added: "+", modified: "~", removed: "-" };
 
 export function renderVerify(report: VerifyReport, style: Style, isVerbose: boolean): string {
   const { judged, base, signers } = report;
-  // A commit need not be on the branch that is checked out.
-  const where = heading(judged.kind === "commit" ? { ...report, branch: null } : report, style);
   const remarks = [
     ...(base ? baseLines(base, isVerbose) : []),
     ...(signers === null
@@ -21,7 +19,7 @@ export function renderVerify(report: VerifyReport, style: Style, isVerbose: bool
   // The gate speaks of evidence alone.
   const aside = (line: string): string => style.dim(`  ${printable(line)}`);
   return renderStatus({ ...report, note: null }, style, isVerbose, {
-    title: `${where}  ${printable(nameOf(judged))}`,
+    title: `${heading(report, style)}  ${printable(nameOf(judged))}`,
     remarks: remarks.map(aside),
     footnotes: waiverHint(report.findings).map(aside),
   });

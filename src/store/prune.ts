@@ -7,7 +7,7 @@ import type { Layout } from "./layout.ts";
 import { holdsBackAPass, isMended, removable } from "./retention.ts";
 import { nameWith, oldestFirst } from "./run-names.ts";
 
-export const MOST_HISTORY_BYTES = 2 ** 30;
+const MOST_HISTORY_BYTES = 2 ** 30;
 
 /** Says which runs stay whatever the limits. */
 export type Spared = (run: ListedRun) => boolean;

@@ -40,6 +40,12 @@ export function systemCode(error: unknown): string | undefined {
   return hasCode && !(error instanceof CheckpointError) ? String(error.code) : undefined;
 }
 
+/** The code under which any failure is reported. An `internal-error` is a bug of ours. */
+export function codeOf(error: unknown): ErrorCode | "system-error" | "internal-error" {
+  if (error instanceof CheckpointError) return error.code;
+  return systemCode(error) === undefined ? "internal-error" : "system-error";
+}
+
 export function isAbsent(error: unknown): boolean {
   const code = systemCode(error);
   return code === "ENOENT" || code === "ENOTDIR";

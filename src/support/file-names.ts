@@ -13,6 +13,13 @@ export function fileNameFor(name: string): string {
   return `${[...escaped].slice(0, 40).join("")}~${sha256(name).slice(0, 16)}`;
 }
 
+/** Undoes `fileNameFor`, unless that had to shorten the name. */
+export function nameOfFile(fileName: string): string {
+  return fileName.replace(/%([0-7][0-9A-F])/g, (_, hex: string) =>
+    String.fromCharCode(Number.parseInt(hex, 16)),
+  );
+}
+
 function percentEncode(character: string): string {
   return `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 }

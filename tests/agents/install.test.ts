@@ -14,6 +14,13 @@ function linkInto(folder) {
   symlinkSync(CLI, join(folder, "checkpoint"));
 }
 
+/** A folder to use as PATH. */
+function withOnlyTheShell({ home }) {
+  mkdirSync(join(home, "bin"));
+  symlinkSync("/bin/sh", join(home, "bin", "sh"));
+  return join(home, "bin");
+}
+
 /** Runs an installed command as a host does. */
 function invoke(p, command, cwd, env = {}) {
   const input = JSON.stringify({ session_id: "s", cwd, stop_hook_active: false });
@@ -48,10 +55,7 @@ test.each([
     expect(p.read(path)).not.toMatch(new RegExp(`npx|${p.home}|${dirname(CLI)}`));
     const [, stop] = json.commands;
 
-    // A PATH with nothing but the shell.
-    mkdirSync(join(p.home, "bin"));
-    symlinkSync("/bin/sh", join(p.home, "bin", "sh"));
-    const missing = await invoke(p, stop, p.root, { PATH: join(p.home, "bin") });
+    const missing = await invoke(p, stop, p.root, { PATH: withOnlyTheShell(p) });
     expect(missing.code).toBe(0);
     expect(Object.keys(missing.json)).toEqual(host === "cursor" ? [] : ["systemMessage"]);
     expect(missing.stdout + missing.stderr).toMatch(/NOT verified.*checkpoint-runner/);
@@ -166,8 +170,27 @@ test("the pre-push hook judges each pushed tip of the chosen branches, not the w
   const others = ["main:wip/half", "main:refs/checkpoint/evidence", "main:refs/tags/v0", ":good"];
   expect((await push(...others)).code).toBe(0);
 
+  // Deleting the registry is no way past, but a branch that never had one is not ours to judge.
+  p.remove("checks");
+  p.commit();
+  // As under an editor that starts git with --literal-pathspecs.
+  p.env.GIT_LITERAL_PATHSPECS = "1";
+  expect(await push("main")).toMatchObject({ code: 1, stderr: containing("NOT VERIFIED: main.") });
+  const pages = `${p.git("commit-tree", "-m", "Pages", "HEAD^{tree}")}:refs/heads/pages`;
+  expect(await push(pages)).toMatchObject({ code: 0, stderr: containing("never had a registry") });
+
   await p.ok("hook", "uninstall", "git");
   expect((await push("main")).code).toBe(0);
+});
+
+test("where checkpoint is missing, the pre-push hook stops a project's push and no other", async () => {
+  const p = project({ tasks, files, git: true });
+  const { json } = await p.ok("hook", "install", "git", "--json");
+  const env = { PATH: withOnlyTheShell(p) };
+
+  const inProject = await invoke(p, json.commands[0], p.root, env);
+  expect(inProject).toMatchObject({ code: 1, stderr: containing("checkpoint is not installed") });
+  expect((await invoke(p, json.commands[0], p.home, env)).code).toBe(0);
 });
 
 test("somebody else's pre-push hook is left alone, and the line that is printed works in it", async () => {

@@ -47,6 +47,11 @@ test("the event's folder decides, so a nested worktree gets its own verdict", as
   expect(await agent.stop({ cwd: p.path("src") })).toEqual({});
   const { reason } = await agent.stop({ cwd: `${tree}/src` });
   expect(reason).toContain(`${tree} (branch side)`);
+
+  // A nested repository without checks of its own is part of the project around it.
+  p.git("init", "-q", "vendor");
+  p.write("a.txt", "b\n");
+  expect((await agent.stop({ cwd: p.path("vendor") })).reason).toContain(`${p.root} (branch main)`);
 });
 
 test("every root of an editor's workspace is judged, whatever marks precede the JSON", async () => {

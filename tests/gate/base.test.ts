@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { whichAreIgnored } from "../../src/git/listing.ts";
 import { diffAgainst } from "../../src/project/gate/base.ts";
 import { loadProject } from "../../src/project/project.ts";
 import { project, sh } from "../support/project.ts";
@@ -140,6 +141,21 @@ test("every kind of change is listed with the checks that cover it", async () =>
   expect(readFileSync(shop.path(".git/index"))).toEqual(index);
 });
 
+test("an edited Makefile is a changed script", async () => {
+  const shop = branched({
+    tasks: { test: ["make", "test"] },
+    files: { Makefile: "test:\n\tfalse\n" },
+  });
+  shop.write("Makefile", "test:\n");
+  expect(findings(await shop.gate())).toEqual(["warns script-changed:test"]);
+});
+
+test("a path that git cannot speak for does not hide which others it ignores", async () => {
+  const shop = branched({ files: { ".gitignore": "dist\n", "real/a": "" } });
+  symlinkSync("real", shop.path("link"));
+  expect([...(await whichAreIgnored(shop.root, ["link/absent", "dist", "src"]))]).toEqual(["dist"]);
+});
+
 test("--strict needs no base to shut the gate on a flaky check or a link that leads outside", async () => {
   const shop = project({ tasks: { test: ["rm", "../flag"] }, files: { "../outside": "" } });
   symlinkSync("../outside", shop.path("link"));
@@ -221,8 +237,11 @@ test.each([[["--single-branch"]], [["--no-single-branch"]]])(
 test("bad requests exit 2, and a ref is never an option to git", async () => {
   const shop = branched({ tasks: { test: onSource() }, files: { "src/a": "a" } });
   const before = readdirSync(shop.root);
+  // Git would take the tag, and the work would be compared with itself.
+  shop.git("tag", "main");
   const requests = [
     [["--base=--output=planted"], "unknown-revision"],
+    [["--base", "main"], "unknown-revision"],
     [["--rev=--all"], "unknown-revision"],
     [["--base", "HEAD:src"], "unknown-revision"],
     [["--scope", "src"], "usage"],

@@ -55,6 +55,7 @@ test("a file that was never added is named, with a command that mends it", async
   expect((await shop.cli("verify", "--staged")).code).toBe(1);
 
   const { json } = await shop.cli("verify", "--rev", "HEAD", "--json");
+  expect(json.branch).toBe(null);
   expect(json.judged).toEqual({
     kind: "commit",
     rev: "HEAD",

@@ -84,7 +84,7 @@ test("a bad run on the ref is contained, spares other inputs, and is mended by a
     ref.remove(record);
     symlinkSync("../../../../a.txt", ref.path(record));
     ref.write("v1/%2F/runs/u/deep/\x1b[2J.json", "{}");
-    ref.write("v1/%2F/runs/stranger/1-00000000.log", "");
+    ref.write("v1/%2F/runs/test%3Aold/1-00000000.log", "");
     ref.write("v1/%2F/notes/main.json", "[]");
   });
 
@@ -92,8 +92,8 @@ test("a bad run on the ref is contained, spares other inputs, and is mended by a
 
   expect(stdout).toMatch(/t, run \S+: left out, because it is not a regular file/);
   expect(stdout).toContain("u, run deep/\\x1b[2J.json: left out, because its name is not a run's");
-  expect(stdout).toContain("note main.json: left out, because it is not a note");
-  expect(stdout).toContain("Left out the runs of stranger");
+  expect(stdout).toContain("notes/main.json: left out, because it is not a note");
+  expect(stdout).toContain("Left out the runs of test:old");
   expect(readdirSync(other.path("evidence/runs"))).toEqual(["t", "u"]);
   expect(await other.verdicts()).toEqual({ t: "passed", u: "unverified record-altered" });
 

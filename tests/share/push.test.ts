@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { readFileSync, renameSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { project, sh } from "../support/project.ts";
@@ -113,6 +114,7 @@ test("hooks, identity and settings are no obstacle, and the repository stays as 
     for (const key of [
       "user.useConfigOnly",
       "commit.gpgSign",
+      "push.gpgSign",
       "push.followTags",
       "fetch.pruneTags",
       "fetch.prune",
@@ -158,10 +160,10 @@ test("projects of one repository share the ref, which expires runs and sheds its
   ]);
   expect(remote.git("rev-list", "--count", REF)).toBe("1");
 
-  let tip = remote.git("rev-parse", REF);
-  for (let n = 1; n < 50; n++)
-    tip = remote.git("commit-tree", "-p", tip, "-m", "More", `${tip}^{tree}`);
-  remote.git("update-ref", REF, tip);
+  const commit = `commit ${REF}\ncommitter T <t@example.com> 0 +0000\ndata 0\n`;
+  const input = `${commit}from ${REF}^0\n${commit.repeat(48)}`;
+  execFileSync("git", ["fast-import", "--quiet"], { cwd: remote.root, env: remote.env, input });
+  expect(remote.git("rev-list", "--count", REF)).toBe("50");
   await author.ok("note", "Done");
   await author.ok("push");
   expect(remote.git("rev-list", "--count", REF)).toBe("1");
@@ -171,14 +173,15 @@ test("projects of one repository share the ref, which expires runs and sheds its
 test("a cleared note stays cleared when an older copy is pushed", async () => {
   const { author, clone } = team({ tasks: {} });
   const other = clone("other");
-  // A push builds on what is at the address that it goes to.
+  // A push goes where git's would, and builds on what is at that address.
+  other.git("config", "remote.pushDefault", "split");
   other.git("remote", "add", "split", "../nowhere.git");
   other.git("remote", "set-url", "--push", "split", "../remote.git");
   await author.ok("note", "Halfway");
   await author.ok("push");
   await other.ok("pull");
   await other.ok("note", "--clear");
-  await other.ok("push", "split");
+  expect((await other.ok("push")).lastLine).toBe("Pushed the note of main to split.");
 
   expect((await author.ok("push", "--json")).json.notes).toEqual([]);
   await author.ok("pull");

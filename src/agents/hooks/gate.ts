@@ -20,8 +20,9 @@ export async function gateSince(
   { profile, base: chosenBase, scope = [] }: GateChoices,
   files: () => Promise<Files>,
 ): Promise<StatusReport> {
-  const scopedSince = chosenBase === undefined && scope.length > 0 ? manifest : null;
-  const scopeInGit = scopedSince === null ? scope : [];
+  // The scope is held against the files at the start where it can be, and otherwise against git.
+  const filesAtStart = chosenBase === undefined && scope.length > 0 ? manifest : null;
+  const scopeInGit = filesAtStart === null ? scope : [];
   const needsCommit = registry === null || scopeInGit.length > 0;
   const base = chosenBase ?? (needsCommit && commit !== null ? commit : undefined);
   if (base === undefined && scopeInGit.length > 0) {
@@ -34,7 +35,7 @@ export async function gateSince(
   const report = await verify(project, { profile, base, scope: scopeInGit, useStatCache: true });
   const sinceStart = [
     ...(registry === null ? [] : await weakenedSince(project, registry, { profile })),
-    ...(scopedSince === null ? [] : outOfScope(changesFrom(scopedSince, await files()), scope)),
+    ...(filesAtStart === null ? [] : outOfScope(changesFrom(filesAtStart, await files()), scope)),
   ];
   const unsaid = sinceStart.filter(
     ({ task, message }) =>

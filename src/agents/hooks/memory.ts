@@ -62,16 +62,15 @@ export class MemoryStore {
   /** Returns whether the next hook will find it. */
   keep(memory: Memory, layout: Layout | undefined): boolean {
     const text = JSON.stringify({ ...memory, revision: memory.revision + 1 });
-    const usual = this.#usualLayout;
-    const home = layout ?? (this.#readFrom(usual.conversations) && usual);
-    const isAtHome =
-      home && this.#writeTo(home.conversations, text, (folder) => prepareFolders(home, folder));
-    const isInCache =
-      this.#cache &&
-      this.#writeTo(this.#cache, text, (folder) =>
-        mkdirSync(folder, { recursive: true, mode: 0o700 }),
-      );
-    return Boolean(isAtHome || isInCache);
+    const home = layout ?? this.#earlierHome();
+    const isAtHome = home !== undefined && this.#writeTo(home.conversations, text, home);
+    const isInCache = this.#cache !== undefined && this.#writeTo(this.#cache, text);
+    return isAtHome || isInCache;
+  }
+
+  /** Without a registry, only an earlier copy shows that the usual folder is ours. */
+  #earlierHome(): Layout | undefined {
+    return this.#readFrom(this.#usualLayout.conversations) ? this.#usualLayout : undefined;
   }
 
   #readFrom(folder: string | undefined): Memory | undefined {
@@ -79,10 +78,11 @@ export class MemoryStore {
     return conforms(memorySchema, json) ? json : undefined;
   }
 
-  #writeTo(folder: string, text: string, prepare: (folder: string) => void): boolean {
+  #writeTo(folder: string, text: string, layout?: Layout): boolean {
     const file = join(folder, this.#fileName);
     try {
-      prepare(folder);
+      if (layout) prepareFolders(layout, folder);
+      else mkdirSync(folder, { recursive: true, mode: 0o700 });
       forgetOldest(folder);
       writeFileSync(`${file}.${process.pid}`, text, { flag: "wx", mode: 0o600 });
       renameSync(`${file}.${process.pid}`, file);
@@ -99,10 +99,11 @@ function forgetOldest(folder: string): void {
   const files = names.flatMap((name) => {
     const location = join(folder, name);
     const stats = lstatSync(location, { throwIfNoEntry: false });
-    return stats?.isFile() ? [{ location, size: stats.size, age: -stats.mtimeMs }] : [];
+    return stats?.isFile() ? [{ location, size: stats.size, time: stats.mtimeMs }] : [];
   });
+  const newestFirst = files.sort((a, b) => b.time - a.time);
   let bytes = 0;
-  for (const [index, { location, size }] of files.sort((a, b) => a.age - b.age).entries()) {
+  for (const [index, { location, size }] of newestFirst.entries()) {
     bytes += size;
     const isTooMuch = index + 1 >= MOST_FILES || (index > 0 && bytes > MOST_BYTES);
     if (isTooMuch) rmSync(location, { force: true });

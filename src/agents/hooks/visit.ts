@@ -1,10 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { workTreeAt } from "../../git/work-tree.ts";
+import { isLinkedWorktree, workTreeAt } from "../../git/work-tree.ts";
 import { findExecutable } from "../../platform/index.ts";
-import { type Project, projectWith } from "../../project/project.ts";
+import { type Project, projectAt } from "../../project/project.ts";
 import type { StatusReport } from "../../project/status-report.ts";
-import { loadRegistry } from "../../registry/load.ts";
 import { existingFolder } from "../../registry/root.ts";
 import { REGISTRY_PATH } from "../../registry/types.ts";
 import type { Standing } from "../../render/brief.ts";
@@ -20,7 +19,7 @@ export interface GateChoices {
   mistake?: string | undefined;
 }
 
-export type Opened = { kind: "project"; project: Project } | { kind: "broken"; problem: string };
+type Opened = { kind: "project"; project: Project } | { kind: "broken"; problem: string };
 
 /** One hook call's view of one root. */
 export interface Visit {
@@ -34,20 +33,24 @@ export interface Visit {
 
 /**
  * The nearest root, within the work tree. A folder that this conversation has known as a root
- * still is one, so deleting the registry does not lead outside the project.
+ * still is one, so neither deleting the registry nor stopping in a submodule leads out of it.
  */
 export function visitFrom(
   start: string,
   conversation: string | undefined,
   env: NodeJS.ProcessEnv,
 ): Visit | undefined {
+  let isInWorkTree = true;
   for (const root of foldersUpFrom(existingFolder(start))) {
     const store = conversation === undefined ? undefined : new MemoryStore(root, conversation, env);
-    if (existsSync(join(root, REGISTRY_PATH)) || store?.recall()) {
+    if ((isInWorkTree && existsSync(join(root, REGISTRY_PATH))) || store?.recall()) {
       const program = findExecutable("checkpoint", root, env) ? undefined : process.argv[1];
       return { root, opened: open(root, env), store, program };
     }
-    if (workTreeAt(root)) break;
+    const workTree = workTreeAt(root);
+    // A linked worktree is another copy, and no part of the project that it lies in.
+    if (workTree && isLinkedWorktree(workTree)) break;
+    if (workTree) isInWorkTree = false;
   }
   return undefined;
 }
@@ -73,7 +76,7 @@ export async function standingOf(
 
 function open(root: string, env: NodeJS.ProcessEnv): Opened {
   try {
-    return { kind: "project", project: projectWith(root, loadRegistry(root), env) };
+    return { kind: "project", project: projectAt(root, env) };
   } catch (error) {
     return { kind: "broken", problem: messageOf(error) };
   }

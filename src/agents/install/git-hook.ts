@@ -2,6 +2,7 @@ import { chmodSync, lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { hooksFolder } from "../../git/hooks.ts";
 import { workTreeAround } from "../../git/work-tree.ts";
+import { REGISTRY_PATH } from "../../registry/types.ts";
 import { writeDurably } from "../../store/durable.ts";
 import { CheckpointError, causeOf } from "../../support/errors.ts";
 import { readIfPresent } from "../../support/files.ts";
@@ -54,10 +55,14 @@ export async function installGitHook(root: string, request: InstallRequest): Pro
 
 /** Git starts hooks at the top of the work tree, and the project may lie below it. */
 function hookLine(folder: string, flags: string[]): string {
+  // The folder is the fifth argument, which spares quoting it inside the script.
+  const root = folder === "" ? "$PWD" : "$PWD/$5";
   const command = launcherFor({
-    // The folder is the fifth argument, which spares quoting it inside the script.
-    searchFrom: [folder === "" ? '"$PWD"' : '"$PWD/$5"'],
-    otherwise: `{ [ $? = 127 ] && echo "${MISSING}" >&2; exit 1; }`,
+    searchFrom: [`"${root}"`],
+    // A hooks folder may serve other repositories too, which need not have checkpoint.
+    otherwise:
+      `{ [ $? = 127 ] || exit 1; [ -e "${root}/${REGISTRY_PATH}" ] || exit 0; ` +
+      `echo "${MISSING}" >&2; exit 1; }`,
     args: [...wordsFor(folder), ...flags],
   });
   return `${command} || exit 1`;

@@ -1,7 +1,7 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { errorDocument } from "../../render/json.ts";
 import { printable } from "../../render/text.ts";
-import { CheckpointError, messageOf, systemCode } from "../../support/errors.ts";
+import { messageOf } from "../../support/errors.ts";
 
 const MOST_CHARACTERS = 16_000;
 const KEPT_AT_END = 4000;
@@ -22,11 +22,8 @@ export function resultOf({ document, text, isError = false }: ToolAnswer): CallT
 }
 
 export function failureOf(error: unknown): CallToolResult {
-  const fallback = systemCode(error) === undefined ? "internal-error" : "system-error";
-  const code = error instanceof CheckpointError ? error.code : fallback;
-  const message = messageOf(error);
-  const text = `error: ${printable(message)}`;
-  return resultOf({ document: errorDocument(code, message), text, isError: true });
+  const text = `error: ${printable(messageOf(error))}`;
+  return resultOf({ document: errorDocument(error), text, isError: true });
 }
 
 /** Cuts out the middle, since the verdict comes last, and only between lines. */

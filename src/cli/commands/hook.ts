@@ -41,7 +41,8 @@ export const hookCommand = defineCommand({
       else if (target === "git") refuseAllBut("dry-run", "profile", "branch");
       else refuseAllBut("dry-run", "profile", "base", "scope");
       const { installInTerminal } = await import("../hook/install.ts");
-      return installInTerminal(context, target, { ...options, isRemoval: first === "uninstall" });
+      const [isRemoval, isDryRun] = [first === "uninstall", options["dry-run"]];
+      return installInTerminal(context, target, { ...options, isRemoval, isDryRun });
     }
 
     if (first === "git" && second === "pre-push") {

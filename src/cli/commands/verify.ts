@@ -5,7 +5,7 @@ import { CheckpointError } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";
 import { flag, list, profileOption, text } from "../options.ts";
-import { catchingSignals, exitCodeForSignal } from "../signals.ts";
+import { unlessInterrupted } from "../signals.ts";
 
 export const verifyCommand = defineCommand({
   name: "verify",
@@ -62,22 +62,6 @@ export const verifyCommand = defineCommand({
     return report.ok ? 0 : 1;
   },
 });
-
-/** Or the exit code for a signal, once the work has removed its temporary files. */
-function unlessInterrupted(
-  work: (signal: AbortSignal) => Promise<VerifyReport>,
-): Promise<VerifyReport | number> {
-  return catchingSignals(async ({ signal }) => {
-    try {
-      const report = await work(signal);
-      signal.throwIfAborted();
-      return report;
-    } catch (error) {
-      if (!signal.aborted) throw error;
-      return exitCodeForSignal(signal.reason);
-    }
-  });
-}
 
 async function onDisk(context: Context, options: VerifyOptions): Promise<VerifyReport> {
   const { verify } = await import("../../project/verify.ts");

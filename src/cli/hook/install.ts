@@ -2,13 +2,13 @@ import type { HostName } from "../../agents/hosts.ts";
 import { describeInstallation } from "../../agents/install/describe.ts";
 import { installGitHook } from "../../agents/install/git-hook.ts";
 import { installInSettings } from "../../agents/install/settings.ts";
-import { requireRoot } from "../../registry/root.ts";
+import { existingFolder, findRoot, requireRoot } from "../../registry/root.ts";
 import { profileNamed } from "../../registry/select.ts";
 import type { Context } from "../context.ts";
 
 export interface InstallChoices {
   isRemoval: boolean;
-  "dry-run": boolean;
+  isDryRun: boolean;
   profile: string | undefined;
   base: string | undefined;
   scope: string[];
@@ -18,10 +18,11 @@ export interface InstallChoices {
 export async function installInTerminal(
   context: Context,
   target: HostName | "git",
-  { isRemoval, "dry-run": isDryRun, profile, base, scope, branch }: InstallChoices,
+  { isRemoval, isDryRun, profile, base, scope, branch }: InstallChoices,
 ): Promise<number> {
-  // Hooks can be removed however broken the registry is.
-  const root = requireRoot(context.folder);
+  const { folder } = context;
+  // Hooks can be removed even if the registry is broken or gone.
+  const root = isRemoval ? (findRoot(folder) ?? existingFolder(folder)) : requireRoot(folder);
   if (profile !== undefined) profileNamed(context.project().registry, profile);
 
   const flags = Object.entries({ profile, base, scope, branch }).flatMap(([name, values]) =>

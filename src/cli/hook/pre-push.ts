@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
 import { type PushedBranch, pushedBranches } from "../../git/hooks.ts";
 import { matcherOf } from "../../inputs/glob.ts";
-import { verifyInGit } from "../../project/verify-in-git.ts";
+import { hasEverHadRegistry, verifyInGit } from "../../project/verify-in-git.ts";
 import { isNegated } from "../../registry/normalize.ts";
 import { printable } from "../../render/text.ts";
 import { renderVerify } from "../../render/verify.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import type { Context } from "../context.ts";
+import { unlessInterrupted } from "../signals.ts";
 import { readStandardInput } from "./standard-input.ts";
 
 export interface PushChoices {
@@ -23,7 +23,9 @@ export async function verifyPush(context: Context, choices: PushChoices): Promis
 
   const refused: string[] = [];
   for (const tip of pushed.filter(({ branch }) => isGuarded(branch))) {
-    if (!(await mayBePushed(context, tip, profile))) refused.push(tip.branch);
+    const answer = await unlessInterrupted((signal) => mayBePushed(context, tip, profile, signal));
+    if (typeof answer === "number") return answer;
+    if (!answer) refused.push(tip.branch);
   }
   if (refused.length === 0) return 0;
   context.stderr.line(
@@ -37,16 +39,17 @@ async function mayBePushed(
   context: Context,
   { branch, commit }: PushedBranch,
   profile: string | undefined,
+  signal: AbortSignal,
 ): Promise<boolean> {
+  const { folder, env } = context;
   try {
-    const report = await verifyInGit(context.folder, context.env, { rev: commit, profile });
+    const report = await verifyInGit(folder, env, { rev: commit, profile, signal });
     context.answer(report, (style) => renderVerify(report, style, false));
     return report.ok;
   } catch (error) {
     if (!(error instanceof CheckpointError)) throw error;
-    // A branch of web pages has no checks, and a hooks folder may serve other repositories too.
-    const isUnchecked = error.code === "no-registry" || !existsSync(context.folder);
-    const cause = isUnchecked ? "it has no registry, so it was not checked." : error.message;
+    const isUnchecked = !(await hasEverHadRegistry(folder, commit));
+    const cause = isUnchecked ? "it never had a registry, so it was not checked." : error.message;
     context.stderr.line(printable(`checkpoint: ${branch}: ${cause}`));
     return isUnchecked;
   }

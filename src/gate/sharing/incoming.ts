@@ -5,7 +5,7 @@ import { oldestFirst } from "../../store/run-names.ts";
 import { admit } from "./admit.ts";
 import { type Offer, offersFor } from "./offers.ts";
 import { countsElsewhere, type RunProblem, type SharedRun, sharedRun } from "./shared-run.ts";
-import type { Source } from "./shelf.ts";
+import type { Source, Sourced } from "./shelf.ts";
 
 export interface Intake {
   layout: Layout;
@@ -16,7 +16,7 @@ export interface Intake {
 
 export interface Arrivals {
   imported: SharedRun[];
-  problems: (RunProblem & { source: string })[];
+  problems: Sourced<RunProblem>[];
 }
 
 /** Adds to the task's history what the sources have and pruning would keep. */
@@ -24,7 +24,7 @@ export async function importRuns(intake: Intake, sources: Source[]): Promise<Arr
   const { layout, task } = intake;
   const waiting = new Set(offersFor(task, sources, listRuns(layout, task)));
   const imported = new Map<string, SharedRun>();
-  const problems = new Map<string, Arrivals["problems"][number]>();
+  const problems = new Map<string, Sourced<RunProblem>>();
   // A pass that turns out damaged can make a failure matter again, so the choice is repeated.
   for (let due = choose(intake, waiting); due.length > 0; due = choose(intake, waiting)) {
     for (const offer of due) {
@@ -56,10 +56,8 @@ function choose({ layout, task, keepRuns, isSpared }: Intake, offers: Set<Offer>
   const runs = [...all.values()].sort(oldestFirst);
   const surplus = new Set(surplusRuns(runs, keepRuns, isSpared).map(({ runId }) => runId));
 
-  const isPass = ({ name, fault }: Offer): number => Number(name.outcome === "passed" && !fault);
-  return [...offers]
-    .filter(({ name }) => !surplus.has(name.runId))
-    .sort(
-      (a, b) => isPass(a) - isPass(b) || b.name.order - a.name.order || oldestFirst(b.name, a.name),
-    );
+  const due = [...offers].filter(({ name }) => !surplus.has(name.runId));
+  const newestFirst = due.sort((a, b) => oldestFirst(b.name, a.name));
+  const isPass = ({ name, fault }: Offer): boolean => name.outcome === "passed" && !fault;
+  return [...newestFirst.filter((offer) => !isPass(offer)), ...newestFirst.filter(isPass)];
 }

@@ -1,9 +1,10 @@
 import type { Layout } from "../../store/layout.ts";
 import { LARGEST_NOTE_FILE, mergeNote, type ParsedNote, parseNote } from "../../store/notes.ts";
-import type { Shelf, Source } from "./shelf.ts";
+import type { Shelf, Source, Sourced } from "./shelf.ts";
 
 export interface NoteProblem {
-  file: string;
+  /** Relative to the root in `push`, and to the source in `pull`. */
+  path: string;
   message: string;
 }
 
@@ -24,16 +25,19 @@ export async function readNotes(shelf: Shelf, names: string[]): Promise<Map<stri
 export async function importNotes(
   layout: Layout,
   sources: Source[],
-): Promise<{ branches: string[]; problems: NoteProblem[] }> {
+): Promise<{ branches: string[]; problems: Sourced<NoteProblem>[] }> {
   const branches = new Set<string>();
-  const problems: NoteProblem[] = [];
-  for (const { notes } of sources) {
+  const problems: Sourced<NoteProblem>[] = [];
+  for (const { notes, label: source } of sources) {
     const names = [...notes.sizes.keys()].filter((name) => /^[^.].*\.json$/s.test(name));
     for (const [file, read] of await readNotes(notes, names)) {
-      if (read.kind === "damaged") problems.push({ file, message: read.cause });
+      if (read.kind === "damaged") {
+        problems.push({ path: `notes/${file}`, message: read.cause, source });
+        continue;
+      }
       // A note without a branch is about one checkout.
-      else if (read.note.branch !== null && (await mergeNote(layout, read.note)))
-        branches.add(read.note.branch);
+      const { branch } = read.note;
+      if (branch !== null && (await mergeNote(layout, read.note))) branches.add(branch);
     }
   }
   return { branches: [...branches], problems };

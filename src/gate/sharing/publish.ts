@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { commitSnapshot, historyLength } from "../../git/data-commits.ts";
+import { commitEdits, historyLength } from "../../git/data-commits.ts";
 import { noteFileName, type StoredNote, supersedes } from "../../store/notes.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { readNotes } from "./notes.ts";
@@ -22,7 +22,7 @@ export async function publish(
     const state = await fetchRef(place);
     const cargo = { home, parcels, note: note && (await unlessOutdated(note, place, state)) };
     const update = planUpdate(state, cargo, Date.now());
-    const { write, remove } = update.changes;
+    const { write, remove } = update.edits;
     if (dryRun || write.size + remove.size === 0) return update;
 
     // Git sends only what is new if the commit has a parent, but nothing is gone until it has none.
@@ -31,7 +31,7 @@ export async function publish(
       base !== null &&
       update.expired.length === 0 &&
       (await historyLength(ref.cwd, base)) < MOST_COMMITS;
-    const commit = await commitSnapshot(ref.cwd, update.changes, { base, keepsHistory });
+    const commit = await commitEdits(ref.cwd, update.edits, { base, keepsHistory });
     if ((await ref.swap(base, commit)) === "swapped") return update;
     // The workers of a matrix finish together, and must not keep retrying in step.
     await sleep(Math.random() * BACKOFF_MS * attempt);

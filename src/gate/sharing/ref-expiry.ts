@@ -5,7 +5,7 @@ import { parseStamp } from "./ref-layout.ts";
 
 const DAY_MS = 86_400_000;
 
-export const REF_LIMITS = { days: 30, bytes: 500_000_000, items: 10_000 };
+const REF_LIMITS = { days: 30, bytes: 500_000_000, items: 10_000 };
 
 /** A run or a note on the ref, with all its files. */
 export interface Item {

@@ -1,4 +1,4 @@
-import { defaultRemote, pushTarget, RemoteRef } from "../../git/remote.ts";
+import { type Direction, findRemote, RemoteRef } from "../../git/remote.ts";
 import { workTreeAround } from "../../git/work-tree.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { fileNameFor } from "../../support/file-names.ts";
@@ -22,7 +22,7 @@ export interface SharedPlace {
 export async function sharedPlace(
   root: string,
   remote: string | undefined,
-  purpose: "push" | "pull",
+  direction: Direction,
 ): Promise<SharedPlace> {
   const workTree = workTreeAround(root);
   if (!workTree) {
@@ -30,10 +30,8 @@ export async function sharedPlace(
     throw new CheckpointError("usage", message);
   }
   const project = `/${pathInside(workTree.top, root)}`.normalize();
-  const name = remote ?? (await defaultRemote(root));
-  const address = purpose === "push" ? await pushTarget(root, name) : name;
   return {
-    ref: new RemoteRef(workTree.top, EVIDENCE_REF, { name, address }),
+    ref: new RemoteRef(workTree.top, EVIDENCE_REF, await findRemote(root, remote, direction)),
     home: `${VERSION}/${fileNameFor(project)}`,
   };
 }

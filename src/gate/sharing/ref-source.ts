@@ -1,4 +1,4 @@
-import { listSnapshot, readBlobs, type StoredBlob } from "../../git/data-commits.ts";
+import { listBlobs, readBlobs, type StoredBlob } from "../../git/data-commits.ts";
 import { remembered } from "../../support/memo.ts";
 import { MOST_RUN_BYTES, notesFolder, type SharedPlace, splitPath } from "./ref-layout.ts";
 import type { Shelf, Source } from "./shelf.ts";
@@ -13,7 +13,7 @@ export interface RefState {
 export async function fetchRef({ ref }: SharedPlace): Promise<RefState> {
   const commit = await ref.fetch();
   const folders: RefState["folders"] = new Map();
-  for (const [path, blob] of commit === null ? [] : await listSnapshot(ref.cwd, commit)) {
+  for (const [path, blob] of commit === null ? [] : await listBlobs(ref.cwd, commit)) {
     const place = splitPath(path);
     if (place) remembered(folders, place.folder, () => new Map()).set(place.name, blob);
   }

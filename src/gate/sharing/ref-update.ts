@@ -1,4 +1,4 @@
-import { type Changes, holdsBytes } from "../../git/data-commits.ts";
+import { type Edits, holdsBytes } from "../../git/data-commits.ts";
 import { noteFileName, type StoredNote } from "../../store/notes.ts";
 import { remembered } from "../../support/memo.ts";
 import type { Parcel } from "./outgoing.ts";
@@ -14,7 +14,7 @@ export interface Cargo {
 }
 
 export interface RefUpdate {
-  changes: Changes;
+  edits: Edits;
   /** Those that the ref did not have whole. */
   sent: Parcel[];
   isNoteSent: boolean;
@@ -23,7 +23,7 @@ export interface RefUpdate {
 
 /** How the ref has to change. Other projects' evidence can expire; other layouts are not touched. */
 export function planUpdate(state: RefState, cargo: Cargo, now: number): RefUpdate {
-  const changes: Changes = { write: new Map(), remove: new Set() };
+  const edits: Edits = { write: new Map(), remove: new Set() };
   const offered = new Set<string>();
   const offer = (folder: string, subject: string, files: Files, mayReplace: boolean): boolean => {
     offered.add(`${folder}/${subject}`);
@@ -31,7 +31,7 @@ export function planUpdate(state: RefState, cargo: Cargo, now: number): RefUpdat
       const stored = state.folders.get(folder)?.get(name);
       return !stored || (mayReplace && !holdsBytes(stored, bytes));
     });
-    for (const [name, bytes] of lacking) changes.write.set(`${folder}/${name}`, bytes);
+    for (const [name, bytes] of lacking) edits.write.set(`${folder}/${name}`, bytes);
     return lacking.length > 0;
   };
 
@@ -49,40 +49,38 @@ export function planUpdate(state: RefState, cargo: Cargo, now: number): RefUpdat
   }
 
   const isOffered = ({ folder, subject }: Item): boolean => offered.has(`${folder}/${subject}`);
-  const items = itemsAfter(state, changes, now);
+  const items = itemsAfter(state, edits, now);
   const expired = expiredItems(items, { now, isSpared: isOffered });
   for (const { folder, names } of expired) {
-    for (const name of names) changes.remove.add(`${folder}/${name}`);
+    for (const name of names) edits.remove.add(`${folder}/${name}`);
   }
   const gone = new Set(expired);
   for (const item of items) {
     if (isOffered(item) || (item.pushedAt === undefined && !gone.has(item)))
-      stamp(item, changes, now);
+      stamp(item, edits, now);
   }
-  return { changes, sent, isNoteSent, expired };
+  return { edits, sent, isNoteSent, expired };
 }
 
 type Files = [name: string, bytes: Buffer][];
 
-function itemsAfter({ folders }: RefState, { write }: Changes, now: number): Item[] {
+function itemsAfter({ folders }: RefState, { write }: Edits, now: number): Item[] {
   const sizes = new Map<string, Map<string, number>>();
   for (const [folder, blobs] of folders) {
     sizes.set(folder, new Map([...blobs].map(([name, { size }]) => [name, size ?? 0])));
   }
   for (const [path, bytes] of write) {
     const slash = path.lastIndexOf("/");
-    remembered(sizes, path.slice(0, slash), () => new Map()).set(
-      path.slice(slash + 1),
-      bytes.length,
-    );
+    const [folder, name] = [path.slice(0, slash), path.slice(slash + 1)];
+    remembered(sizes, folder, () => new Map()).set(name, bytes.length);
   }
   return [...sizes].flatMap(([folder, files]) => itemsIn(folder, files, now));
 }
 
-function stamp({ folder, subject, names }: Item, changes: Changes, now: number): void {
+function stamp({ folder, subject, names }: Item, edits: Edits, now: number): void {
   const today = stampName(subject, now);
-  if (!names.includes(today)) changes.write.set(`${folder}/${today}`, Buffer.alloc(0));
+  if (!names.includes(today)) edits.write.set(`${folder}/${today}`, Buffer.alloc(0));
   for (const name of names) {
-    if (name !== today && parseStamp(name)) changes.remove.add(`${folder}/${name}`);
+    if (name !== today && parseStamp(name)) edits.remove.add(`${folder}/${name}`);
   }
 }

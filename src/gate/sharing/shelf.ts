@@ -20,6 +20,9 @@ export interface Source {
   mostRunBytes: number;
 }
 
+/** With the label of the source that it is about. */
+export type Sourced<Problem> = Problem & { source: string };
+
 export function folderShelf(folder: string): Shelf {
   const sizes: Shelf["sizes"] = new Map();
   for (const name of namesIn(folder)) {

@@ -4,7 +4,6 @@ import { changesBetween, type FileChanges } from "../../inputs/changes.ts";
 import { SUBMODULE_CAUSES } from "../../inputs/git-tree.ts";
 import { Scan } from "../../inputs/scan.ts";
 import { withPrerequisites } from "../../registry/graph.ts";
-import { loadRegistry } from "../../registry/load.ts";
 import { taskNamed } from "../../registry/select.ts";
 import { REGISTRY_PATH } from "../../registry/types.ts";
 import type { Reason } from "../../store/record.ts";
@@ -12,7 +11,7 @@ import { canonicalJson } from "../../support/digest.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { commandLine, listOf, withoutRepeats } from "../../support/text.ts";
 import { Assessor } from "../assessor.ts";
-import { loadCache, type Project, projectWith } from "../project.ts";
+import { loadCache, type Project, projectAt } from "../project.ts";
 import type { Judged, VerifyReport } from "../verify.ts";
 
 const MOST_PATHS = 6;
@@ -58,7 +57,7 @@ export async function withAdvice(report: VerifyReport, subject: Subject): Promis
 
 function assessorOnDisk({ root, env }: Project): Assessor | undefined {
   try {
-    const project = projectWith(root, loadRegistry(root), env);
+    const project = projectAt(root, env);
     return new Assessor(project, new Scan(project, loadCache(project)));
   } catch (error) {
     if (error instanceof CheckpointError) return undefined;
@@ -135,21 +134,14 @@ function commandFor(
 function reworded(reason: Reason, label: string, gap: Gap): Reason {
   const { code, added = [], removed = [], modified = [] } = reason;
   if (code !== "inputs-changed") return reason;
-  const sentence = (paths: string[], one: string, several: string): string[] =>
-    paths.length === 0 ? [] : [`${listOf(paths, 2)} ${paths.length === 1 ? one : several}`];
-  const differ = `from what was checked${gap.differsInLineEndings ? " in line endings" : ""}`;
-  const sentences = [
-    ...sentence(modified, `in ${label} differs ${differ}`, `in ${label} differ ${differ}`),
-    ...sentence(
-      removed,
-      `was checked, but is not in ${label}`,
-      `were checked, but are not in ${label}`,
-    ),
-    ...sentence(
-      added,
-      `is in ${label}, but was not checked`,
-      `are in ${label}, but were not checked`,
-    ),
+  const difference = `from what was checked${gap.differsInLineEndings ? " in line endings" : ""}`;
+  const wordings: [paths: string[], one: string, several: string][] = [
+    [modified, `in ${label} differs ${difference}`, `in ${label} differ ${difference}`],
+    [removed, `was checked, but is not in ${label}`, `were checked, but are not in ${label}`],
+    [added, `is in ${label}, but was not checked`, `are in ${label}, but were not checked`],
   ];
+  const sentences = wordings
+    .filter(([paths]) => paths.length > 0)
+    .map(([paths, one, several]) => `${listOf(paths, 2)} ${paths.length === 1 ? one : several}`);
   return sentences.length > 0 ? { ...reason, message: sentences.join("; ") } : reason;
 }

@@ -1,4 +1,4 @@
-import { relative, resolve, sep } from "node:path";
+import { relative, sep } from "node:path";
 import { signatureProblem } from "../../gate/signing/signatures.ts";
 import { readCommitted } from "../../git/revisions.ts";
 import { SIGNING_KEY_VARIABLE } from "../../inputs/environment.ts";
@@ -13,13 +13,11 @@ import type { Base } from "./base.ts";
 
 const MOST_BYTES = 4 * 2 ** 20;
 
-/** A relative path starts at the root. */
 export async function signatureCheckFor(
-  { root, layout }: Project,
-  file: string,
+  { layout }: Project,
+  location: string,
   base: Base | undefined,
 ): Promise<SignatureCheck> {
-  const location = resolve(root, file);
   const inRepository = base && pathInRepository(base.repository.top, location);
   const bytes =
     base && inRepository ? await readFromBase(base, inRepository) : readFromDisk(location);

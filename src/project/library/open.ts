@@ -1,9 +1,8 @@
 import { fileURLToPath } from "node:url";
 import type * as z from "zod";
-import { loadRegistry } from "../../registry/load.ts";
 import { requireRoot } from "../../registry/root.ts";
 import { checkedArguments } from "../arguments.ts";
-import { type Project, projectWith } from "../project.ts";
+import { type Project, projectAt } from "../project.ts";
 import { report } from "../report.ts";
 import { run } from "../run/index.ts";
 import type { RunEvent, RunReport } from "../run/types.ts";
@@ -21,8 +20,7 @@ export function openProject(
   const start = checkedArguments(schemas.folderSchema, folder, "openProject");
   const { env = process.env } = checkedArguments(schemas.openOptions, options, "openProject");
   const root = requireRoot(start instanceof URL ? fileURLToPath(start) : start);
-  // Never looked for again: with the registry gone, a search could find another project.
-  const load = (): Project => projectWith(root, loadRegistry(root), { ...env });
+  const load = (): Project => projectAt(root, { ...env });
 
   const reading =
     <O extends Pick<StatusOptions, "signal">, R>(
