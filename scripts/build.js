@@ -12,6 +12,8 @@ const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
 // Large, and not needed by `status`: each gets a file of its own that is read on first use.
 const LOADED_LATER = /^(execa|saxes|yaml|diff|@modelcontextprotocol\/.*)$/;
 
+const EVERYDAY_COMMANDS = ["status", "verify", "run"];
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -36,8 +38,9 @@ const commonJs = {
   alias: {
     // Its default build hides its imports from bundlers.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
-    // yargs wants it only to lay out help, which we do ourselves, and it is slow to load.
-    "string-width": "./scripts/shims/string-width.js",
+    // yargs wants these only to lay out help, which we do ourselves, and they are slow to load.
+    "string-width": "./scripts/shims/unused.js",
+    cliui: "./scripts/shims/unused.js",
   },
 };
 
@@ -63,18 +66,34 @@ function install(file, contents, mode = 0o644) {
   renameSync(`${file}.new`, file);
 }
 
-/** The launcher reads its bundle as Latin-1, and esbuild leaves regular expressions unescaped. */
+/** The launcher reads bundles as Latin-1, and esbuild leaves regular expressions unescaped. */
 function asAscii(source) {
   const asEscape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return Buffer.from(source.replace(/[\u0080-\uffff]/g, asEscape));
 }
 
-const cli = await build({
-  ...commonJs,
-  entryPoints: ["src/cli/main.ts"],
-  outfile: "dist/cli.cjs",
-  plugins: [splitOffVendors],
-});
+/** Leaves out what the other commands would load: even unused code takes time to start. */
+function onlyFor(command) {
+  const setup = (bundler) =>
+    bundler.onResolve({ filter: /./ }, ({ kind, importer, path }) => {
+      const owner = /[\\/]cli[\\/]commands[\\/](.+)\.ts$/.exec(importer)?.[1];
+      const isAnothers = kind === "dynamic-import" && owner !== undefined && owner !== command;
+      return isAnothers ? { path, external: true } : undefined;
+    });
+  return { name: "only-for", setup };
+}
+
+const cliBundle = (outfile, ...plugins) =>
+  build({
+    ...commonJs,
+    entryPoints: ["src/cli/main.ts"],
+    outfile,
+    plugins: [...plugins, splitOffVendors],
+  });
+const clis = await Promise.all([
+  cliBundle("dist/cli.cjs"),
+  ...EVERYDAY_COMMANDS.map((name) => cliBundle(`dist/cli-${name}.cjs`, onlyFor(name))),
+]);
 const vendors = await Promise.all(
   [...vendored].map(([file, entries]) => {
     const exports = [...entries].sort().map((entry) => `export * from "${entry}";`);
@@ -82,8 +101,14 @@ const vendors = await Promise.all(
     return build({ ...commonJs, stdin, outfile: `dist/${file}` });
   }),
 );
+const bundles = [...clis, ...vendors];
+const bundleHashes = bundles.flatMap(({ outputFiles }) => outputFiles.map(({ hash }) => hash));
 const launcher = await build({
   ...common,
+  define: {
+    BUILD_HASH: JSON.stringify(bundleHashes.sort().join()),
+    EVERYDAY_COMMANDS: JSON.stringify(EVERYDAY_COMMANDS),
+  },
   format: "cjs",
   entryPoints: ["src/cli/launcher.ts"],
   outfile: "dist/checkpoint.cjs",
@@ -102,13 +127,13 @@ const library = await build({
   outfile: "dist/index.js",
 });
 
-for (const result of [cli, ...vendors, launcher, worker, library]) {
+for (const result of [...bundles, launcher, worker, library]) {
   const mode = result === launcher ? 0o755 : 0o644;
   for (const { path, contents, text } of result.outputFiles) {
-    install(path, result === cli ? asAscii(text) : contents, mode);
+    install(path, bundles.includes(result) ? asAscii(text) : contents, mode);
   }
 }
-const bundledFiles = [cli, ...vendors].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const bundledFiles = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 install(
   join(root, "dist/THIRD-PARTY-LICENSES.txt"),
   Buffer.from(licenceNotices(root, bundledFiles)),

@@ -5,31 +5,44 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { cacheFolder } from "../support/cache-folder.ts";
 import { sha256 } from "../support/digest.ts";
 
-const CACHED_COMMANDS = ["status", "verify", "run", "hook"];
-const CHECKSUM_LENGTH = 64;
-const MOST_FILES = 32;
+/** Filled in by the build. */
+declare const BUILD_HASH: string;
 
-/** V8's compiled form of the bundle, kept in the user's cache folder. Losing it only costs time. */
+const CHECKSUM_LENGTH = 64;
+const MOST_FILES = 64;
+
+/** V8's compiled form of a bundle, kept in the user's cache folder. Losing it only costs time. */
 export class CodeCache {
   readonly #folder = cacheFolder(process.env);
-  readonly #fileName: string | undefined;
+  readonly #fileName: string;
 
-  constructor(source: string, args: string[]) {
-    const command = args.find((word) => CACHED_COMMANDS.includes(word));
+  constructor(bundle: string) {
     // V8 would accept a cache made for any other source of the same length.
-    const key = sha256(`${process.version} ${process.arch} ${sha256(source)}`).slice(0, 24);
-    this.#fileName = command && `${command}-${key}.v8`;
+    const { size, ctimeMs, ino } = statSync(bundle);
+    const { version, arch, execArgv, env } = process;
+    const key = JSON.stringify([
+      BUILD_HASH,
+      size,
+      ctimeMs,
+      ino,
+      version,
+      arch,
+      execArgv,
+      env.NODE_OPTIONS,
+    ]);
+    this.#fileName = `${basename(bundle, ".cjs")}-${sha256(key).slice(0, 24)}.v8`;
   }
 
   read(): Buffer | undefined {
     try {
-      if (!this.#folder || !this.#fileName || !isPrivate(this.#folder)) return undefined;
+      if (!this.#folder || !isPrivate(this.#folder)) return undefined;
       const bytes = readFileSync(join(this.#folder, this.#fileName));
       const code = bytes.subarray(CHECKSUM_LENGTH);
       // V8 does not check the body, and crashes on a damaged one.
@@ -41,7 +54,7 @@ export class CodeCache {
 
   write(compile: () => Buffer): void {
     try {
-      if (!this.#folder || !this.#fileName) return;
+      if (!this.#folder) return;
       mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
       if (!isPrivate(this.#folder)) return;
       this.#forgetOldBuilds(this.#folder);

@@ -66,7 +66,7 @@ function differsInLineEndings(
   if (!file || before.type !== after.type) return false;
   try {
     const text =
-      readIfPresent(file.location, { mostBytes: LARGEST_TEXT })?.toString("latin1") ?? "";
+      readIfPresent(file.source.location, { mostBytes: LARGEST_TEXT })?.toString("latin1") ?? "";
     const hashWith = (ending: string): string =>
       sha256(Buffer.from(text.replace(/\r?\n/g, ending), "latin1"));
     return hashWith("\n") === before.hash || hashWith("\r\n") === before.hash;

@@ -14,6 +14,35 @@ interface Scope {
 
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 
+/** There may be a million of these, so each shares the beginning of its location with its siblings. */
+class DiskNode implements TreeNode {
+  readonly name: string;
+  readonly path: string;
+  readonly kind: NodeKind;
+  isIgnored = false;
+  isExecutable: boolean | undefined;
+  readonly #folderLocation: string;
+  readonly #spelling: string;
+
+  /** The folder's path and location each end in a slash, unless empty. */
+  constructor(
+    folder: { path: string; location: string },
+    spelling: string,
+    name: string,
+    kind: NodeKind,
+  ) {
+    this.name = name;
+    this.path = folder.path + name;
+    this.kind = kind;
+    this.#folderLocation = folder.location;
+    this.#spelling = spelling;
+  }
+
+  get location(): string {
+    return this.#folderLocation + this.#spelling;
+  }
+}
+
 /** The working tree. Submodules and nested repositories answer for their own ignore rules. */
 export class DiskTree implements FileTree {
   readonly top: TreeNode;
@@ -23,6 +52,12 @@ export class DiskTree implements FileTree {
   constructor(root: string) {
     const flags = { isIgnored: false, isExecutable: undefined };
     this.top = { name: "", path: "", location: root, kind: "folder", ...flags };
+  }
+
+  /** Starts git ahead of the first listing, which reports any failure. */
+  askGitNow(): this {
+    this.#scopeOf(this.top).ignores.catch(() => {});
+    return this;
   }
 
   children(folder: TreeNode): Promise<TreeNode[]> {
@@ -49,16 +84,12 @@ export class DiskTree implements FileTree {
       : await ignores.ignoredAmong(scope.folder, entries);
 
     const composed = composedNames(entries);
+    const place = { path: childPath(folder.path, ""), location: `${folder.location}/` };
     const nodes = entries.map(({ name: spelling, kind }) => {
       const name = composed.size > 0 ? (composed.get(spelling) ?? spelling) : spelling;
-      const node: TreeNode = {
-        name,
-        path: childPath(folder.path, name),
-        location: `${folder.location}/${spelling}`,
-        kind,
-        isIgnored: !ignored || (ignored.size > 0 && ignored.has(gitSpelling(spelling, name))),
-        isExecutable: ignores.executables?.has(childPath(scope.folder, spelling)),
-      };
+      const node = new DiskNode(place, spelling, name, kind);
+      node.isIgnored = !ignored || (ignored.size > 0 && ignored.has(gitSpelling(spelling, name)));
+      node.isExecutable = ignores.executables?.has(childPath(scope.folder, spelling));
       if (kind === "folder") {
         this.#scopes.set(node, {
           ignores: scope.ignores,

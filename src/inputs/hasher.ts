@@ -1,7 +1,8 @@
-import { constants, lstatSync } from "node:fs";
+import { lstatSync } from "node:fs";
 import { sha256 } from "../support/digest.ts";
 import { causeOf, isAbsent } from "../support/errors.ts";
 import { encodeName, systemPath } from "../support/raw-names.ts";
+import { isWorthAThread, readInParallel } from "./parallel/second-thread.ts";
 import type { SharedReadings } from "./parallel/shared-readings.ts";
 import { type FileReading, type FileStats, hashAnyFile, hashSmallFile } from "./read-file.ts";
 import { linkText } from "./resolve.ts";
@@ -15,7 +16,7 @@ export type FileType = "f" | "x" | "l" | "s";
 
 export interface InputFile extends Stamp {
   path: string;
-  location: string;
+  source: { location: string };
   type: FileType;
   hash: string;
 }
@@ -43,10 +44,9 @@ interface Turn {
   worker: SharedReadings | undefined;
 }
 
+const OWNER_MAY_EXECUTE = 0o100;
 const PAUSE_EVERY_MS = 50;
 const FILES_BETWEEN_CLOCK_CHECKS = 256;
-// Below these, the list is done before a second thread has started.
-const FILES_WORTH_A_THREAD = { toHash: 5_000, toStat: 25_000 };
 
 /** Reads each file once, however many tasks count it. */
 export class Hasher {
@@ -80,7 +80,7 @@ export class Hasher {
   async #hashInTurn(sources: readonly Source[], normalizesEol: boolean): Promise<Hashed> {
     const readings = normalizesEol ? this.#readings.lf : this.#readings.exact;
     const unread = readings.size === 0 ? sources : sources.filter((one) => !readings.has(one));
-    const turn = await this.#beginTurn(unread, normalizesEol);
+    const turn = this.#beginTurn(unread, normalizesEol);
     const progress = { done: 0, total: unread.length };
     this.#progress = progress;
 
@@ -100,16 +100,14 @@ export class Hasher {
     return gather(sources, readings);
   }
 
-  async #beginTurn(sources: readonly Source[], normalizesEol: boolean): Promise<Turn> {
+  #beginTurn(sources: readonly Source[], normalizesEol: boolean): Turn {
     const expectsCacheHits = this.#cache.size > sources.length / 4;
     const turn = { normalizesEol, expectsCacheHits, startedAt: Date.now(), worker: undefined };
-    if (sources.length < FILES_WORTH_A_THREAD[expectsCacheHits ? "toStat" : "toHash"]) return turn;
+    if (!isWorthAThread(sources.length)) return turn;
 
-    const { readInParallel } = await import("./parallel/start.ts");
-    const locations = sources.map(({ kind, location }) => (kind === "file" ? location : ""));
     return {
       ...turn,
-      worker: readInParallel(locations, { hashes: !expectsCacheHits, normalizesEol }),
+      worker: readInParallel(sources, { hashes: !expectsCacheHits, normalizesEol }),
     };
   }
 
@@ -120,7 +118,10 @@ export class Hasher {
 
     if (turn.expectsCacheHits) {
       const stats = fromWorker ?? lstatSync(systemPath(source.location));
-      const hash = this.#cache.hashOf(StatCache.keyOf(source.path, turn.normalizesEol), stats);
+      const key = StatCache.keyOf(source.path, turn.normalizesEol);
+      const known = this.#cache.readHere(key, stats);
+      if (known?.type === typeOf(source, stats)) return known;
+      const hash = this.#cache.savedHash(key, stats);
       if (hash !== undefined) return inputFile(source, stats, hash);
     } else if (fromWorker && turn.worker) {
       return this.#remember(source, { stats: fromWorker, hash: turn.worker.hashIn(row) }, turn);
@@ -172,12 +173,20 @@ function describeWithoutOpening(source: Source): InputFile {
 
 function inputFile(source: Source, stats: FileStats, hash: string): InputFile {
   const { size, mtimeMs, ctimeMs, ino } = stats;
-  const { path, location } = source;
-  return { path, location, type: typeOf(source, stats), hash, size, mtimeMs, ctimeMs, ino };
+  return {
+    path: source.path,
+    source,
+    type: typeOf(source, stats),
+    hash,
+    size,
+    mtimeMs,
+    ctimeMs,
+    ino,
+  };
 }
 
 function typeOf({ kind, isExecutable }: Source, { mode }: FileStats): FileType {
   if (kind === "link") return "l";
   if (kind === "special") return "s";
-  return (isExecutable ?? (mode & (constants.S_IXUSR ?? 0)) !== 0) ? "x" : "f";
+  return (isExecutable ?? (mode & OWNER_MAY_EXECUTE) !== 0) ? "x" : "f";
 }

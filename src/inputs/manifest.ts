@@ -27,7 +27,14 @@ export function manifestHash(files: readonly ManifestLine[]): string {
 }
 
 export function manifestBytes(files: readonly ManifestLine[]): Buffer {
-  return Buffer.concat(Array.from(pieces(files), (piece) => Buffer.from(piece)));
+  const size = files.reduce(
+    (sum, { path }) => sum + PATH_AT + Buffer.byteLength(written(path)) + 1,
+    0,
+  );
+  const bytes = Buffer.alloc(size);
+  let filled = 0;
+  for (const piece of pieces(files)) filled += bytes.write(piece, filled);
+  return bytes;
 }
 
 export function parseManifest(text: string): ManifestLine[] {
@@ -74,7 +81,11 @@ function* pieces(files: readonly ManifestLine[]): Generator<string> {
 }
 
 function lineOf({ type, hash, path }: ManifestLine): string {
-  return `${type} ${hash} ${NEEDS_QUOTES.test(path) ? JSON.stringify(path) : path}`;
+  return `${type} ${hash} ${written(path)}`;
+}
+
+function written(path: string): string {
+  return NEEDS_QUOTES.test(path) ? JSON.stringify(path) : path;
 }
 
 /** A quick yes for the usual line. It says no to a quoted path, which is then parsed. */

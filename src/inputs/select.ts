@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { causeOf } from "../support/errors.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import { type Anchored, Glob } from "./glob.ts";
+import { warmUpFor } from "./parallel/second-thread.ts";
 import { type Resolution, resolvePath } from "./resolve.ts";
 import type { FileTree, TreeNode } from "./tree.ts";
 
@@ -133,6 +134,7 @@ class Walk {
     withIgnored: boolean,
   ): Promise<void> {
     if (skipped.isMatched) return;
+    warmUpFor(this.nodes.length);
     for (const child of await this.#childrenOf(folder)) {
       if ((child.isIgnored && !withIgnored) || skipped.takes(child.name)) continue;
       if (child.kind === "file" || child.kind === "special") {

@@ -2,6 +2,7 @@ import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { readIfPresent } from "../support/files.ts";
 import { CacheTable } from "./cache-table.ts";
+import type { InputFile } from "./hasher.ts";
 import { isSameStamp, type Stamp, settlesAt } from "./stamp.ts";
 
 export type HashedStamp = Stamp & { hash: string };
@@ -13,7 +14,7 @@ const COST_OF_SAVING_A_ROW = 1_500;
 /** Hashes that still hold as long as size, mtime, ctime and inode all do. */
 export class StatCache {
   readonly #saved: CacheTable | undefined;
-  readonly #fresh = new Map<string, HashedStamp>();
+  readonly #fresh = new Map<string, InputFile>();
   #freshCost = 0;
 
   /** With no file, it knows only what this process has read. */
@@ -29,14 +30,18 @@ export class StatCache {
     return normalizesEol ? `${path}//lf` : path;
   }
 
-  hashOf(key: string, stamp: Stamp): string | undefined {
-    const fresh = this.#fresh.size > 0 ? this.#fresh.get(key) : undefined;
-    if (fresh && isSameStamp(fresh, stamp)) return fresh.hash;
+  /** What this process has read. A second scan shares it, rather than holding a copy. */
+  readHere(key: string, stamp: Stamp): InputFile | undefined {
+    const file = this.#fresh.size > 0 ? this.#fresh.get(key) : undefined;
+    return file && isSameStamp(file, stamp) ? file : undefined;
+  }
+
+  savedHash(key: string, stamp: Stamp): string | undefined {
     return this.#saved?.hashOf(key, stamp);
   }
 
   /** `readAt` is no later than the moment at which the file was opened. */
-  remember(key: string, file: HashedStamp, readAt: number): void {
+  remember(key: string, file: InputFile, readAt: number): void {
     if (settlesAt(file) > readAt) return;
     this.#fresh.set(key, file);
     this.#freshCost += COST_OF_OPENING + file.size;

@@ -1,4 +1,6 @@
+import { DiskTree } from "../inputs/disk-tree.ts";
 import type { Watcher } from "../inputs/hasher.ts";
+import { warmUpFor } from "../inputs/parallel/second-thread.ts";
 import { Scan } from "../inputs/scan.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
 import { Assessor } from "./assessor.ts";
@@ -14,9 +16,12 @@ export async function status(project: Project, options: StatusOptions = {}): Pro
   const shown = options.tasks?.length
     ? demandedTasks(registry, options)
     : [...registry.tasks.values()];
+  // Git lists what it ignores while we read the cache and the records.
+  const tree = new DiskTree(project.root).askGitNow();
   const cache = loadCache(project);
+  warmUpFor(cache.size);
   const report = await reportOn(
-    new Assessor(project, new Scan(project, cache, options)),
+    new Assessor(project, new Scan(project, cache, { ...options, tree })),
     shown,
     options,
   );

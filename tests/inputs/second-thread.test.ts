@@ -37,13 +37,17 @@ test.each([true, false])(
     const locations = [p.path("first"), p.path("a"), p.path("absent"), "", p.path("b")];
     const readings = new SharedReadings(locations.length);
 
-    const workerData = {
+    const assignment = {
+      rows: locations.length,
+      firstRow: 0,
       locations: locations.join("\0"),
       hashes,
       normalizesEol: false,
       memory: readings.memory,
     };
-    await once(new Worker(join(REPOSITORY, "dist", "hash-worker.cjs"), { workerData }), "exit");
+    const worker = new Worker(join(REPOSITORY, "dist", "hash-worker.cjs"));
+    worker.postMessage(assignment);
+    await once(worker, "exit");
 
     const rows = locations.map((_, row) => readings.advanceTo(row));
     expect(rows.map(Boolean)).toEqual([false, true, false, false, true]);

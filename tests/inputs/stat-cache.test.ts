@@ -12,10 +12,15 @@ test("a hash is trusted only while size, mtime, ctime and inode all match", () =
   written.remember("a", { ...STAMP, hash: HASH }, 9000);
   written.save(p.path("cache"), p.root);
 
-  for (const cache of [written, new StatCache(p.path("cache"))]) {
-    expect(cache.hashOf("a", STAMP)).toBe(HASH);
+  const loaded = new StatCache(p.path("cache"));
+
+  for (const hashOf of [
+    (stamp) => written.readHere("a", stamp)?.hash,
+    (stamp) => loaded.savedHash("a", stamp),
+  ]) {
+    expect(hashOf(STAMP)).toBe(HASH);
     for (const field of Object.keys(STAMP))
-      expect(cache.hashOf("a", { ...STAMP, [field]: 1 })).toBeUndefined();
+      expect(hashOf({ ...STAMP, [field]: 1 })).toBeUndefined();
   }
 });
 
@@ -26,7 +31,7 @@ test("a file that changed within a tick of its reading is not remembered", () =>
   cache.remember("fine", { ...STAMP, hash: HASH }, 2010);
   cache.remember("coarse", { ...wholeSeconds, hash: HASH }, 3900);
 
-  expect([cache.hashOf("fine", STAMP), cache.hashOf("coarse", wholeSeconds)]).toEqual([
+  expect([cache.readHere("fine", STAMP), cache.readHere("coarse", wholeSeconds)]).toEqual([
     undefined,
     undefined,
   ]);

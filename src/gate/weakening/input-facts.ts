@@ -32,7 +32,7 @@ export async function inputFacts(
     redefined.push(old, now);
     const kept = new Set((await filesOf(scan, now)).map(({ path }) => path));
     const dropped = (await filesOf(oldScan, old)).filter(
-      ({ path, location }) => !kept.has(path) && !isRecordOrReport(path, location),
+      ({ path, source }) => !kept.has(path) && !isRecordOrReport(path, source.location),
     );
     lost.set(
       old.name,

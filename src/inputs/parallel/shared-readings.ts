@@ -5,8 +5,10 @@ const HASH_BYTES = 32;
 const [MAIN_AT, WORKER_AT] = [0, 1];
 const HEADER_BYTES = 8;
 
-/** What the worker thread is asked to do. */
+/** A stretch of a list for the worker thread to do. */
 export interface Assignment {
+  rows: number;
+  firstRow: number;
   /** Joined by NUL. An empty one is to be passed over. */
   locations: string;
   /** Whether to read the files, or only to stat them. */

@@ -1,3 +1,0 @@
-export default function stringWidth(text) {
-  return text.length;
-}

@@ -1,0 +1,50 @@
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import type { TreeNode } from "../tree.ts";
+import { type Assignment, SharedReadings } from "./shared-readings.ts";
+
+/** A shorter list is done before a thread has started. */
+const FILES_WORTH_A_THREAD = 4000;
+const ROWS_A_MESSAGE = 500;
+const MAIN_THREADS_LEAST_SHARE = 0.35;
+
+let worker: Worker | undefined;
+
+export function isWorthAThread(fileCount: number): boolean {
+  return fileCount >= FILES_WORTH_A_THREAD && (worker !== undefined || availableParallelism() > 1);
+}
+
+/** A thread takes some 40 ms to start, so it is started at the first sign of a long list. */
+export function warmUpFor(fileCount: number): void {
+  if (worker || !isWorthAThread(fileCount)) return;
+  try {
+    const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 2 } };
+    worker = new Worker(new URL("hash-worker.cjs", import.meta.url), options);
+    worker.on("error", () => {}).unref();
+    worker.on("exit", () => {
+      worker = undefined;
+    });
+  } catch {
+    // Threads may be forbidden here.
+  }
+}
+
+/** Sets the second thread to work on the list. If it fails in any way, the rows just stay empty. */
+export function readInParallel(
+  sources: readonly Pick<TreeNode, "kind" | "location">[],
+  work: Pick<Assignment, "hashes" | "normalizesEol">,
+): SharedReadings {
+  const rows = sources.length;
+  const readings = new SharedReadings(rows);
+  warmUpFor(rows);
+  // In stretches, so that it can begin at once and nothing large is copied.
+  for (let end = rows; end > rows * MAIN_THREADS_LEAST_SHARE; end -= ROWS_A_MESSAGE) {
+    const firstRow = Math.max(0, end - ROWS_A_MESSAGE);
+    const files = sources
+      .slice(firstRow, end)
+      .map((one) => (one.kind === "file" ? one.location : ""));
+    const stretch = { rows, firstRow, locations: files.join("\0"), memory: readings.memory };
+    worker?.postMessage({ ...work, ...stretch } satisfies Assignment);
+  }
+  return readings;
+}
