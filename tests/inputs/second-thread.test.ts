@@ -13,8 +13,8 @@ const sha256 = (text) => createHash("sha256").update(text).digest("hex");
 test("a list long enough for two threads hashes as one thread would", async () => {
   const lines = [];
   const p = project({ tasks: { t: { argv: ["true"], files: ["src"], normalizeEol: true } } });
-  for (let number = 10_000; number < 18_000; number++) {
-    const text = number === 17_990 ? "x".repeat(2 ** 21) : `${number}\n`;
+  for (let number = 10_000; number < 31_000; number++) {
+    const text = number === 30_990 ? "x".repeat(2 ** 21) : `${number}\n`;
     const isExecutable = number % 7 === 0;
     p.write(
       `src/${number}`,

@@ -3,8 +3,8 @@ import { Worker } from "node:worker_threads";
 import type { TreeNode } from "../tree.ts";
 import { type Assignment, SharedReadings } from "./shared-readings.ts";
 
-/** A shorter list is done before a thread has started. */
-const FILES_WORTH_A_THREAD = 4000;
+/** On a shorter list, starting the thread and handing over the work cost what it saves. */
+const FILES_WORTH_A_THREAD = 20_000;
 const ROWS_A_MESSAGE = 500;
 const MAIN_THREADS_LEAST_SHARE = 0.35;
 
