@@ -31,17 +31,12 @@ export interface GuideSummary {
   description: string | null;
 }
 
-export interface GuideWarning {
-  path: string;
-  message: string;
-}
-
 interface GuideAnswer {
   version: 1;
   ok: true;
   root: string;
   profile: string | null;
-  warnings: GuideWarning[];
+  warnings: string[];
 }
 
 export interface GuideList extends GuideAnswer {
@@ -112,18 +107,22 @@ function summaryOf({ registry }: Project, name: string, guide: ValidGuide): Guid
   return { task: name, path: guide.path, id, version, enabled, taskEnabled, description };
 }
 
-function warningsAbout(files: GuideFile[]): GuideWarning[] {
+function warningsAbout(files: GuideFile[]): string[] {
   return files
     .filter((file) => file.kind === "invalid")
-    .map(({ path, cause }) => ({ path, message: `${path} was skipped: ${cause}.` }));
+    .map(({ path, cause }) => skipping(path, cause));
+}
+
+function skipping(path: string, cause: string): string {
+  return `${path} was skipped: ${cause}.`;
 }
 
 /** Files that are meant as a task's guide but are not named as one, as after a rename. */
-async function strayGuides(project: Project, profile?: string): Promise<GuideWarning[]> {
+async function strayGuides(project: Project, profile?: string): Promise<string[]> {
   const { root, registry } = project;
   const inUse = [...registry.tasks.keys()].flatMap((name) => guidePaths(name, profile));
   const namesInUse = new Set(inUse.map((path) => basename(path)));
-  const warnings: GuideWarning[] = [];
+  const warnings: string[] = [];
   for (const folder of new Set([guideFolder(profile), guideFolder()])) {
     for (const name of namesIn(join(root, folder)).sort()) {
       if (!name.endsWith(".md") || namesInUse.has(name.normalize())) continue;
@@ -136,7 +135,7 @@ async function strayGuides(project: Project, profile?: string): Promise<GuideWar
       const cause = registry.tasks.has(task.normalize())
         ? `the guide of ${task} must be named ${basename(guidePath(task))}`
         : `no task "${shorten(task, 80)}" is registered`;
-      warnings.push({ path: file.path, message: `${file.path} was skipped: ${cause}.` });
+      warnings.push(skipping(file.path, cause));
     }
   }
   return warnings;

@@ -35,7 +35,7 @@ export function renderInit(report: InitReport, style: Style): string {
     ]),
     ...section([
       ...fileChanges(report).flatMap(paragraph(" ")),
-      ...report.notes.flatMap(paragraph(style.yellow("!"))),
+      ...report.warnings.flatMap(paragraph(style.yellow("!"))),
     ]),
     initVerdict(report, style),
   ]);

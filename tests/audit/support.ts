@@ -1,7 +1,6 @@
-import { spawnSync } from "node:child_process";
+import { lacks } from "../support/cli.ts";
 
-export const canTrace =
-  process.platform === "linux" && spawnSync("strace", ["-o", "/dev/null", "true"]).status === 0;
+export const canTrace = process.platform === "linux" && !lacks("strace", "-o", "/dev/null", "true");
 
 export const SKIP_REASON = "(skipped without Linux and a working strace)";
 

@@ -1,15 +1,13 @@
-import { spawnSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { suggestionsFor } from "../../src/cli/completion.ts";
-import { CLI, start } from "../support/cli.ts";
+import { CLI, lacks, start } from "../support/cli.ts";
 import { project } from "../support/project.ts";
 
 const registry = {
   tasks: { "test:unit": ["x"], "test:e2e": ["x"], lint: ["x"] },
   profiles: { quick: [] },
 };
-const lacks = (shell) => Boolean(spawnSync(shell, ["-c", ":"]).error);
 
 function inShell(...argv) {
   const p = project(registry);
@@ -30,14 +28,14 @@ test.each([
   expect(suggestionsFor(["-C", project(registry).root, ...line.split(" ")])).toEqual(suggestions);
 });
 
-test.skipIf(lacks("bash"))("bash completes a name past its colon", async () => {
+test.skipIf(lacks("bash", "--version"))("bash completes a name past its colon", async () => {
   const script = `eval "$(checkpoint completion bash)"
     COMP_LINE="checkpoint run test:u" COMP_POINT=21
     _checkpoint checkpoint u :; echo "\${COMPREPLY[@]}"`;
   expect(await inShell("bash", "-c", script)).toMatchObject({ stdout: "unit\n", stderr: "" });
 });
 
-test.skipIf(lacks("zsh"))("zsh is handed the task names", async () => {
+test.skipIf(lacks("zsh", "--version"))("zsh is handed the task names", async () => {
   const script = `compdef() { : }; compadd() { print -l -- \${(P)2} }
     eval "$(checkpoint completion zsh)"
     words=(checkpoint run test:) CURRENT=3 PREFIX=test:; _checkpoint`;

@@ -21,6 +21,7 @@ describe("package.json", () => {
       lint: "eslint --fix-dry-run . && echo try --fix",
       typecheck: "tsc --noEmit",
       "test:fixtures": "jest -w 2 --watchAll=false",
+      "test:py": "black --check . && git diff --exit-code",
       "test:ui": "playwright test",
     };
     const unfit = {
@@ -32,7 +33,12 @@ describe("package.json", () => {
       "test:c": "ng test",
       "lint:a": "prettier --write .",
       "lint:b": "run-s lint:a",
+      "test:d": "nyc report | coveralls",
+      "test:e": "prisma migrate reset --force && jest",
       "lint:c": "x",
+      "lint:d": "lint-staged",
+      "lint:e": "flake8 && black .",
+      "build:c": "tsc && git add lib",
       "build:a": "tsc -w",
       "build:b": "vite build && npm publish",
       "build:dev": "x",
@@ -70,6 +76,28 @@ describe("package.json", () => {
     expect(tasks.test.expect).toEqual(isCounted ? { minTests: 1 } : undefined);
   });
 
+  test("tape's output is read as TAP, and only node-tap has a .tap folder", async () => {
+    const { tasks, excluded } = await plan(
+      scripts({ test: "nyc tape 'test/*.js'", "test:a": "tape t.js | tap-spec" }),
+    );
+    expect([tasks.test.expect, tasks["test:a"].expect]).toEqual([{ tap: true }, undefined]);
+    expect(excluded).toEqual(["node_modules", ".nyc_output", "coverage"]);
+  });
+
+  test.each([
+    ['require("../dist/a.js")', ["build"]],
+    ['require("..")', ["build"]],
+    ['import a from "shop"', ["build"]],
+    ['import a from "../src/a.js"', undefined],
+  ])("a test file with %s needs %j", async (source, needs) => {
+    const fields = { name: "shop", exports: { ".": "./dist/a.js" } };
+    const { tasks } = await plan({
+      ...scripts({ build: "x", test: "x" }, fields),
+      "test/a.js": source,
+    });
+    expect(tasks.test.needs).toEqual(needs);
+  });
+
   test("tests of the build's output need the build, and no cache may answer for a check", async () => {
     const { tasks } = await plan({
       ...scripts({ build: "tsc", test: "node --test lib/", lint: "turbo run lint" }),
@@ -97,7 +125,7 @@ test.each([
   [
     { "Cargo.toml": "[workspace]", "Cargo.lock": "" },
     ["test: cargo test --workspace"],
-    { expect: { minTests: 1 } },
+    { expect: { minTests: 1 }, env: expect.arrayContaining(["CARGO_ENCODED_RUSTFLAGS"]) },
   ],
   [
     { "Cargo.toml": "", "src/main.rs": "" },
@@ -138,6 +166,7 @@ test.each([
     ["test: make -B test"],
     { env: ["MAKEFLAGS"] },
   ],
+  [{ Makefile: "build: deploy\ntest:\n\tcc -o test t.c && ./test" }, ["test: make -B test"], {}],
   [
     {
       "Cargo.toml": "",
@@ -179,8 +208,19 @@ describe("droppings", () => {
 
   test("sources with a dropping's name stay inputs, even without git", async () => {
     const files = { "build/a.js": "", "coverage/b.js": "", "target/c.rs": "", "Cargo.toml": "" };
-    expect((await plan({ ...building, ...files })).excluded).toEqual(["**/node_modules", "dist"]);
+    expect((await plan({ ...building, ...files })).excluded).toEqual(["node_modules", "dist"]);
   });
+
+  test.each([
+    ['const run = () => build({ format: "esm" }); if (word === "lib") run("out");', []],
+    ['build({ outdir: "lib" }); write(join(__dirname, "esm"), "out/a.js")', ["out", "lib", "esm"]],
+  ])(
+    "a folder that is not there counts only if it is used as a path: %s",
+    async (code, folders) => {
+      const { tasks } = await plan({ ...scripts({ build: "node make.js" }), "make.js": code });
+      expect(tasks.build.outputs).toEqual(["dist", ...folders]);
+    },
+  );
 
   test("what a registered task names is not excluded", async () => {
     const tasks = { size: { argv: ["x"], files: ["dist/**"] } };
@@ -189,8 +229,8 @@ describe("droppings", () => {
 
   test("a Makefile's products are excluded, but not all that it cleans", async () => {
     const Makefile =
-      "BIN = app\ntest: $(BIN)\n$(BIN): a.o\n\t$(CC) -o $@ $^\nclean:\n\trm -f *.log *.c config.h $(X)/* #the test files";
+      "BIN = app\ntest: $(BIN)\n$(BIN): a.o\n\t$(CC) -o $@ $^\nclean:\n\trm -rf *.log *.c *.d config.h core lib gen $(X)/* #the test files\ntable:\n\t./t >gen/table";
     const { excluded } = await plan({ Makefile, "a.c": "", "config.h": "" });
-    expect(excluded).toEqual(["**/*.o", "app", "*.log"]);
+    expect(excluded).toEqual(["**/*.o", "app", "*.log", "gen"]);
   });
 });

@@ -1,11 +1,11 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
+import { lacks, REPOSITORY } from "../support/cli.ts";
 import { project } from "../support/project.ts";
 
 const REGISTRY = "checks/registry.json";
 const manifest = (fields) => JSON.stringify(fields, null, "\t");
-const lacks = (...argv) => spawnSync(argv[0], argv.slice(1)).status !== 0;
 
 test("init && run ends verified, with the build's droppings out of the way", async () => {
   const scripts = { build: "mkdir -p build && echo $$ > build/a", test: "node --test" };
@@ -62,6 +62,37 @@ test.for([
     expect([status, reasons]).toMatchObject(["pending", [{ modified: [source], added: [] }]]);
   },
 );
+
+test("what tsc writes beside its sources is left out, and other JavaScript is not", async () => {
+  const p = project({
+    files: {
+      "package.json": manifest({ scripts: { build: "tsc", test: "node src/a.js" } }),
+      "tsconfig.json":
+        '{ "include": ["src"], "compilerOptions": { "declaration": true, "types": [], "lib": ["es5"] } }',
+      "src/a.ts": "export const a = 1;",
+      "config.ts": "",
+    },
+  });
+  p.env.PATH += `${delimiter}${join(REPOSITORY, "node_modules", ".bin")}`;
+  await p.ok("init");
+  await p.ok("run");
+
+  p.writeAll({ "src/by-hand.js": "", "config.js": "" });
+
+  const { reasons } = await p.status("test");
+  expect(reasons[0].added).toEqual(["config.js", "src/by-hand.js"]);
+});
+
+test("a make target that is not phony cannot pass by being up to date", async ({ skip }) => {
+  skip(lacks("make", "--version"));
+  const p = project({ files: { Makefile: "test:\n\texit 1\n" } });
+  await p.ok("init");
+  p.write("test/new.sh", "");
+
+  const { json } = await p.cli("run", "--json");
+
+  expect(json.tasks[0]).toMatchObject({ status: "failed", reasons: [{ code: "output-mismatch" }] });
+});
 
 test("run again, init adds only what is new and leaves the user's choices", async () => {
   const scripts = { test: "a", lint: "b", typecheck: "c" };

@@ -89,7 +89,7 @@ test("inputs and needs follow the dependencies, through cycles and packages with
 
   p.writeAll(member("libs/web", "@libs/web", { test: "x" }, ["b"]));
   const again = await init(p.root, p.env, { workspaces: true });
-  expect([again.added, again.notes]).toEqual([
+  expect([again.added, again.warnings]).toEqual([
     [],
     [expect.stringContaining("libs-web:test depends on libs/b and libs/a")],
   ]);

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { tmpdir, userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -24,6 +24,11 @@ export function cleanEnvironment(home) {
     GIT_COMMITTER_NAME: "Test",
     GIT_COMMITTER_EMAIL: "test@example.com",
   };
+}
+
+/** Whether the command fails here, as when its program is not installed. */
+export function lacks(...argv) {
+  return spawnSync(argv[0], argv.slice(1)).status !== 0;
 }
 
 /** Starts a program. It is killed with the test, if it is still there. */

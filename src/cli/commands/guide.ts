@@ -21,7 +21,7 @@ export const guideCommand = defineCommand({
       task === undefined
         ? await listGuides(project, { profile })
         : await readGuide(project, task, { profile });
-    if (!context.isJson) for (const { message } of answer.warnings) context.warn(message);
+    if (!context.isJson) for (const warning of answer.warnings) context.warn(warning);
     context.answer(answer, (style) =>
       "guides" in answer ? renderGuideList(answer, style) : renderGuide(answer),
     );

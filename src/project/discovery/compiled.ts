@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { findExecutable, isWindows } from "../../platform/index.ts";
 import { markedBy } from "./droppings.ts";
-import { CARGO_TARGET } from "./runners.ts";
+import { CARGO_ENV, CARGO_TARGET } from "./runners.ts";
 import type { Folder } from "./survey.ts";
 import {
   type Candidate,
+  type Definition,
   type Discovery,
   type Dropping,
   discovered,
@@ -12,7 +13,7 @@ import {
   TIMEOUT,
 } from "./types.ts";
 
-type Maker = (name: string, definition: Candidate["definition"], needs?: Candidate[]) => Candidate;
+type Maker = (name: string, definition: Definition, needs?: Candidate[]) => Candidate;
 
 const JVM_SOURCE = /\.(java|kt|scala|groovy)$/;
 const JVM_TEST = /(^|\/)src\/\w*[tT]est\/.*\.(java|kt|scala|groovy)$/;
@@ -35,11 +36,11 @@ export async function discoverCargo(folder: Folder): Promise<Discovery> {
   const isWorkspace = /^\s*\[workspace[\].]/m.test(folder.text("Cargo.toml"));
   const definition = {
     argv: ["cargo", "test", ...(isWorkspace ? ["--workspace"] : [])],
-    env: ["RUSTFLAGS"],
+    env: CARGO_ENV,
     expect: isUntested ? undefined : SOME_TESTS,
   };
   const test = check("test", definition, before);
-  return discovered([...before, test], untestedNote(test, isUntested));
+  return discovered([...before, test], untestedWarning(test, isUntested));
 }
 
 export function discoverGo(folder: Folder): Discovery {
@@ -59,7 +60,7 @@ export function discoverGo(folder: Folder): Discovery {
     expect: isUntested ? undefined : SOME_TESTS,
   });
   const vet = check("vet", { argv: ["go", "vet", ...packages], env: ["GOFLAGS"] });
-  return discovered([vet, test], untestedNote(test, isUntested));
+  return discovered([vet, test], untestedWarning(test, isUntested));
 }
 
 export function discoverMaven(folder: Folder): Discovery {
@@ -74,7 +75,7 @@ export function discoverMaven(folder: Folder): Discovery {
     env: ["MAVEN_ARGS", "MAVEN_OPTS"],
     expect: isUntested ? undefined : { junit },
   });
-  return discovered([test], untestedNote(test, isUntested));
+  return discovered([test], untestedWarning(test, isUntested));
 }
 
 export function discoverGradle(folder: Folder): Discovery {
@@ -100,7 +101,7 @@ export function discoverGradle(folder: Folder): Discovery {
     env: ["GRADLE_OPTS"],
     expect: isUntested ? undefined : { junit: folder.fromRoot("**/build/test-results/**/*.xml") },
   });
-  return discovered([test], untestedNote(test, isUntested));
+  return discovered([test], untestedWarning(test, isUntested));
 }
 
 export function discoverCMake(folder: Folder): Discovery {
@@ -162,7 +163,7 @@ function lacksTests(folder: Folder, source: RegExp, test: RegExp): boolean {
   return folder.matching(source).length > 0 && folder.matching(test).length === 0;
 }
 
-function untestedNote({ folder, source }: Candidate, isUntested: boolean): string[] {
-  const note = `${folder.fromRoot(source)}: no tests were found, so none are demanded. Once there are some, add "expect".`;
-  return isUntested ? [note] : [];
+function untestedWarning({ folder, source }: Candidate, isUntested: boolean): string[] {
+  const warning = `${folder.fromRoot(source)}: no tests were found, so none are demanded. Once there are some, add "expect".`;
+  return isUntested ? [warning] : [];
 }

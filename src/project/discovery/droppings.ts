@@ -1,4 +1,5 @@
 import { anchorsOf, Glob } from "../../inputs/glob.ts";
+import { expandBraces } from "../../registry/braces.ts";
 import { spellsOutside } from "../../support/paths.ts";
 import type { Folder, Survey } from "./survey.ts";
 import type { Dropping } from "./types.ts";
@@ -38,8 +39,9 @@ export function markedBy(marker: RegExp): (files: string[]) => boolean {
 
 /** Tries the pattern with made-up names, at the top and further down. */
 async function ignoresAll(survey: Survey, pattern: string): Promise<boolean> {
+  const [first = pattern] = expandBraces(pattern);
   for (const depth of ["", "x/"]) {
-    const sample = pattern.replaceAll("**/", depth).replace(/[*?]/g, "x");
+    const sample = first.replaceAll("**/", depth).replace(/[*?]/g, "x");
     if (!(await survey.ignores(sample))) return false;
   }
   return true;

@@ -29,8 +29,8 @@ export interface DiscoveryOptions {
 /** The checks that a project's files describe. It reads them, and starts nothing. */
 export async function discover(survey: Survey, options: DiscoveryOptions): Promise<Discovery> {
   const atRoot = await discoverIn(new Folder(survey, "."), options);
-  const { candidates, skipped, notes } = atRoot;
-  if (candidates.length + skipped.length + notes.length > 0) return atRoot;
+  const { candidates, skipped, warnings } = atRoot;
+  if (candidates.length + skipped.length + warnings.length > 0) return atRoot;
 
   // A root that is no project itself may hold some, such as backend/ and frontend/.
   const folders = survey.files.filter((file) => file.split("/").length === 2).map(posix.dirname);
@@ -60,16 +60,16 @@ async function discoverPackages(folder: Folder, splits: boolean): Promise<Discov
   const root = readPackage(folder);
   const isRoot = folder.path === ".";
   const workspace = root && isRoot ? await readWorkspace(root) : undefined;
-  const { members = [], notes = [] } = workspace ?? {};
-  if (!root && folder.has("package.json")) notes.push(unreadablePackage(folder));
-  if (splits && isRoot && members.length === 0) throw noWorkspaces(notes);
-  if (!root) return discovered([], notes);
+  const { members = [], warnings = [] } = workspace ?? {};
+  if (!root && folder.has("package.json")) warnings.push(unreadablePackage(folder));
+  if (splits && isRoot && members.length === 0) throw noWorkspaces(warnings);
+  if (!root) return discovered([], warnings);
 
   const manager = packageManagerOf(root);
   const own = discoverScripts(root, manager, members);
   if (!workspace || !splits) {
     const advice = `To give ${count(members.length, "workspace package")} their own checks, run: checkpoint init --workspaces`;
-    return merged([own, discovered([], members.length > 0 ? [...notes, advice] : notes)]);
+    return merged([own, discovered([], members.length > 0 ? [...warnings, advice] : warnings)]);
   }
 
   // A script that calls every package would be due after any edit, and repeat their checks.
@@ -80,15 +80,15 @@ async function discoverPackages(folder: Folder, splits: boolean): Promise<Discov
   const skipped = calling.map(({ name, source }) => ({ name, source, reason }));
   return merged([
     discoverMembers(workspace, manager),
-    { candidates: kept, skipped: [...own.skipped, ...skipped], notes },
+    { candidates: kept, skipped: [...own.skipped, ...skipped], warnings },
   ]);
 }
 
-function noWorkspaces(notes: string[]): CheckpointError {
+function noWorkspaces(warnings: string[]): CheckpointError {
   const advice =
     'List them under "workspaces" in package.json or in pnpm-workspace.yaml, or leave out --workspaces.';
   return new CheckpointError(
     "usage",
-    ["No workspace packages were found.", ...notes, advice].join(" "),
+    ["No workspace packages were found.", ...warnings, advice].join(" "),
   );
 }

@@ -65,6 +65,14 @@ export function targetsBehind(rules: Map<string, Rule>, target: string): string[
   return [...reached];
 }
 
+export function recipesOf(rules: Map<string, Rule>, targets: string[]): string[] {
+  return targets.flatMap((target) => rules.get(target)?.recipe ?? []);
+}
+
+export function isPhony(rules: Map<string, Rule>, target: string): boolean {
+  return rules.get(".PHONY")?.prerequisites.includes(target) ?? false;
+}
+
 function variablesIn(lines: string[]): Map<string, string> {
   const variables = new Map([
     ["RM", "rm -f"],

@@ -17,6 +17,7 @@ const manifestSchema = z.object({
   main: text,
   module: text,
   types: text,
+  exports: z.unknown().optional(),
   scripts: table,
   dependencies: table,
   devDependencies: table,

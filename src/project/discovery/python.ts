@@ -45,7 +45,9 @@ export function discoverPython(folder: Folder, env: NodeJS.ProcessEnv): Discover
   const { droppings } = factsAbout(`pytest ${options}`, folder, false);
   if (/hypothesis/.test(settings)) droppings.push({ pattern: ".hypothesis/" });
   const isUsed = ({ pattern }: Dropping): boolean =>
-    pattern.includes("*") || argv[0] === "uv" || existsSync(folder.location(pattern));
+    pattern.includes("*") ||
+    (pattern === ".venv/" && argv[0] === "uv") ||
+    existsSync(folder.location(pattern));
   return discovered([
     {
       name: "test",

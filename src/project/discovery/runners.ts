@@ -11,8 +11,8 @@ interface Runner {
   env?: string[];
   setEnv?: Record<string, string>;
   droppings?: Dropping[];
-  /** Set if it prints a summary that can be counted, unless a flag or a setting matches `unless`. */
-  summary?: { unless: RegExp; settings?: RegExp };
+  /** Set if its output can be counted, unless a flag or one of the `settings` matches `unless`. */
+  counts?: { unless?: RegExp; settings?: RegExp; expect?: TaskFile["expect"] };
 }
 
 export const COVERAGE: Dropping = {
@@ -25,12 +25,21 @@ export const CARGO_TARGET: Dropping = {
   isGenerated: markedBy(/(CACHEDIR\.TAG|\.rustc_info\.json)$/),
 };
 
+/** Through `--cfg` or another target, each can compile tests away. */
+export const CARGO_ENV = [
+  "RUSTFLAGS",
+  "RUSTDOCFLAGS",
+  "CARGO_BUILD_RUSTFLAGS",
+  "CARGO_ENCODED_RUSTFLAGS",
+  "CARGO_BUILD_TARGET",
+];
+
 const named = (...patterns: string[]): Dropping[] => patterns.map((pattern) => ({ pattern }));
 
 const RUNNERS: Runner[] = [
   {
     command: /(?<![\w.-])vitest(?![\w.-])/,
-    summary: {
+    counts: {
       unless:
         /vitest (bench|list|related)|--changed|--reporter[= ](?!default|verbose|dot)|\breporters\b(?!.*(default|verbose))/,
       settings: /^vite(st)?\.config\.\w+$/,
@@ -40,7 +49,7 @@ const RUNNERS: Runner[] = [
   { command: /(?<![\w.-])vitest(?![\w.-]|.*\brun\b)|react-scripts test/, setEnv: { CI: "true" } },
   {
     command: /(?<![\w.-])jest(?![\w.-])|react-scripts test/,
-    summary: {
+    counts: {
       unless: /--(listTests|json|onlyChanged|changedSince)|\breporters\b(?![^\]]*default)/,
       settings: /^(jest\.config\.\w+|package\.json)$/,
     },
@@ -48,7 +57,7 @@ const RUNNERS: Runner[] = [
   {
     command: /(?<![\w.-])_?mocha(?![\w.-])/,
     env: ["MOCHA_OPTIONS"],
-    summary: {
+    counts: {
       unless: /(\breporter\b|\s-R)(?!\W+(spec|dot|list|min|progress)\b)/,
       settings: /^\.mocharc\.\w+$/,
     },
@@ -56,18 +65,18 @@ const RUNNERS: Runner[] = [
   {
     command: /\b(node|tsx)\b[^&|;\n]* --test(?!\S)/,
     env: ["NODE_OPTIONS"],
-    summary: { unless: /--test-reporter(?![= ](spec|tap)\b)/ },
+    counts: { unless: /--test-reporter(?![= ](spec|tap)\b)/ },
   },
   {
     command: /(?<![\w.-])pytest(?![\w.-])/,
     env: ["PYTEST_ADDOPTS"],
     droppings: named("**/.pytest_cache/"),
-    summary: {
+    counts: {
       unless: /-qq|[\s"']-q\b[\s\S]*[\s"']-q\b|no:terminal|--collect-only/,
       settings: /^(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/,
     },
   },
-  { command: /-m unittest\b/, summary: { unless: /--help/ } },
+  { command: /-m unittest\b/, counts: {} },
   { command: /\b(python[\d.]*|pytest|PYTHON)\b/, droppings: named("**/__pycache__/") },
   {
     command: /--cov\b|\bcoverage run\b/,
@@ -77,8 +86,10 @@ const RUNNERS: Runner[] = [
   { command: /\bruff\b/, droppings: named(".ruff_cache/") },
   { command: /\btox\b/, env: ["TOXENV"], droppings: named(".tox/", "**/*.egg-info/") },
   { command: /\bgo test\b/, env: ["GOFLAGS"] },
-  { command: /\bcargo\b/, env: ["RUSTFLAGS"], droppings: [CARGO_TARGET] },
-  { command: /\b(nyc|tap)\b/, droppings: named(".nyc_output/", ".tap/") },
+  { command: /\bcargo\b/, env: CARGO_ENV, droppings: [CARGO_TARGET] },
+  { command: /(?<![\w.-])tape(?![\w./-])/, counts: { expect: { tap: true } } },
+  { command: /(?<![\w.-]|reporter[= ])tap(?![\w.-])/, droppings: named(".tap/", ".nyc_output/") },
+  { command: /\bnyc\b/, droppings: named(".nyc_output/") },
   { command: /\b(vue-)?tsc\b/, droppings: named("**/*.tsbuildinfo") },
   { command: /\beslint\b.*--cache/, droppings: named(".eslintcache") },
   { command: /\bstylelint\b.*--cache/, droppings: named(".stylelintcache") },
@@ -106,16 +117,16 @@ export function factsAbout(commands: string, folder: Folder, isTest: boolean): R
   const runners = RUNNERS.filter(({ command }) => command.test(commands));
   const env = withoutRepeats(runners.flatMap((runner) => runner.env ?? []));
   const setEnv = runners.flatMap((runner) => Object.entries(runner.setEnv ?? {}));
-  const canCount = ({ summary }: Runner): boolean => {
-    if (!summary || UNCOUNTABLE.test(commands)) return false;
-    const files = summary.settings ? folder.matching(summary.settings) : [];
-    return !summary.unless.test([commands, ...files.map((file) => folder.text(file))].join("\n"));
-  };
+  const counted = runners.find(({ counts }) => {
+    if (!counts || !isTest || UNCOUNTABLE.test(commands)) return false;
+    const files = counts.settings ? folder.matching(counts.settings) : [];
+    return !counts.unless?.test([commands, ...files.map((file) => folder.text(file))].join("\n"));
+  });
   return {
     definition: {
       env: env.length > 0 ? env : undefined,
       setEnv: setEnv.length > 0 ? Object.fromEntries(setEnv) : undefined,
-      expect: isTest && runners.some(canCount) ? SOME_TESTS : undefined,
+      expect: counted && (counted.counts?.expect ?? SOME_TESTS),
     },
     droppings: [...runners.flatMap((runner) => runner.droppings ?? []), ...reportsIn(commands)],
   };

@@ -1,29 +1,28 @@
 import { posix } from "node:path";
-import { productsOf } from "./build-products.ts";
+import { productsOf, testsUse } from "./build-products.ts";
 import { hazardInCommands, hazardInName } from "./hazards.ts";
 import { namesCalledIn, type Package, scriptsRunBy } from "./package-json.ts";
 import { COVERAGE, factsAbout } from "./runners.ts";
 import { type Candidate, type Discovery, type Dropping, discovered, TIMEOUT } from "./types.ts";
+import { EMITTED_FILES, emittedBesideSources } from "./typescript.ts";
 
 /** In the order in which they run: the others may use what `build` writes. */
 const FAMILIES = ["build", "lint", "typecheck", "type-check", "test"];
 const PLACEHOLDER = /^\s*$|^echo\b[^&|;]*no tests? specified/i;
 const FANS_OUT =
   /--workspaces?\b|\bnpm\b[^&|;]* -(ws|w)\b|\bpnpm\b[^&|;]* (-r|--recursive|-F|--filter)\b|\byarn workspaces?\b|\bbun\b[^&|;]* --filter\b|\b(turbo|lerna|nx)\b/;
-
-// The second is for projects that track a node_modules among their test fixtures.
-const INSTALLED: Dropping[] = [{ pattern: "**/node_modules/" }, { pattern: "node_modules/" }];
+const FIXTURE = /(^|\/)_*(tests?|spec|fixtures?)_*\//;
 
 /** The checks among a package's scripts. `members` are the workspace packages that it may call. */
 export function discoverScripts(pkg: Package, manager: string, members: Package[] = []): Discovery {
   const discovery = discovered();
+  const source = pkg.folder.fromRoot("package.json");
   const names = FAMILIES.flatMap((family) =>
     [...pkg.scripts.keys()].filter((name) => familyOf(name) === family).sort(),
   );
   for (const name of names) {
     const reason = whyUnfit(pkg, name, members);
-    if (reason)
-      discovery.skipped.push({ name, source: pkg.folder.fromRoot("package.json"), reason });
+    if (reason) discovery.skipped.push({ name, source, reason });
     else discovery.candidates.push(candidateFor(pkg, name, manager, members));
   }
 
@@ -74,7 +73,9 @@ function whyUnfit(pkg: Package, name: string, members: Package[]): string | unde
 function candidateFor(pkg: Package, name: string, manager: string, members: Package[]): Candidate {
   const { folder } = pkg;
   const isTest = familyOf(name) === "test";
-  const { definition } = factsAbout(commandsOf(pkg, name), folder, isTest);
+  const commands = commandsOf(pkg, name);
+  const { definition } = factsAbout(commands, folder, isTest);
+  const allowRewrite = emitsInPlace(pkg, name) ? [folder.fromRoot(EMITTED_FILES)] : undefined;
   const droppings = reachedBy(pkg, name, members).flatMap(([owner, script]) =>
     droppingsOf(owner, script).map((dropping) => ({
       ...dropping,
@@ -86,7 +87,12 @@ function candidateFor(pkg: Package, name: string, manager: string, members: Pack
     tool: manager,
     folder,
     source: "package.json",
-    definition: { argv: [manager, "run", name], ...definition, timeout: TIMEOUT.script },
+    definition: {
+      argv: [manager, "run", name],
+      allowRewrite,
+      ...definition,
+      timeout: TIMEOUT.script,
+    },
     needs: [],
     droppings,
   };
@@ -98,19 +104,29 @@ function droppingsOf(pkg: Package, name: string): Dropping[] {
     [...scriptsRunBy(pkg, name).keys()].some((called) => familyOf(called) === "build") ||
     /\btsc\b(?!.*--noEmit)/.test(commands);
   return [
-    ...INSTALLED,
+    ...installedIn(pkg),
+    ...emittedBesideSources(pkg.folder, commands),
     ...factsAbout(commands, pkg.folder, false).droppings,
     ...(familyOf(name) === "test" ? [COVERAGE] : []),
     ...(builds ? productsOf(pkg, commands) : []),
   ];
 }
 
-/** As in `node --test dist/`, unless the script builds for itself. */
+/** Package by package, since a node_modules among the tests may be a fixture. */
+function installedIn({ folder }: Package): Dropping[] {
+  return folder
+    .matching(/(^|\/)package\.json$/)
+    .filter((file) => !FIXTURE.test(file))
+    .map((file) => ({ pattern: posix.join(posix.dirname(file), "node_modules/") }));
+}
+
+function emitsInPlace(pkg: Package, name: string): boolean {
+  return emittedBesideSources(pkg.folder, commandsOf(pkg, name)).length > 0;
+}
+
+/** Products are no inputs, so without `needs` such a test could pass on a stale build. */
 function usesProductsOf(build: Candidate, pkg: Package, name: string): boolean {
   if (familyOf(name) !== "test" || scriptsRunBy(pkg, name).has("build")) return false;
-  const words = commandsOf(pkg, name).split(/[\s"'=]+/);
   const products = build.droppings.filter(({ isProduct }) => isProduct);
-  return words.some((word) =>
-    products.some(({ pattern }) => `${posix.normalize(word)}/`.startsWith(pattern)),
-  );
+  return emitsInPlace(pkg, "build") || testsUse(products, pkg, commandsOf(pkg, name));
 }

@@ -11,6 +11,9 @@ export interface Dropping {
   isProduct?: boolean;
 }
 
+/** Its paths are relative to the root. */
+export type Definition = Omit<TaskFile, "cwd" | "needs">;
+
 /** A check that could be registered. */
 export interface Candidate {
   name: string;
@@ -19,8 +22,7 @@ export interface Candidate {
   folder: Folder;
   /** The file in the folder that it was found in. */
   source: string;
-  /** Its paths are relative to the root. */
-  definition: Omit<TaskFile, "cwd" | "needs">;
+  definition: Definition;
   needs: Candidate[];
   droppings: Dropping[];
   /** It creates a file that is an input of the others, and so goes first. */
@@ -37,18 +39,18 @@ export interface Skipped {
 export interface Discovery {
   candidates: Candidate[];
   skipped: Skipped[];
-  notes: string[];
+  warnings: string[];
 }
 
-export function discovered(candidates: Candidate[] = [], notes: string[] = []): Discovery {
-  return { candidates, skipped: [], notes };
+export function discovered(candidates: Candidate[] = [], warnings: string[] = []): Discovery {
+  return { candidates, skipped: [], warnings };
 }
 
 export function merged(discoveries: Discovery[]): Discovery {
   return {
     candidates: discoveries.flatMap(({ candidates }) => candidates),
     skipped: discoveries.flatMap(({ skipped }) => skipped),
-    notes: discoveries.flatMap(({ notes }) => notes),
+    warnings: discoveries.flatMap(({ warnings }) => warnings),
   };
 }
 

@@ -15,13 +15,13 @@ export interface Workspace {
   root: Package;
   patterns: string[];
   members: Package[];
-  notes: string[];
+  warnings: string[];
 }
 
 export async function readWorkspace(root: Package): Promise<Workspace> {
   const { survey } = root.folder;
-  const notes: string[] = [];
-  const listed = (await pnpmPatterns(root.folder, notes)) ?? root.manifest.workspaces;
+  const warnings: string[] = [];
+  const listed = (await pnpmPatterns(root.folder, warnings)) ?? root.manifest.workspaces;
   const { wanted, unwanted } = splitEntries(
     listed.filter((pattern) => !/^\.?\/?$/.test(pattern)).map(normalizeEntry),
   );
@@ -35,10 +35,10 @@ export async function readWorkspace(root: Package): Promise<Workspace> {
     .flatMap((file) => {
       const folder = new Folder(survey, posix.dirname(file));
       const member = readPackage(folder);
-      if (!member) notes.push(unreadablePackage(folder));
+      if (!member) warnings.push(unreadablePackage(folder));
       return member ?? [];
     });
-  return { root, patterns: wanted, members, notes };
+  return { root, patterns: wanted, members, warnings };
 }
 
 /** Each package's checks, resting on its folder, its dependencies' and the root's configuration. */
@@ -74,14 +74,14 @@ export function discoverMembers(workspace: Workspace, manager: string): Discover
   return merged([...found.values()]);
 }
 
-async function pnpmPatterns(folder: Folder, notes: string[]): Promise<string[] | undefined> {
+async function pnpmPatterns(folder: Folder, warnings: string[]): Promise<string[] | undefined> {
   if (!folder.has("pnpm-workspace.yaml")) return undefined;
   const { parse } = await import("yaml");
   try {
     const settings: unknown = parse(folder.text("pnpm-workspace.yaml"), { logLevel: "error" });
     return z.object({ packages: z.array(z.string()) }).safeParse(settings).data?.packages;
   } catch {
-    notes.push("pnpm-workspace.yaml is not valid YAML, so its packages were not read.");
+    warnings.push("pnpm-workspace.yaml is not valid YAML, so its packages were not read.");
     return undefined;
   }
 }

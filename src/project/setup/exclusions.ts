@@ -32,7 +32,9 @@ export function exclusionsFor(survey: Survey, rulings: Ruling[], registry: Regis
 
 /** One wildcard in place of many packages' `dist` or `coverage`, if it hides no other file. */
 function acrossPackages({ files, tracked }: Survey, entries: string[]): string[] {
-  const widened = entries.map((entry) => entry.replace(/\/[^/]+(?=\/(dist|coverage)$)/, "/*"));
+  const widened = entries.map((entry) =>
+    entry.replace(/\/[^/]+(?=\/(dist|coverage|node_modules)$)/, "/*"),
+  );
   const narrow = Glob.of(entries);
   return withoutRepeats(widened)
     .filter((wide) => widened.filter((other) => other === wide).length >= LEAST_MERGED)

@@ -23,7 +23,7 @@ export interface InitPlan {
   skipped: Skipped[];
   /** What joins the registry's `exclude`. */
   excluded: string[];
-  notes: string[];
+  warnings: string[];
 }
 
 type RuledDropping = Ruling & Pick<Dropping, "isProduct">;
@@ -38,13 +38,13 @@ export async function planInit(
     (a, b) => Number(b.prepares ?? false) - Number(a.prepares ?? false),
   );
   const standings = recognise(candidates, registry);
-  const notes = [...discovery.notes, ...hiddenTrackedFiles(survey, registry)];
+  const warnings = [...discovery.warnings, ...hiddenTrackedFiles(survey, registry)];
   const plan: InitPlan = {
     added: [],
     existing: [],
     skipped: [...discovery.skipped],
     excluded: [],
-    notes,
+    warnings,
   };
   const memory = new Map<string, Promise<Ruling | undefined>>();
   const rulings: Ruling[] = [];
@@ -60,7 +60,7 @@ export async function planInit(
       rulings.push(...droppings);
     } else if (standing?.kind === "known") {
       plan.existing.push(standing.name);
-      notes.push(...uncoveredFolders(candidate, standing));
+      warnings.push(...uncoveredFolders(candidate, standing));
     } else if (standing) {
       const reason = "a task of that name runs another command";
       plan.skipped.push({ name: standing.name, source, reason });
@@ -83,7 +83,7 @@ async function ruleOnAll(
 }
 
 function definitionOf(candidate: Candidate, needs: string[], droppings: RuledDropping[]): TaskFile {
-  const { argv, files, optionalFiles, outputs, ...rest } = candidate.definition;
+  const { argv, files, optionalFiles, outputs, allowRewrite = [], ...rest } = candidate.definition;
   const { path } = candidate.folder;
   const some = (items: string[]): string[] | undefined =>
     items.length > 0 ? withoutRepeats(items) : undefined;
@@ -98,7 +98,7 @@ function definitionOf(candidate: Candidate, needs: string[], droppings: RuledDro
     needs: some(needs),
     outputs: outputs ?? some(entries(false)),
     // A committed build stays an input, and building it again must give the same bytes.
-    allowRewrite: some(entries(true)),
+    allowRewrite: some([...allowRewrite, ...entries(true)]),
     ...rest,
   };
 }

@@ -92,7 +92,6 @@ export async function addIgnoreRules(root: string, rules: string[]): Promise<voi
 
 export function plannedGuide(root: string, task: string): GuideChange {
   const path = guidePath(task);
-
   return { path, created: !isPresent(join(root, path)) };
 }
 
