@@ -4,7 +4,7 @@ import { requireRoot } from "../registry/root.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { GLOBAL_OPTIONS, type Option } from "./options.ts";
-import { splitOffName } from "./parse.ts";
+import { spelled, splitOffName } from "./parse.ts";
 
 // Bash splits its words at colons, which task names hold, so the line is split again here.
 const BASH = `_checkpoint() {
@@ -46,7 +46,6 @@ function choicesAfter(before: string[], current: string): string[] {
   const { name } = splitOffName(before);
   const command = COMMANDS.find((candidate) => candidate.name === name);
   const options: Record<string, Option<unknown>> = { ...command?.options, ...GLOBAL_OPTIONS };
-  const spelled = (key: string): string => (key.length === 1 ? `-${key}` : `--${key}`);
 
   const pending = Object.entries(options).find(
     ([key, { declaration }]) =>
@@ -60,10 +59,10 @@ function choicesAfter(before: string[], current: string): string[] {
   if (current.startsWith("-")) return Object.keys(options).map(spelled);
   if (name === undefined || name === "help") return COMMANDS.map((each) => each.name);
   const pattern = command?.words ?? "";
-  if (/[<[]task\b/.test(pattern))
-    return namesIn("tasks", before).filter(
-      (task) => !before.slice(before.indexOf(name) + 1).includes(task),
-    );
+  if (/[<[]task\b/.test(pattern)) {
+    const named = before.slice(before.indexOf(name) + 1);
+    return namesIn("tasks", before).filter((task) => !named.includes(task));
+  }
   return /\w+(\|\w+)+/.exec(pattern)?.[0].split("|") ?? [];
 }
 

@@ -17,7 +17,7 @@ export function flag(describe: string, alias?: string): Option<boolean> {
 }
 
 /** Undefined unless `--name` or `--no-name` is given. */
-export function toggle(describe: string): Option<boolean | undefined> {
+function toggle(describe: string): Option<boolean | undefined> {
   const read = (value: unknown): boolean | undefined =>
     value === undefined ? undefined : value === true;
   return { declaration: { type: "boolean", describe }, read };

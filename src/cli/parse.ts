@@ -94,6 +94,6 @@ export function requireWordCount({ name, words: pattern }: Command, words: strin
     throw new CheckpointError("usage", `Unexpected argument "${extra}". ${usage}`);
 }
 
-function spelled(name: string): string {
+export function spelled(name: string): string {
   return name.length === 1 ? `-${name}` : `--${name}`;
 }

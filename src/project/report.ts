@@ -4,11 +4,10 @@ import type { Watcher } from "../inputs/hasher.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { diffAgainst } from "./gate/base.ts";
 import { describe } from "./handoff/describe.ts";
+import { limited } from "./handoff/diff.ts";
 import type { HandoffReport } from "./handoff/types.ts";
 import type { Project } from "./project.ts";
 import { verify } from "./verify.ts";
-
-export type * from "./handoff/types.ts";
 
 export interface ReportOptions extends Watcher {
   profile?: string | undefined;
@@ -31,5 +30,5 @@ export async function report(
   const handoff = await describe(project, verdicts);
   if (!diff || base === undefined) return handoff;
   const secrets = secretValues(project.env, project.registry.secrets);
-  return { ...handoff, diff: maskText(await diffAgainst(project, base), secrets) };
+  return { ...handoff, ...limited(maskText(await diffAgainst(project, base), secrets)) };
 }

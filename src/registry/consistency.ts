@@ -1,3 +1,4 @@
+import { caseFolded } from "../support/file-names.ts";
 import { didYouMean } from "../support/nearest.ts";
 import { spellsOutside } from "../support/paths.ts";
 import { shorten } from "../support/text.ts";
@@ -44,7 +45,7 @@ function* badNames(section: string, names: string[]): Generator<Mistake> {
     if (!TASK_NAME.test(name.normalize())) {
       yield { ...where, message: `the name "${shorten(name, 80)}" ${NAME_RULE}.` };
     }
-    const folded = name.normalize().toUpperCase().toLowerCase();
+    const folded = caseFolded(name);
     const twin = byFoldedName.get(folded);
     if (twin !== undefined) {
       const message = `"${name}" and "${twin}" differ only by case, so their files would collide. Rename one.`;

@@ -6,7 +6,7 @@ import { pathInside, realLocation } from "../support/paths.ts";
 import { decodeText, shorten } from "../support/text.ts";
 import type { FrontMatter } from "./front-matter.ts";
 
-export const LARGEST_GUIDE = 2 ** 20;
+const LARGEST_GUIDE = 2 ** 20;
 
 export type GuideFile = { path: string } & (
   | { kind: "absent" }

@@ -24,7 +24,7 @@ export function normalizeRegistry(file: RegistryFile, order: string[]): Registry
   };
 }
 
-export function normalizeTask(name: string, written: TaskFile | string[]): Task {
+function normalizeTask(name: string, written: TaskFile | string[]): Task {
   const task: TaskFile = Array.isArray(written) ? { argv: written } : written;
   const files = entries(task.files);
   return {

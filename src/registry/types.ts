@@ -1,9 +1,11 @@
 export const REGISTRY_PATH = "checks/registry.json";
 
+/** What a check must show, beyond exiting 0. */
 export interface Expect {
   output?: string[];
   forbid?: string[];
   junit?: string[];
+  /** `true` if the output itself is TAP. */
   tap?: string[] | true;
   minTests?: number;
   maxSkipped?: number;

@@ -1,4 +1,4 @@
-import type { AuditReport, SummarisedReads, UndeclaredRead } from "../project/audit/types.ts";
+import type { AuditReport, OtherReads, UndeclaredRead } from "../project/audit/types.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { count, listOf } from "../support/text.ts";
 import { renderJson } from "./json.ts";
@@ -21,9 +21,7 @@ export function renderAudit(report: AuditReport, style: Style): string {
 function undeclaredLines({ undeclared }: AuditReport, style: Style): string[] {
   if (undeclared.length === 0) return [];
   // A file that no entry covers appears nowhere else, so it comes first.
-  const shown = undeclared
-    .toSorted((a, b) => Number(!b.cure) - Number(!a.cure))
-    .slice(0, MOST_FILES);
+  const shown = undeclared.toSorted((a, b) => Number(!b.fix) - Number(!a.fix)).slice(0, MOST_FILES);
   const others = undeclared.length - shown.length;
   return [
     style.bold("Read, but not among its inputs:"),
@@ -32,10 +30,10 @@ function undeclaredLines({ undeclared }: AuditReport, style: Style): string[] {
   ];
 }
 
-function remarkOn({ ignored, cure }: UndeclaredRead): string {
-  if (!cure) return "no entry can cover it";
-  if (cure.key === "needs") return `an output of ${cure.entry}`;
-  if (cure.key === "outputs") return "ignored by git, and changed by the check";
+function remarkOn({ ignored, fix }: UndeclaredRead): string {
+  if (!fix) return "no entry can cover it";
+  if (fix.key === "needs") return `an output of ${fix.entry}`;
+  if (fix.key === "outputs") return "ignored by git, and changed by the check";
   return ignored ? "ignored by git" : "";
 }
 
@@ -45,9 +43,7 @@ function entryLines({ task, add, undeclared }: AuditReport, style: Style): strin
     return style.cyan(`  "${key}": [${quoted.join(", ")}]`);
   });
   if (keys.length === 0) return [];
-  const mayBeBuilt = undeclared.some(
-    ({ ignored, cure }) => ignored && cure?.key === "optionalFiles",
-  );
+  const mayBeBuilt = undeclared.some(({ ignored, fix }) => ignored && fix?.key === "optionalFiles");
   return [
     style.bold(`Add these entries to ${task} in ${REGISTRY_PATH}:`),
     ...keys,
@@ -57,25 +53,25 @@ function entryLines({ task, add, undeclared }: AuditReport, style: Style): strin
   ];
 }
 
-function summaryLines({ summarised }: AuditReport, style: Style): string[] {
-  if (summarised.length === 0) return [];
-  const amounts = summarised.map(({ files }) => count(files, "file"));
+function summaryLines({ otherReads }: AuditReport, style: Style): string[] {
+  if (otherReads.length === 0) return [];
+  const amounts = otherReads.map((group) => count(group.count, "file"));
   const width = Math.max(...amounts.map(({ length }) => length));
-  const mayHideSources = summarised.some(
+  const mayHideSources = otherReads.some(
     ({ kind, name }) => kind === "outputs" || (kind === "cache" && name !== "**/__pycache__"),
   );
   const warning =
     "A tool that reuses earlier results may not open their sources. Audit after a clean.";
   return [
     style.bold("Also read, and needing no entry:"),
-    ...summarised.map(
+    ...otherReads.map(
       (group, at) => `  ${amounts[at]?.padStart(width)} ${printable(describe(group))}`,
     ),
     ...(mayHideSources ? aside(warning, style) : []),
   ];
 }
 
-function describe({ kind, name }: SummarisedReads): string {
+function describe({ kind, name }: OtherReads): string {
   switch (kind) {
     case "made":
       return "that this run made";
@@ -99,7 +95,7 @@ function aside(text: string, style: Style): string[] {
 }
 
 function verdictLine(report: AuditReport, style: Style): string {
-  const { task, refusal, reasons, undeclared, declared, next } = report;
+  const { task, refusal, reasons, undeclared, declaredCount, next } = report;
   if (refusal) {
     return lastLine(style.red("NOT AUDITED"), `${printable(refusalText(refusal))}.`, next, style);
   }
@@ -111,6 +107,6 @@ function verdictLine(report: AuditReport, style: Style): string {
     return lastLine(style.red("INCONCLUSIVE"), summary, next, style);
   }
   if (undeclared.length > 0) return lastLine(style.red("UNDECLARED READS"), found, next, style);
-  const summary = `${task} read ${declared} of its inputs, and nothing undeclared.`;
+  const summary = `${task} read ${declaredCount} of its inputs, and nothing undeclared.`;
   return lastLine(style.green("COVERED"), summary, next, style);
 }

@@ -1,11 +1,10 @@
 import { posix } from "node:path";
-import type { TaskRun } from "../project/run/types.ts";
-import type { StatusReport, TaskStatus } from "../project/status-report.ts";
+import type { StatusReport } from "../project/status-report.ts";
 import { count, listOf, shorten } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { byEffect, byGravity, EFFECTS, whyOpen } from "./report/wording.ts";
 import type { VerdictWords } from "./status.ts";
-import { refusalText } from "./task-details.ts";
+import { type Row, refusalText } from "./task-details.ts";
 import { printable } from "./text.ts";
 
 // The workflow commands of GitHub Actions.
@@ -19,8 +18,6 @@ const LEVEL_OF_EFFECT = { blocks: "error", warns: "warning", waived: "notice" } 
 // The runner trims a line before it looks for `::`, and takes the older `##[` anywhere.
 const COMMAND_AT_START = /^([\t\v\f\x85\ufeff\p{Zs}]*):(?=:)/gmu;
 const OLDER_COMMAND = /#(?=\[)(?<=##)/g;
-
-type Row = TaskStatus & Partial<Pick<TaskRun, "refusal">>;
 
 interface Annotation {
   level: (typeof LEVELS)[number];

@@ -1,6 +1,6 @@
 import type { GuideList, GuideReading } from "../project/guide.ts";
 import type { Style } from "./style.ts";
-import { aligned, asLines, printable } from "./text.ts";
+import { aligned, asLines, printable, printableLines } from "./text.ts";
 
 export function renderGuideList({ guides }: GuideList, style: Style): string {
   if (guides.length === 0) return asLines(["No task has a guide. Write one in checks/<task>.md."]);
@@ -23,6 +23,5 @@ export function renderGuideList({ guides }: GuideList, style: Style): string {
 
 /** The Markdown as it was written, except that a terminal will obey none of it. */
 export function renderGuide({ guide }: GuideReading): string {
-  const lines = guide.body.trimEnd().split(/\r?\n/);
-  return `${lines.map((line) => line.split("\t").map(printable).join("\t")).join("\n")}\n`;
+  return `${printableLines(guide.body.trimEnd())}\n`;
 }

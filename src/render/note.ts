@@ -2,7 +2,7 @@ import type { Note, NoteFields, NoteReport } from "../project/note.ts";
 import { formatAge } from "../support/duration.ts";
 import { count } from "../support/text.ts";
 import type { Style } from "./style.ts";
-import { asLines, printable, wrapped } from "./text.ts";
+import { asLines, bulleted, printable, wrapped } from "./text.ts";
 
 export const CLAIM_LABEL = "a claim, not verified";
 
@@ -12,7 +12,7 @@ export function noteLines(
   style: Style,
   mostLines = Number.POSITIVE_INFINITY,
 ): string[] {
-  if (noteProblem) return [`  ${style.yellow("!")} ${printable(noteProblem)}`];
+  if (noteProblem) return bulleted(style.yellow("!"), noteProblem, style.columns);
   if (!note) return [];
   const lines = linesOf(note, style);
   const shown = lines.length > mostLines + 1 ? lines.slice(0, mostLines) : lines;

@@ -5,7 +5,7 @@ import { REGISTRY_PATH } from "../registry/types.ts";
 import { commandLine, count, listOf } from "../support/text.ts";
 import { heading, lastLine, section } from "./status.ts";
 import type { Style } from "./style.ts";
-import { aligned, asLines, printable, wrapped } from "./text.ts";
+import { aligned, asLines, bulleted, printable } from "./text.ts";
 
 const MOST_LISTED = 12;
 
@@ -18,10 +18,6 @@ export function renderInit(report: InitReport, style: Style): string {
     const more = items.length > most ? [style.dim(`    and ${items.length - most} more`)] : [];
     return [...rows.map((cells) => `  ${cells.join("  ")}`), ...more];
   };
-  const paragraph = (mark: string) => (text: string) =>
-    wrapped(printable(text), style.columns - 4).map(
-      (line, index) => `  ${index === 0 ? mark : " "} ${line}`,
-    );
 
   return asLines([
     heading({ root: report.root, branch: null }, style),
@@ -34,8 +30,8 @@ export function renderInit(report: InitReport, style: Style): string {
       ...listed(skipped, ({ name, reason }) => [`- ${name}`, `skipped: ${reason}`]).map(style.dim),
     ]),
     ...section([
-      ...fileChanges(report).flatMap(paragraph(" ")),
-      ...report.warnings.flatMap(paragraph(style.yellow("!"))),
+      ...fileChanges(report).flatMap((text) => bulleted(" ", text, style.columns)),
+      ...report.warnings.flatMap((text) => bulleted(style.yellow("!"), text, style.columns)),
     ]),
     initVerdict(report, style),
   ]);
@@ -64,8 +60,9 @@ function initVerdict({ added, taskCount, dryRun }: InitReport, style: Style): st
     return lastLine("NO CHECKS FOUND", summary, "checkpoint add test -- <command>", style);
   }
   const checks = count(added.length, "check");
-  if (dryRun)
+  if (dryRun) {
     return lastLine("DRY RUN", `${checks} to add. Nothing was written or run.`, null, style);
+  }
   const [word, summary] =
     added.length > 0 ? ["REGISTERED", checks] : ["UP TO DATE", "no new check"];
   return lastLine(style.green(word), `${summary}. Nothing was run.`, "checkpoint run", style);

@@ -4,7 +4,7 @@ import type { Finding } from "../verdict/findings.ts";
 import { noteLines } from "./note.ts";
 import type { Style } from "./style.ts";
 import { taskTable } from "./task-table.ts";
-import { asLines, printable, withHomeAsTilde, wrapped } from "./text.ts";
+import { asLines, bulleted, printable, withHomeAsTilde } from "./text.ts";
 
 const MOST_NOTE_LINES = 8;
 
@@ -49,8 +49,7 @@ export function findingLines(findings: readonly Finding[], style: Style): string
   const marks = { blocks: style.red("✗"), warns: style.yellow("!"), waived: style.dim("-") };
   return findings.flatMap(({ code, task, message, effect }) => {
     const subject = [code, task && `(${task})`, effect === "waived" && "[waived]"].filter(Boolean);
-    const lines = wrapped(printable(`${subject.join(" ")}: ${message}`), style.columns - 4);
-    return lines.map((line, index) => `  ${index === 0 ? marks[effect] : " "} ${line}`);
+    return bulleted(marks[effect], `${subject.join(" ")}: ${message}`, style.columns);
   });
 }
 

@@ -47,8 +47,8 @@ export function detailsOf(
   if (status === "failed" && run) details.push(command(logCommand(row, run)));
   const hasGoneWrong = status === "failed" || (status === "unverified" && run !== null);
   if (hasGoneWrong && row.guide) details.push(aside(`guide: ${row.guide}`));
-  const isSpecial = row.next !== null && !/^checkpoint run \S+( --with-needs)?$/.test(row.next);
-  if (row.next && (isSpecial || refusal?.code === "NOT_READY")) details.push(command(row.next));
+  const isSpecial = !isPlainRun(row.next ?? "") || refusal?.code === "NOT_READY";
+  if (row.next && isSpecial) details.push(command(row.next));
   if (isVerbose && row.description) details.push(aside(row.description));
   return details;
 }
@@ -79,16 +79,11 @@ function failingTests({ failures }: RunRecord, isVerbose: boolean): string[] {
 }
 
 /** A message names only the first few files. */
-function changedFiles(
-  { modified = [], added = [], removed = [] }: Reason,
-  task: string,
-  isVerbose: boolean,
-): string[] {
-  const groups = Object.entries({ "~": modified, "+": added, "-": removed });
-  const lines = groups.flatMap(([sign, paths]) => paths.map((path) => `  ${sign} ${path}`));
-  const isOneKind = groups.filter(([, paths]) => paths.length > 0).length === 1;
-  const mostNamed = FILES_IN_A_MESSAGE + (isOneKind ? 1 : 0);
-  if (groups.every(([, paths]) => paths.length <= mostNamed)) return [];
+function changedFiles(reason: Reason, task: string, isVerbose: boolean): string[] {
+  const sizes = [reason.modified, reason.added, reason.removed].map((paths) => paths?.length ?? 0);
+  const isOneKind = sizes.filter((size) => size > 0).length === 1;
+  if (Math.max(...sizes) <= FILES_IN_A_MESSAGE + (isOneKind ? 1 : 0)) return [];
+  const lines = signedPaths(reason).map((line) => `  ${line}`);
   if (isVerbose || lines.length <= MOST_FILES + 1) return lines;
   return [
     ...lines.slice(0, MOST_FILES),
@@ -98,4 +93,16 @@ function changedFiles(
 
 export function logCommand({ name, latest }: Row, { runId }: RunRecord): string {
   return latest ? `checkpoint log ${name}` : `checkpoint log ${name} --run ${runId}`;
+}
+
+/** The changed files of a reason, as `~ modified`, `+ added` and `- removed`. */
+export function signedPaths({ modified = [], added = [], removed = [] }: Reason): string[] {
+  return Object.entries({ "~": modified, "+": added, "-": removed }).flatMap(([sign, paths]) =>
+    paths.map((path) => `${sign} ${path}`),
+  );
+}
+
+/** Whether a task's next command goes without saying. */
+export function isPlainRun(command: string): boolean {
+  return /^checkpoint run \S+( --with-needs)?$/.test(command);
 }

@@ -18,6 +18,11 @@ export function printable(text: string): string {
   });
 }
 
+/** `printable` for text of several lines: line breaks and tabs stay. */
+export function printableLines(text: string): string {
+  return text.replaceAll("\r\n", "\n").replace(/[^\n\t]+/g, printable);
+}
+
 /** Terminal columns, for text without escapes. */
 export function widthOf(text: string): number {
   if (PLAIN.test(text)) return text.length;
@@ -55,6 +60,13 @@ export function wrapped(text: string, width: number): string[] {
     line = line === undefined ? word : `${line} ${word}`;
   }
   return [...lines, line ?? ""];
+}
+
+/** A wrapped paragraph that hangs from a mark of one column. */
+export function bulleted(mark: string, text: string, columns: number): string[] {
+  return wrapped(printable(text), columns - 4).map(
+    (line, index) => `  ${index === 0 ? mark : " "} ${line}`,
+  );
 }
 
 /** Rows of cells, with each column as wide as its widest. */

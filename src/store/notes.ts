@@ -12,7 +12,7 @@ import type { Layout } from "./layout.ts";
 import { conforms } from "./record.ts";
 
 /** In characters: a note has to fit into an agent's start brief. */
-export const LONGEST_NOTE = 4000;
+const LONGEST_NOTE = 4000;
 export const LARGEST_NOTE_FILE = 2 ** 20;
 // No branch can have a tilde in its name.
 const NO_BRANCH = "~no-branch";

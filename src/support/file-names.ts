@@ -23,3 +23,8 @@ export function nameOfFile(fileName: string): string {
 function percentEncode(character: string): string {
   return `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
 }
+
+/** Equal for names that a file system may take for one and the same. */
+export function caseFolded(name: string): string {
+  return name.normalize().toUpperCase().toLowerCase();
+}

@@ -74,7 +74,7 @@ describe.skipIf(!canTrace)(`how an audit runs ${SKIP_REASON}`, () => {
   test("a background process is not waited for", async () => {
     const p = project({ tasks: { t: sh("sleep 600 & cat a") }, files });
 
-    expect(await audited(p, "t")).toMatchObject({ code: 0, declared: 1 });
+    expect(await audited(p, "t")).toMatchObject({ code: 0, declaredCount: 1 });
   });
 
   test("it holds the task's lock, and Ctrl-C ends the check", async () => {

@@ -65,10 +65,10 @@ describe.skipIf(!canTrace)(`what an audit finds ${SKIP_REASON}`, () => {
       files: empty("a", "overwritten", "appended", "replaced", "old/file", "linked", "unread"),
     });
 
-    const { paths, summarised } = await audited(p, "t");
+    const { paths, otherReads } = await audited(p, "t");
 
     expect(paths).toEqual(["appended", "linked", "old/file"]);
-    expect(summarised).toEqual([{ kind: "made", name: null, files: 4 }]);
+    expect(otherReads).toEqual([{ kind: "made", name: null, count: 4 }]);
   });
 
   test("ignored files are listed; dependencies, .git and our own files are summarised", async () => {
@@ -92,11 +92,11 @@ describe.skipIf(!canTrace)(`what an audit finds ${SKIP_REASON}`, () => {
       optionalFiles: [".env", "dist"],
       outputs: [".lintcache"],
     });
-    expect(report.summarised).toEqual([
-      { kind: "cache", name: "**/__pycache__", files: 1 },
-      { kind: "checkpoint", name: null, files: 1 },
-      { kind: "dependencies", name: "node_modules", files: 2 },
-      { kind: "git", name: null, files: 1 },
+    expect(report.otherReads).toEqual([
+      { kind: "cache", name: "**/__pycache__", count: 1 },
+      { kind: "checkpoint", name: null, count: 1 },
+      { kind: "dependencies", name: "node_modules", count: 2 },
+      { kind: "git", name: null, count: 1 },
     ]);
     addEntries(p, report);
     expect(await audited(p, "t")).toMatchObject(CLEAN);
@@ -119,7 +119,7 @@ describe.skipIf(!canTrace)(`what an audit finds ${SKIP_REASON}`, () => {
     expect(report.paths).toHaveLength(10);
     expect(report.paths).toEqual(expect.arrayContaining(["\u00e9", "raw\udcff", "outside"]));
     addEntries(p, report);
-    expect(await audited(p, "t")).toMatchObject({ ...CLEAN, declared: 10 });
+    expect(await audited(p, "t")).toMatchObject({ ...CLEAN, declaredCount: 10 });
   });
 
   test("a folder is suggested only for the files that it would cover", async () => {
@@ -141,8 +141,8 @@ describe.skipIf(!canTrace)(`what an audit finds ${SKIP_REASON}`, () => {
     expect(report.add).toEqual({ files: ["data", "data/d", "data/e"] });
     addEntries(p, report);
     expect((await audited(p, "t")).undeclared).toEqual([
-      { path: ".env", ignored: true, cure: null },
-      { path: "tree/file", ignored: false, cure: null },
+      { path: ".env", ignored: true, fix: null },
+      { path: "tree/file", ignored: false, fix: null },
     ]);
   });
 
@@ -168,10 +168,10 @@ describe.skipIf(!canTrace)(`what an audit finds ${SKIP_REASON}`, () => {
     addEntries(p, { task: "t", add: { needs: ["build"] } });
     expect(await audited(p, "t")).toMatchObject({
       ...CLEAN,
-      declared: 2,
-      summarised: [
-        { kind: "outputs", name: null, files: 1 },
-        { kind: "prerequisite-outputs", name: "build", files: 1 },
+      declaredCount: 2,
+      otherReads: [
+        { kind: "outputs", name: null, count: 1 },
+        { kind: "prerequisite-outputs", name: "build", count: 1 },
       ],
     });
   });

@@ -1,20 +1,19 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { onTestFinished } from "vitest";
-import { createExaminer, type Expectations } from "../../src/capture/expect/index.ts";
+import { createExaminer } from "../../src/capture/expect/index.ts";
+import { temporaryFolder } from "../support/project.ts";
 
 export const unmasked = (text: string) => text;
 
 export function folder(files: Record<string, string | Buffer> = {}) {
-  const path = mkdtempSync(join(tmpdir(), "checkpoint-expect-"));
-  onTestFinished(() => rmSync(path, { recursive: true, force: true }));
+  const path = temporaryFolder();
   for (const [name, content] of Object.entries(files)) writeFileSync(join(path, name), content);
   return path;
 }
 
 export function judgeOutput(
-  expectations: Expectations,
+  expectations,
   output: string | Buffer[],
   { cwd = tmpdir(), mask = unmasked } = {},
 ) {

@@ -16,13 +16,18 @@ describe("counting", () => {
   test.each([
     ["nested suites", suite(suite(PASS) + SKIP, 'tests="90"'), { passed: 1, skipped: 1 }],
     ["a status and no child", suite('<testcase status="failed"/>'), { failed: 1 }],
+    [
+      "what pytest.exit() cut short",
+      suite('<testcase name="a"/><testcase time="0.000" />'),
+      { passed: 1 },
+    ],
     ["GoogleTest's skip", suite('<testcase status="run" result="skipped"/>'), { skipped: 1 }],
     ["an error under the suite", suite(`${PASS}<error/>`), { passed: 1, errored: 1 }],
     ["a failure in the header alone", suite(PASS, 'errors="2"'), { passed: 1, errored: 2 }],
     ["repeated headers", suite(suite("", 'failures="1"'), 'failures="1"'), { failed: 1 }],
     [
       "a pass on retry that the header counts",
-      suite("<testcase><flakyFailure/></testcase>", 'failures="1"'),
+      suite('<testcase name="a"><flakyFailure/></testcase>', 'failures="1"'),
       { passed: 1 },
     ],
     [

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { SaxesParser } from "saxes";
 import { describe, expect, test } from "vitest";
+import { diffsByFile, limited } from "../../src/project/handoff/diff.ts";
 import { renderReport } from "../../src/render/report/index.ts";
 import { counts, judgeReport } from "../expect/examine.ts";
 import { commandsIn } from "./runner.ts";
@@ -128,6 +129,24 @@ describe("JUnit", () => {
     expect(text).toContain("<script>EVIL</script>");
     expect(text).toContain("\\x00\\x07\\x1b[31mEVIL\\u202e\ufffd\\udc80");
   });
+});
+
+test("a diff keeps to its limits, and still names every file", () => {
+  const file = (name, size) => `diff --git a/${name} b/${name}\n+${"x".repeat(size)}\n`;
+  const large = Array.from({ length: 9 }, (_, n) => file(n, 1_000_000));
+
+  const { diff, diffTruncated } = limited(
+    [file("huge", 2 ** 20), ...large, file("small", 1)].join(""),
+  );
+
+  expect(diffTruncated).toBe(true);
+  expect(diffsByFile(diff).map((text) => text.includes("\\ Left out for length"))).toEqual([
+    true,
+    ...Array(8).fill(false),
+    true,
+    false,
+  ]);
+  expect(limited(large[0])).toEqual({ diff: large[0], diffTruncated: false });
 });
 
 test.each(["md", "html", "json", "junit"])("%s holds no control character", (format) => {

@@ -1,26 +1,15 @@
 import { execFileSync } from "node:child_process";
-import { cpSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI, start } from "../support/cli.ts";
+import { asOrdinaryUser } from "../support/ordinary-user.ts";
 import { project, sh } from "../support/project.ts";
 import { checks, snapshot } from "./rig.ts";
-
-const NOBODY = { uid: 65534, gid: 65534 };
 
 test("a read-only checkout can be read and verified, and a run says why it cannot start", async () => {
   const p = checks(["t"], { git: true });
   await p.ok("run");
+  const cli = asOrdinaryUser(p);
   const before = snapshot(p.root);
-  // Root may write anywhere, so it asks as another user, who needs a copy of the CLI to read.
-  const user = process.getuid() === 0 ? NOBODY : {};
-  cpSync(dirname(CLI), join(p.home, "dist"), { recursive: true });
-  const cli = (...args) =>
-    start(["node", join(p.home, "dist/checkpoint.cjs"), ...args], {
-      cwd: p.root,
-      env: p.env,
-      ...user,
-    }).done;
   execFileSync("chmod", ["-R", "a+rX,a-w", p.home]);
 
   const commands = [["status"], ["verify"], ["history"], ["log", "t"], ["run", "t"]];

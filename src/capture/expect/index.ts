@@ -1,13 +1,17 @@
-import { excerpt, judgeCounts } from "./judge.ts";
+import type { Expect } from "../../registry/types.ts";
+import { judgeCounts } from "./judge.ts";
 import { type OutputFindings, OutputWatcher } from "./output.ts";
+import { plainText } from "./plain-text.ts";
 import type { ReportReading } from "./reports.ts";
 import { combine } from "./tally.ts";
-import type { Examiner, Expectations, ReportFile, Unmet } from "./types.ts";
+import type { Examiner, ReportFile, Unmet } from "./types.ts";
 
 export type * from "./types.ts";
 
+const LONGEST_MESSAGE = 300;
+
 /** Watches one run of a check. `cwd` is the child's absolute working folder. */
-export function createExaminer(expect: Expectations, { cwd }: { cwd: string }): Examiner {
+export function createExaminer(expect: Expect, { cwd }: { cwd: string }): Examiner {
   const watcher = new OutputWatcher(expect, cwd);
   return {
     write: (chunk) => watcher.write(chunk),
@@ -20,14 +24,14 @@ export function createExaminer(expect: Expectations, { cwd }: { cwd: string }): 
       const doubts = missingSources(expect, reports, output);
       for (const { path, problem } of readings) {
         if (!problem) continue;
-        doubts.push({ code: "report-invalid", path: mask(path), cause: excerpt(problem, mask) });
+        doubts.push({ code: "report-invalid", path: mask(path), cause: oneLine(problem, mask) });
       }
       const { tally } = combine(readings);
       return {
         tests: tally?.counts ?? null,
         failures: (tally?.failures ?? []).map(({ name, message }) => ({
-          name: excerpt(name, mask),
-          message: excerpt(message, mask),
+          name: oneLine(name, mask),
+          message: oneLine(message, mask),
         })),
         reports: readings.flatMap(({ path, hash }) => (hash ? [{ path: mask(path), hash }] : [])),
         unmet: [
@@ -52,11 +56,7 @@ function outputMismatch(missing: string[], forbidden: string[]): Unmet[] {
   return matches ? [] : [{ code: "output-mismatch", missing, forbidden }];
 }
 
-function missingSources(
-  expect: Expectations,
-  reports: ReportFile[],
-  { tests }: OutputFindings,
-): Unmet[] {
+function missingSources(expect: Expect, reports: ReportFile[], { tests }: OutputFindings): Unmet[] {
   const unmet: Unmet[] = [];
   for (const source of ["junit", "tap"] as const) {
     const paths = expect[source];
@@ -65,7 +65,16 @@ function missingSources(
       unmet.push({ code: "report-missing", source });
     }
   }
-  if (tests && !tests.tally && !tests.problem)
+  if (tests && !tests.tally && !tests.problem) {
     unmet.push({ code: "report-missing", source: tests.source });
+  }
   return unmet;
+}
+
+/** One short line with no stack trace. Masking comes first, while every secret is still whole. */
+function oneLine(text: string, mask: (text: string) => string): string {
+  const [message = ""] = mask(plainText(mask(text))).split(/\n[ \t]+at /, 1);
+  const characters = [...message.replace(/[\s\p{Cc}]+/gu, " ").trim()];
+  if (characters.length <= LONGEST_MESSAGE) return characters.join("");
+  return `${characters.slice(0, LONGEST_MESSAGE - 1).join("")}…`;
 }

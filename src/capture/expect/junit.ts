@@ -142,7 +142,8 @@ export class JunitReader implements ReportParser, XmlListener {
       this.#fail(outcome, nameOf(test), fault ? messageOf(fault) : "");
     } else if (outcome === "passed" && this.#isStandIn(test.attributes)) {
       this.#standIns += 1;
-    } else {
+    } else if (outcome === "skipped" || test.attributes.name !== undefined) {
+      // After `pytest.exit()`, the test that was cut short is left as a case without a name.
       this.#tally.count(outcome);
       if (fault) this.#excused += 1;
     }

@@ -1,3 +1,4 @@
+import type { Expect } from "../../registry/types.ts";
 import { namesReport } from "./judge.ts";
 import { LineSplitter } from "./lines.ts";
 import { PackageRouter } from "./packages.ts";
@@ -6,7 +7,6 @@ import { PlainTextDecoder } from "./plain-text.ts";
 import { createSummaryReader } from "./summaries/index.ts";
 import type { LineReader, Reading } from "./tally.ts";
 import { TapReader } from "./tap.ts";
-import type { Expectations } from "./types.ts";
 
 export interface OutputFindings {
   missing: string[];
@@ -19,12 +19,12 @@ type Source = "tap" | "summary";
 
 /** Reads a check's output as it goes by, doing only what the expectations need. */
 export class OutputWatcher {
-  readonly #expect: Expectations;
+  readonly #expect: Expect;
   readonly #decoder = new PlainTextDecoder();
   readonly #phrases: PhraseSearch;
   readonly #tests: { source: Source; reader: LineReader; lines: LineSplitter } | undefined;
 
-  constructor(expect: Expectations, cwd: string) {
+  constructor(expect: Expect, cwd: string) {
     this.#expect = expect;
     this.#phrases = new PhraseSearch([...(expect.output ?? []), ...(expect.forbid ?? [])]);
     const source = sourceOfCounts(expect);
@@ -57,7 +57,7 @@ export class OutputWatcher {
   }
 }
 
-function sourceOfCounts(expect: Expectations): Source | undefined {
+function sourceOfCounts(expect: Expect): Source | undefined {
   if (expect.tap === true) return "tap";
   const wantsCounts = expect.minTests !== undefined || expect.maxSkipped !== undefined;
   return wantsCounts && !namesReport(expect) ? "summary" : undefined;

@@ -1,18 +1,3 @@
-/** What a check must show, beyond exiting 0. */
-export interface Expectations {
-  /** Texts that must all appear in the output. */
-  output?: string[] | undefined;
-  /** Texts of which none may appear. */
-  forbid?: string[] | undefined;
-  /** Paths or globs of JUnit XML reports. */
-  junit?: string[] | undefined;
-  /** Paths or globs of TAP reports, or `true` when the output itself is TAP. */
-  tap?: string[] | true | undefined;
-  /** The least number of executed tests; 1 once a report is named. */
-  minTests?: number | undefined;
-  maxSkipped?: number | undefined;
-}
-
 /** `total` is always the sum of the other four. */
 export interface TestCounts {
   total: number;

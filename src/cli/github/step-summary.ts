@@ -1,5 +1,5 @@
 import { appendFileSync, statSync } from "node:fs";
-import type { HandoffReport } from "../../project/report.ts";
+import type { HandoffReport } from "../../project/handoff/types.ts";
 import { withoutHome } from "../../render/report/home.ts";
 import { PULL_REQUEST_BYTES, renderMarkdown } from "../../render/report/markdown/document.ts";
 import type { VerdictWords } from "../../render/status.ts";

@@ -14,7 +14,7 @@ import { pathInside } from "../../support/paths.ts";
 import { byteOrder } from "../../support/raw-names.ts";
 import type { Project } from "../project.ts";
 import type { Sighting, Snapshot } from "./snapshot.ts";
-import type { SummarisedReads } from "./types.ts";
+import type { OtherReads } from "./types.ts";
 
 export const GIT_FOLDERS = Glob.of(["**/.git"]);
 const BYTECODE = /(^|\/)__pycache__\/([^/]+?)\.[^/.]+-\d+[^/]*\.pyc$/;
@@ -26,9 +26,9 @@ export interface Uncovered {
 }
 
 export interface Classified {
-  declared: number;
+  declaredCount: number;
   uncovered: Uncovered[];
-  summarised: SummarisedReads[];
+  otherReads: OtherReads[];
 }
 
 /** Every path whose bytes are in the task's fingerprint, those of its prerequisites included. */
@@ -66,14 +66,10 @@ export function classify(
     member,
     writes: matcherOf(member.outputs),
   }));
-  const result: Classified = { declared: 0, uncovered: [], summarised: [] };
-  const groups = new Map<string, SummarisedReads>();
-  const summarise = (
-    kind: SummarisedReads["kind"],
-    name: string | null = null,
-    files = 1,
-  ): void => {
-    remembered(groups, `${kind} ${name}`, () => ({ kind, name, files: 0 })).files += files;
+  const result: Classified = { declaredCount: 0, uncovered: [], otherReads: [] };
+  const groups = new Map<string, OtherReads>();
+  const summarise = (kind: OtherReads["kind"], name: string | null = null, count = 1): void => {
+    remembered(groups, `${kind} ${name}`, () => ({ kind, name, count: 0 })).count += count;
   };
   if (accesses.made.size > 0) summarise("made", null, accesses.made.size);
 
@@ -84,7 +80,7 @@ export function classify(
     const path = node?.path ?? spelling.normalize();
     const producer = producers.find(({ writes }) => writes(path))?.member;
 
-    if (declared.has(path)) result.declared += 1;
+    if (declared.has(path)) result.declaredCount += 1;
     else if (GIT_FOLDERS.matches(path)) summarise("git");
     else if (own.matches(path)) summarise("checkpoint");
     else if (seen.kind === "absent") summarise("made");
@@ -96,7 +92,7 @@ export function classify(
   }
 
   result.uncovered.sort((a, b) => byteOrder(a.path, b.path));
-  result.summarised = [...groups].sort(([a], [b]) => byteOrder(a, b)).map(([, group]) => group);
+  result.otherReads = [...groups].sort(([a], [b]) => byteOrder(a, b)).map(([, group]) => group);
   return result;
 }
 

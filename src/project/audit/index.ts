@@ -20,7 +20,7 @@ import type { Project } from "../project.ts";
 import { refusals } from "../run/refusals.ts";
 import { Session } from "../run/session.ts";
 import { classify, declaredPaths, GIT_FOLDERS } from "./classify.ts";
-import { withCures } from "./cures.ts";
+import { withFixes } from "./fixes.ts";
 import { Snapshot } from "./snapshot.ts";
 import type { AuditOptions, AuditReport } from "./types.ts";
 
@@ -37,14 +37,14 @@ export async function audit(
   const session = new Session(project, options);
   const outcome = (await session.unlessStopped(() => attempt(session, task, strace))) ?? {};
 
-  const { declared = 0, undeclared = [], add = {}, summarised = [] } = outcome;
+  const { declaredCount = 0, undeclared = [], add = {}, otherReads = [] } = outcome;
   const { refusal = null, next = null } = outcome;
   const reasons = session.stop.aborted
     ? [because.interrupted(session.stopSignal)]
     : (outcome.reasons ?? []);
   const ok = !refusal && reasons.length === 0 && undeclared.length === 0;
   const subject = { root: project.root, task: task.name };
-  const coverage = { declared, undeclared, add, summarised };
+  const coverage = { declaredCount, undeclared, add, otherReads };
   return { version: 1, ok, ...subject, refusal, reasons, ...coverage, next };
 }
 
@@ -102,7 +102,7 @@ async function execute(session: Session, task: Task, strace: string): Promise<Ou
   const { changedFolders } = accesses;
   const aftermath = { project, task, snapshot, scan: after, startedAt, changedFolders };
   const reasons = faults.map((reason) => ({ ...reason, message: mask(reason.message) }));
-  return { ...accounted, ...(await withCures(uncovered, aftermath)), reasons };
+  return { ...accounted, ...(await withFixes(uncovered, aftermath)), reasons };
 }
 
 /** A task that was built, and has now passed again on the same inputs, is still built. */

@@ -4,10 +4,10 @@ import type { RunOptions, RunRefusal } from "../run/types.ts";
 export type AuditOptions = Pick<RunOptions, "timeoutMs" | "signal" | "killSignal" | "onEvent">;
 
 /** The task keys that can account for a read. */
-export type CureKey = "files" | "optionalFiles" | "outputs" | "needs";
+export type FixKey = "files" | "optionalFiles" | "outputs" | "needs";
 
-export interface Cure {
-  key: CureKey;
+export interface Fix {
+  key: FixKey;
   entry: string;
 }
 
@@ -15,11 +15,11 @@ export interface UndeclaredRead {
   path: string;
   ignored: boolean;
   /** Null where no entry can cover it, as for an ignored link that leads out of the project. */
-  cure: Cure | null;
+  fix: Fix | null;
 }
 
 /** Reads that need no entry. Later releases may add kinds. */
-export interface SummarisedReads {
+export interface OtherReads {
   kind:
     | "made"
     | "outputs"
@@ -30,16 +30,16 @@ export interface SummarisedReads {
     | "checkpoint";
   /** The folder or the prerequisite, for the kinds that have one. */
   name: string | null;
-  files: number;
+  count: number;
 }
 
 export interface Coverage {
   /** How many of the files that were read are inputs. */
-  declared: number;
+  declaredCount: number;
   undeclared: UndeclaredRead[];
   /** The entries to add to the task. */
-  add: Partial<Record<CureKey, string[]>>;
-  summarised: SummarisedReads[];
+  add: Partial<Record<FixKey, string[]>>;
+  otherReads: OtherReads[];
 }
 
 export interface AuditReport extends Coverage {

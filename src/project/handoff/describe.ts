@@ -44,6 +44,7 @@ export async function describe(project: Project, verdicts: VerifyReport): Promis
     uncommitted:
       judged.kind === "working-tree" ? await uncommittedInputs(project, checked, commit) : null,
     diff: null,
+    diffTruncated: false,
   };
 }
 

@@ -14,6 +14,8 @@ export interface HandoffReport extends VerifyReport {
   uncommitted: string[] | null;
   /** Against `base`. Null unless it was asked for. */
   diff: string | null;
+  /** Whether `diff` only names some of its files, for length. */
+  diffTruncated: boolean;
 }
 
 export interface HandoffTask extends TaskStatus {

@@ -1,5 +1,6 @@
 import { TASK_NAME } from "../../registry/schema.ts";
 import type { Registry, Task } from "../../registry/types.ts";
+import { caseFolded } from "../../support/file-names.ts";
 import type { Candidate } from "../discovery/types.ts";
 
 const LONGEST_NAME = 64;
@@ -13,25 +14,25 @@ export function recognise(candidates: Candidate[], registry: Registry): Map<Cand
   const tasks = [...registry.tasks.values()];
   const byCommand = new Map(tasks.toReversed().map((task) => [identityOf(task), task]));
   const standings = new Map<Candidate, Standing>();
-  const unclaimed = new Map(tasks.map((task) => [folded(task.name), task]));
+  const unclaimed = new Map(tasks.map((task) => [caseFolded(task.name), task]));
   for (const candidate of candidates) {
     const task = byCommand.get(identityOf({ ...candidate.definition, cwd: candidate.folder.path }));
     if (!task) continue;
     standings.set(candidate, { kind: "known", name: task.name, task });
-    unclaimed.delete(folded(task.name));
+    unclaimed.delete(caseFolded(task.name));
   }
 
-  const inUse = new Set(tasks.map(({ name }) => folded(name)));
+  const inUse = new Set(tasks.map(({ name }) => caseFolded(name)));
   for (const candidate of candidates.filter((other) => !standings.has(other))) {
     for (const name of namesFor(candidate)) {
-      const task = unclaimed.get(folded(name));
-      if (!task && inUse.has(folded(name))) continue;
+      const task = unclaimed.get(caseFolded(name));
+      if (!task && inUse.has(caseFolded(name))) continue;
       standings.set(
         candidate,
         task ? { kind: "taken", name: task.name, task } : { kind: "new", name },
       );
-      unclaimed.delete(folded(name));
-      inUse.add(folded(name));
+      unclaimed.delete(caseFolded(name));
+      inUse.add(caseFolded(name));
       break;
     }
   }
@@ -60,8 +61,4 @@ function legal(name: string, suffix = ""): string {
   const characters = [...plain.replace(/^[^\p{L}\p{N}]+/u, "")];
   const result = characters.slice(0, LONGEST_NAME - suffix.length).join("") + suffix;
   return TASK_NAME.test(result) ? result : `check${suffix}`;
-}
-
-function folded(name: string): string {
-  return name.toUpperCase().toLowerCase();
 }

@@ -1,6 +1,6 @@
 import type { RegistryFile, TaskFile } from "../schema.ts";
 import { formatProperty, type Manner } from "./format.ts";
-import { addItems, addProperties, endOf, nodeAt, setProperty, spliced } from "./splice.ts";
+import { addItems, addProperties, endOf, keyOf, nodeAt, setProperty, spliced } from "./splice.ts";
 
 // Each of these takes the text of a valid registry, and returns it with one thing changed.
 
@@ -42,7 +42,7 @@ export function withTaskEnabled(text: string, name: string, enabled: boolean): s
 export function keysOfTask(text: string, name: string): string[] {
   const task = nodeAt(text, ["tasks", name]);
   if (task?.type !== "object") return ["argv"];
-  return (task.children ?? []).map((property) => String(property.children?.[0]?.value));
+  return (task.children ?? []).map(keyOf);
 }
 
 function shortestForm(task: TaskFile): TaskFile | string[] {

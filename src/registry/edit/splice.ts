@@ -93,7 +93,7 @@ function append(
   return spliced(text, afterLast, close, comma + kept + added + ending);
 }
 
-function keyOf(property: Node): string {
+export function keyOf(property: Node): string {
   return String(property.children?.[0]?.value);
 }
 

@@ -1,5 +1,5 @@
 import { count } from "../../support/text.ts";
-import { printableLines } from "./wording.ts";
+import { printableLines } from "../text.ts";
 
 /** As many whole lines from one end as fit, and a line that tells of the others. */
 export function excerpt(text: string, end: "first" | "last", mostBytes: number): string {

@@ -1,12 +1,10 @@
-import type { HandoffReport } from "../../project/report.ts";
+import type { HandoffReport } from "../../project/handoff/types.ts";
 import { renderJson } from "../json.ts";
 import type { ReportFormat } from "./formats.ts";
 import { withoutHome } from "./home.ts";
 import { renderHtml } from "./html/page.ts";
 import { renderJunit } from "./junit.ts";
 import { renderMarkdown } from "./markdown/document.ts";
-
-export { REPORT_FORMATS, type ReportFormat } from "./formats.ts";
 
 export function renderReport(handoff: HandoffReport, format: ReportFormat = "md"): string {
   const report = withoutHome(handoff);

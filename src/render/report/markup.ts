@@ -1,5 +1,4 @@
-import { printable } from "../text.ts";
-import { printableLines } from "./wording.ts";
+import { printable, printableLines } from "../text.ts";
 
 /** HTML or XML in which every outside text is escaped already. */
 export class Markup {

@@ -1,12 +1,11 @@
 import type { ChangedFile } from "../../gate/changed-files.ts";
-import type { HandoffReport, HandoffTask, LogEnd } from "../../project/report.ts";
+import type { HandoffReport, HandoffTask, LogEnd } from "../../project/handoff/types.ts";
 import type { TaskStatus } from "../../project/status-report.ts";
 import type { Reason, RunRecord, Status } from "../../store/record.ts";
 import { formatDuration } from "../../support/duration.ts";
 import { count, listOf, withoutRepeats } from "../../support/text.ts";
 import type { Finding } from "../../verdict/findings.ts";
-import { logCommand } from "../task-details.ts";
-import { printable } from "../text.ts";
+import { isPlainRun, logCommand, signedPaths } from "../task-details.ts";
 
 // What every format says alike. The results are plain text, which each format escapes its own way.
 
@@ -46,11 +45,10 @@ export function whyOpen({ status, reasons }: TaskStatus): string {
 }
 
 /** The changed files of a reason, each behind its sign, unless its message names them all. */
-export function changesOf({ message, modified = [], added = [], removed = [] }: Reason): string[] {
-  if ([modified, added, removed].flat().every((path) => message.includes(path))) return [];
-  return Object.entries({ "~": modified, "+": added, "-": removed }).flatMap(([sign, paths]) =>
-    paths.map((path) => `${sign} ${path}`),
-  );
+export function changesOf(reason: Reason): string[] {
+  const { message, modified = [], added = [], removed = [] } = reason;
+  const namesAll = [modified, added, removed].flat().every((path) => message.includes(path));
+  return namesAll ? [] : signedPaths(reason);
 }
 
 export function endingOf({ exitCode, signal, status }: RunRecord): string {
@@ -101,6 +99,16 @@ export function isUncovered({ coveredBy, needsCheck }: ChangedFile): boolean {
   return coveredBy.length === 0 && needsCheck;
 }
 
+export function uncoveredFirst(files: readonly ChangedFile[]): ChangedFile[] {
+  return files.toSorted((a, b) => Number(isUncovered(b)) - Number(isUncovered(a)));
+}
+
+/** What follows the number of changed files. */
+export function uncoveredRemark(files: readonly ChangedFile[]): string {
+  const { length } = files.filter(isUncovered);
+  return length > 0 ? `, ${length} that no check covers` : "";
+}
+
 /** What the comparison with a base could not establish. */
 export function uncomparedOf({ base }: HandoffReport): string | undefined {
   const names = base?.testCounts.filter((counts) => counts.base === null).map(({ task }) => task);
@@ -114,8 +122,7 @@ export function nextCommands({ tasks, next }: HandoffReport): string[] {
   const logs = open.flatMap((task) =>
     task.status === "failed" && task.run ? [logCommand(task, task.run)] : [],
   );
-  const isRoutine = (task: HandoffTask): boolean =>
-    !task.manual && /^checkpoint run \S+( --with-needs)?$/.test(task.next ?? "");
+  const isRoutine = (task: HandoffTask): boolean => !task.manual && isPlainRun(task.next ?? "");
   const others = open.filter((task) => task.demanded && !isRoutine(task)).map((task) => task.next);
   return withoutRepeats([...logs, next, ...others]).filter((command) => command !== null);
 }
@@ -128,14 +135,4 @@ export function formatTime(time: string): string {
 
 export function shortCommit(commit: string): string {
   return commit.slice(0, 10);
-}
-
-/** `printable` for text of several lines: line breaks and tabs stay. */
-export function printableLines(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(/[^\n\t]+/g, printable);
-}
-
-/** A unified diff, cut before each file's header. */
-export function diffsByFile(diff: string): string[] {
-  return diff.split(/(?<=\n)(?=diff --git )/).filter(Boolean);
 }

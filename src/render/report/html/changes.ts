@@ -1,17 +1,19 @@
 import type { ChangedFile } from "../../../gate/changed-files.ts";
 import type { BaseComparison } from "../../../project/gate/compare.ts";
-import type { HandoffReport } from "../../../project/report.ts";
+import { diffsByFile } from "../../../project/handoff/diff.ts";
+import type { HandoffReport } from "../../../project/handoff/types.ts";
 import { count } from "../../../support/text.ts";
 import { excerpt } from "../excerpt.ts";
 import { markup as html, lines, type Markup } from "../markup.ts";
 import {
   byEffect,
   coverageOf,
-  diffsByFile,
   EFFECTS,
   isUncovered,
   UNCOMMITTED_MEANING,
   uncomparedOf,
+  uncoveredFirst,
+  uncoveredRemark,
 } from "../wording.ts";
 import { code, fold, leftOut, MOST_LISTED, pathList, section, table, textBox } from "./parts.ts";
 
@@ -48,8 +50,7 @@ function foldedIfLong(paths: readonly string[]): Markup {
 }
 
 export function changesSection({ ref, changedFiles: files }: BaseComparison): Markup {
-  const uncovered = files.filter(isUncovered);
-  const rows = [...uncovered, ...files.filter((file) => !isUncovered(file))].map((file) => [
+  const rows = uncoveredFirst(files).map((file) => [
     code(file.path),
     file.change,
     coverageCell(file),
@@ -58,7 +59,7 @@ export function changesSection({ ref, changedFiles: files }: BaseComparison): Ma
     files.length === 0
       ? html`<p class="card padded">Nothing differs from ${code(ref)}.</p>`
       : html`<div class="card changes">${table(["File", "Change", "Covered by"], rows)}</div>`;
-  const gap = uncovered.length > 0 ? `, ${uncovered.length} that no check covers` : "";
+  const gap = uncoveredRemark(files);
   return section("changes", "Changed files", body, count(files.length, "file") + gap);
 }
 

@@ -1,15 +1,17 @@
 import type { ChangedFile } from "../../../gate/changed-files.ts";
-import type { HandoffReport } from "../../../project/report.ts";
+import { diffsByFile } from "../../../project/handoff/diff.ts";
+import type { HandoffReport } from "../../../project/handoff/types.ts";
 import { count, listOf } from "../../../support/text.ts";
 import { excerpt } from "../excerpt.ts";
 import {
   byEffect,
   coverageOf,
-  diffsByFile,
   EFFECTS,
   isUncovered,
   UNCOMMITTED_MEANING,
   uncomparedOf,
+  uncoveredFirst,
+  uncoveredRemark,
 } from "../wording.ts";
 import type { Section } from "./budget.ts";
 import { code, codeBlock, folded, prose, tableHead, tableRow } from "./syntax.ts";
@@ -42,7 +44,6 @@ export function uncommitted(report: HandoffReport): Section {
 
 export function changedFiles({ base }: HandoffReport): Section {
   const files = base?.changedFiles ?? [];
-  const uncovered = files.filter(isUncovered);
   const rowOf = (file: ChangedFile): string => {
     const coverage = coverageOf(file);
     const cell =
@@ -50,9 +51,9 @@ export function changedFiles({ base }: HandoffReport): Section {
     return tableRow([code(file.path), file.change, isUncovered(file) ? `⚠️ **${cell}**` : cell]);
   };
   const head = tableHead(["File", "Change", "Covered by"]);
-  const gap = uncovered.length > 0 ? `, ${uncovered.length} that no check covers` : "";
+  const gap = uncoveredRemark(files);
   return {
-    items: [...uncovered, ...files.filter((file) => !isUncovered(file))].map(rowOf),
+    items: uncoveredFirst(files).map(rowOf),
     noun: "file",
     render: (rows) =>
       `### Changed files (${files.length}${gap})\n\n${foldedIfLong(files.length, [head, ...rows])}`,

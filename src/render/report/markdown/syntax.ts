@@ -1,6 +1,5 @@
 import { shorten } from "../../../support/text.ts";
-import { printable } from "../../text.ts";
-import { printableLines } from "../wording.ts";
+import { printable, printableLines } from "../../text.ts";
 
 // Backslashes do not stop GitHub from turning @name or #1 into a notification. Only code does, so
 // that is where all outside text goes, unless it is a plain word.

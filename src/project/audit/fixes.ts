@@ -13,7 +13,7 @@ import { withoutRepeats } from "../../support/text.ts";
 import type { Project } from "../project.ts";
 import type { Uncovered } from "./classify.ts";
 import type { Snapshot } from "./snapshot.ts";
-import type { Coverage, Cure, UndeclaredRead } from "./types.ts";
+import type { Coverage, Fix, UndeclaredRead } from "./types.ts";
 
 /** From this many files on, their folder is suggested in their place. */
 const FILES_FOR_A_FOLDER = 4;
@@ -29,37 +29,37 @@ export interface Aftermath {
 }
 
 /** Finds the entries that account for these files. An input entry is tried before it is offered. */
-export async function withCures(
+export async function withFixes(
   uncovered: Uncovered[],
   aftermath: Aftermath,
 ): Promise<Pick<Coverage, "undeclared" | "add">> {
-  const cures = new Map<TreeNode, Cure>();
+  const fixes = new Map<TreeNode, Fix>();
   const nodes = uncovered.flatMap(({ node }) => node ?? []);
-  const open = (): TreeNode[] => nodes.filter((node) => !cures.has(node));
+  const open = (): TreeNode[] => nodes.filter((node) => !fixes.has(node));
 
   const producerOf = producersFor(aftermath);
   for (const node of nodes) {
     const producer = producerOf(node.path);
-    if (producer) cures.set(node, { key: "needs", entry: producer.name });
+    if (producer) fixes.set(node, { key: "needs", entry: producer.name });
     // As an input, a cache that the check keeps for itself would change in every run.
     else if (node.isIgnored && wasChanged(node, aftermath.startedAt))
-      cures.set(node, { key: "outputs", entry: entryFor(node.path) });
+      fixes.set(node, { key: "outputs", entry: entryFor(node.path) });
   }
   for (const propose of [byFolder, byName]) {
     const proposals = await propose(open(), aftermath);
-    for (const [node, cure] of await thatWork(proposals, aftermath)) cures.set(node, cure);
+    for (const [node, fix] of await thatWork(proposals, aftermath)) fixes.set(node, fix);
   }
 
   const undeclared = uncovered.map(
     ({ path, node }): UndeclaredRead => ({
       path,
       ignored: node?.isIgnored ?? false,
-      cure: (node && cures.get(node)) ?? null,
+      fix: (node && fixes.get(node)) ?? null,
     }),
   );
   const add: Coverage["add"] = {};
   for (const key of ["files", "optionalFiles", "outputs", "needs"] as const) {
-    const entries = undeclared.flatMap(({ cure }) => (cure?.key === key ? cure.entry : []));
+    const entries = undeclared.flatMap(({ fix }) => (fix?.key === key ? fix.entry : []));
     if (entries.length > 0) add[key] = withoutRepeats(entries);
   }
   // It may be implied, and then writing any other entry would drop it.
@@ -82,7 +82,7 @@ function wasChanged({ location }: TreeNode, since: number): boolean {
   return !stats || (stats.mtimeMs >= since && stats.ctimeMs >= since);
 }
 
-async function byFolder(nodes: TreeNode[], aftermath: Aftermath): Promise<Map<TreeNode, Cure>> {
+async function byFolder(nodes: TreeNode[], aftermath: Aftermath): Promise<Map<TreeNode, Fix>> {
   const { project, snapshot, changedFolders } = aftermath;
   const members = new Map<TreeNode, TreeNode[]>();
   for (const node of nodes) {
@@ -95,7 +95,7 @@ async function byFolder(nodes: TreeNode[], aftermath: Aftermath): Promise<Map<Tr
     .filter(({ location }) => !changedFolders.has(pathInside(project.root, location) ?? ""))
     .sort((a, b) => a.path.length - b.path.length);
 
-  const proposals = new Map<TreeNode, Cure>();
+  const proposals = new Map<TreeNode, Fix>();
   for (const node of nodes) {
     const folder = folders.find(
       ({ path, isIgnored }) => isIgnored === node.isIgnored && node.path.startsWith(`${path}/`),
@@ -108,8 +108,8 @@ async function byFolder(nodes: TreeNode[], aftermath: Aftermath): Promise<Map<Tr
 async function byName(
   nodes: TreeNode[],
   { project, scan }: Aftermath,
-): Promise<Map<TreeNode, Cure>> {
-  const proposals = new Map<TreeNode, Cure>();
+): Promise<Map<TreeNode, Fix>> {
+  const proposals = new Map<TreeNode, Fix>();
   for (const node of nodes) {
     const { kind } = await resolvePath(scan.tree, project.root, node.path);
     // A link that leads outside is refused when it is named, but a glob may match it.
@@ -121,7 +121,7 @@ async function byName(
 }
 
 /** An ignored file is absent from a fresh clone, where `files` would report it missing. */
-function asInput({ isIgnored }: TreeNode, entry: string): Cure {
+function asInput({ isIgnored }: TreeNode, entry: string): Fix {
   return { key: isIgnored ? "optionalFiles" : "files", entry };
 }
 
@@ -133,12 +133,12 @@ function entryFor(path: string): string {
 
 /** A glob or a folder passes over what is ignored or excluded, so only a trial can tell. */
 async function thatWork(
-  proposals: Map<TreeNode, Cure>,
+  proposals: Map<TreeNode, Fix>,
   { task, scan }: Aftermath,
-): Promise<[TreeNode, Cure][]> {
-  const working: [TreeNode, Cure][] = [];
+): Promise<[TreeNode, Fix][]> {
+  const working: [TreeNode, Fix][] = [];
   for (const key of ["files", "optionalFiles"] as const) {
-    const tried = [...proposals].filter(([, cure]) => cure.key === key);
+    const tried = [...proposals].filter(([, fix]) => fix.key === key);
     if (tried.length === 0) continue;
     const entries = withoutRepeats([...task[key], ...tried.map(([, { entry }]) => entry)]);
     const { inputs } = await scan.today({ ...task, [key]: entries });
