@@ -97,7 +97,8 @@ function aside(text: string, style: Style): string[] {
 function verdictLine(report: AuditReport, style: Style): string {
   const { task, refusal, reasons, undeclared, declaredCount, next } = report;
   if (refusal) {
-    return lastLine(style.red("NOT AUDITED"), `${printable(refusalText(refusal))}.`, next, style);
+    const cause = refusal.code === "NOT_READY" ? refusalText(refusal) : refusal.message;
+    return lastLine(style.red("NOT AUDITED"), `${printable(cause)}.`, next, style);
   }
   const found = `${task} read ${count(undeclared.length, "file")} that its inputs do not cover.`;
   if (reasons.length > 0) {

@@ -39,5 +39,5 @@ export function renderNote(
   if (action === "cleared") return `Cleared the note for ${subject}.\n`;
   const lines = noteLines(report, style);
   if (lines.length > 0) return asLines(lines);
-  return `There is no note for ${subject}. Leave one with: checkpoint note "the goal, and what remains"\n`;
+  return `There is no note for ${subject}. Leave one with: checkpoint note "…"\n`;
 }

@@ -59,7 +59,10 @@ test("a failing run cannot be handed over as all green", async () => {
 
 test("with a base it has the changed files, their checks, the findings and a masked diff", async () => {
   const p = project({
-    tasks: { unit: { argv: sh("echo all"), files: ["src"] } },
+    tasks: {
+      unit: { argv: sh("echo all"), files: ["src"] },
+      unrun: { argv: ["login", "made-up-value-1"], files: ["src/none"], required: false },
+    },
     files: { "src/a.js": "one\n" },
     git: true,
   });
@@ -85,6 +88,7 @@ test("with a base it has the changed files, their checks, the findings and a mas
   ]);
   expect(json.diff).toContain("-one\n+key = ***\n");
   expect(json.diff).toContain("+FROM x\n");
+  expect(named(json, "unrun").argv).toEqual(["login", "***"]);
   expect(stdout).not.toContain("made-up-value-1");
 });
 

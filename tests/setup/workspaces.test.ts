@@ -94,3 +94,18 @@ test("inputs and needs follow the dependencies, through cycles and packages with
     [expect.stringContaining("libs-web:test depends on libs/b and libs/a")],
   ]);
 });
+
+test("without --workspaces, a script that calls the packages needs their build", async () => {
+  const scripts = { build: "npm run build -ws", lint: "x", test: "npm test -ws" };
+  const root = JSON.stringify({ workspaces: ["libs/*"], scripts });
+  const p = project({ files: { "package.json": root, ...member("libs/a", "a", { build: "x" }) } });
+
+  const { added, excluded } = await init(p.root, p.env, { dryRun: true });
+
+  expect(added.map(({ definition }) => definition.needs)).toEqual([
+    undefined,
+    undefined,
+    ["build"],
+  ]);
+  expect(excluded).toEqual(expect.arrayContaining(["libs/a/node_modules", "libs/a/dist"]));
+});

@@ -28,7 +28,7 @@ export function discoverScripts(pkg: Package, manager: string, members: Package[
 
   const build = discovery.candidates.find(({ name }) => name === "build");
   for (const candidate of discovery.candidates) {
-    if (build && usesProductsOf(build, pkg, candidate.name)) candidate.needs.push(build);
+    if (build && usesProductsOf(build, pkg, candidate.name, members)) candidate.needs.push(build);
   }
   return discovery;
 }
@@ -124,9 +124,12 @@ function emitsInPlace(pkg: Package, name: string): boolean {
   return emittedBesideSources(pkg.folder, commandsOf(pkg, name)).length > 0;
 }
 
-/** Products are no inputs, so without `needs` such a test could pass on a stale build. */
-function usesProductsOf(build: Candidate, pkg: Package, name: string): boolean {
-  if (familyOf(name) !== "test" || scriptsRunBy(pkg, name).has("build")) return false;
+/** Products are no inputs, so without `needs` such a check could pass on a stale build. */
+function usesProductsOf(build: Candidate, pkg: Package, name: string, members: Package[]): boolean {
+  if (familyOf(name) === "build" || scriptsRunBy(pkg, name).has("build")) return false;
+  // Workspace packages import each other's builds.
+  if (members.length > 0 && fansOut(pkg, name)) return true;
+  if (familyOf(name) !== "test") return false;
   const products = build.droppings.filter(({ isProduct }) => isProduct);
   return emitsInPlace(pkg, "build") || testsUse(products, pkg, commandsOf(pkg, name));
 }

@@ -59,7 +59,7 @@ async function describeTask(
   const guide = task.guide === null ? null : await readGuideFile(root, task.guide);
   return {
     ...task,
-    argv: run?.argv ?? registered?.argv ?? [],
+    argv: (run?.argv ?? registered?.argv ?? []).map((word) => maskText(word, secrets)),
     manual: registered?.manual ?? false,
     outdated: run !== null && reasons.some(({ code }) => OUTDATING.has(code)),
     log: run && logEndOf(layout, task, run, secrets),
