@@ -1,4 +1,4 @@
-import { plainText } from "../capture/expect/plain-text.ts";
+import { plainText } from "../support/plain-text.ts";
 import { shorten } from "../support/text.ts";
 import { printable } from "./text.ts";
 

@@ -166,6 +166,7 @@ test.each([
     ["test: make -B test"],
     { env: ["MAKEFLAGS"] },
   ],
+  [{ Makefile: "build:\n\tmkdir -p build && ./compile" }, ["build: make -B build"], {}],
   [{ Makefile: "build: deploy\ntest:\n\tcc -o test t.c && ./test" }, ["test: make -B test"], {}],
   [
     {

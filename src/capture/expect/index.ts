@@ -1,7 +1,7 @@
 import type { Expect } from "../../registry/types.ts";
+import { plainText } from "../../support/plain-text.ts";
 import { judgeCounts } from "./judge.ts";
 import { type OutputFindings, OutputWatcher } from "./output.ts";
-import { plainText } from "./plain-text.ts";
 import type { ReportReading } from "./reports.ts";
 import { combine } from "./tally.ts";
 import type { Examiner, ReportFile, Unmet } from "./types.ts";

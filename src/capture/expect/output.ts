@@ -1,9 +1,9 @@
 import type { Expect } from "../../registry/types.ts";
+import { PlainTextDecoder } from "../../support/plain-text.ts";
 import { namesReport } from "./judge.ts";
 import { LineSplitter } from "./lines.ts";
 import { PackageRouter } from "./packages.ts";
 import { PhraseSearch } from "./phrases.ts";
-import { PlainTextDecoder } from "./plain-text.ts";
 import { createSummaryReader } from "./summaries/index.ts";
 import type { LineReader, Reading } from "./tally.ts";
 import { TapReader } from "./tap.ts";

@@ -1,4 +1,4 @@
-import { plainText } from "./plain-text.ts";
+import { plainText } from "../../support/plain-text.ts";
 
 /** Notes which phrases occur in a text that arrives in pieces. */
 export class PhraseSearch {

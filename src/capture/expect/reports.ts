@@ -1,6 +1,6 @@
+import { plainText } from "../../support/plain-text.ts";
 import { JunitReader } from "./junit.ts";
 import { LineSplitter } from "./lines.ts";
-import { plainText } from "./plain-text.ts";
 import { type ReportParser, readReport } from "./report-file.ts";
 import type { Reading } from "./tally.ts";
 import { TapReader } from "./tap.ts";

@@ -32,33 +32,40 @@ export function discoverMake(folder: Folder, others: Candidate[]): Discovery {
     }
 
     const facts = factsAbout(commands, folder, name === "test" || name === "check");
-    const built = builtFiles(folder, rules, behind, text);
     const definition: Definition = {
       argv: ["make", name],
       ...facts.definition,
       env: ["MAKEFLAGS", ...(facts.definition.env ?? [])],
       timeout: TIMEOUT.compiled,
     };
-    const isNameInUse =
-      existsSync(folder.location(name)) || built.some(({ pattern }) => pattern === name);
+    const mayIdle = !isPhony(rules, name) && recipesOf(rules, [name]).length > 0;
     discovery.candidates.push({
       name,
       tool: "make",
       folder,
       source,
-      definition: isPhony(rules, name) ? definition : neverIdle(definition, name, isNameInUse),
+      definition: mayIdle ? neverIdle(definition, folder, name, commands) : definition,
       needs: [],
-      droppings: [...facts.droppings, ...built],
+      droppings: [...facts.droppings, ...builtFiles(folder, rules, behind, text)],
     });
   }
   return discovery;
 }
 
 /** Unless `test` is phony, make takes a file or folder of that name for its result, and exits 0. */
-function neverIdle(definition: Definition, name: string, isNameInUse: boolean): Definition {
-  if (isNameInUse) return { ...definition, argv: ["make", "-B", name] };
-  if (name === "build" || name === "all") return definition;
-  return { ...definition, expect: { ...definition.expect, forbid: `${name}' is up to date` } };
+function neverIdle(
+  definition: Definition,
+  folder: Folder,
+  name: string,
+  commands: string,
+): Definition {
+  const createsIt = new RegExp(`(\\b(mkdir( -p)?|touch)|\\s-o|>) ?(\\./)?${name}(?![\\w.-])`);
+  if (existsSync(folder.location(name)) || createsIt.test(commands)) {
+    return { ...definition, argv: ["make", "-B", name] };
+  }
+  // The make that comes with macOS opens the quotation with a backtick.
+  const forbid = ["'", "`"].map((quote) => `make: ${quote}${name}' is up to date`);
+  return { ...definition, expect: { ...definition.expect, forbid } };
 }
 
 function wrapping(name: string, commands: string, others: Candidate[]): string | undefined {

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { plainText } from "../../capture/expect/plain-text.ts";
 import { maskText } from "../../capture/mask.ts";
 import { listRuns } from "../../store/history.ts";
 import type { Layout } from "../../store/layout.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { pathInside, realLocation } from "../../support/paths.ts";
+import { plainText } from "../../support/plain-text.ts";
 import { readLogEnd } from "../log.ts";
 import type { TaskStatus } from "../status-report.ts";
 import type { LogEnd } from "./types.ts";
