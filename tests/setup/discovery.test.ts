@@ -223,6 +223,16 @@ describe("droppings", () => {
     },
   );
 
+  test.each([
+    ["made", { "made/a.js": "", "made/a.d.ts": "" }, true],
+    ["made", { "made/a.js": "", "made/by-hand.js": "" }, false],
+    ["public", {}, false],
+  ])("the output folder %s with %j is excluded: %s", async (folder, files, isExcluded) => {
+    const build = `esbuild src/a.ts --outdir=${folder}`;
+    const { excluded } = await plan({ ...scripts({ build }), "src/a.ts": "", ...files });
+    expect(excluded.includes(folder)).toBe(isExcluded);
+  });
+
   test("what a registered task names is not excluded", async () => {
     const tasks = { size: { argv: ["x"], files: ["dist/**"] } };
     expect((await plan(building, { tasks })).excluded).not.toContain("dist");

@@ -4,6 +4,7 @@ import type { Dropping } from "./types.ts";
 import { outDirsOf } from "./typescript.ts";
 
 const USUAL_FOLDERS = ["build", "out", "lib", "esm", "cjs"];
+const SHARED_FOLDER = /^(src|app|public|static|assets|www|docs|scripts|bin|tests?)\/?$/;
 const COMPILED = /\.([cm]?js|d\.[cm]?ts|map|json|tsbuildinfo)$/;
 const OUTPUT_FLAG = /--(?:out-?dir|outfile|output-path|dist-dir)[= ]["']?([\w.][\w./-]*)/gi;
 const TEST_FILE = /(^|\/)((tests?|spec|__tests__|e2e)\/.*|.*[.-](test|spec)|test)\.[cm]?[jt]sx?$/;
@@ -13,10 +14,12 @@ const IMPORT = /\b(?:from|import|require)\s*\(?["']([^"'\n]+)["']/g;
 export function productsOf(pkg: Package, commands: string): Dropping[] {
   const flagged = [...commands.matchAll(OUTPUT_FLAG)].map(([, path = ""]) => path);
   const declared = [...flagged, ...outDirsOf(pkg.folder, commands)];
-  const isCompiled = (files: string[]): boolean => files.every((file) => COMPILED.test(file));
   return [
     product("dist"),
-    ...declared.map((path) => product(path, isCompiled)),
+    ...declared.map((path) => ({
+      ...product(path, (files) => areCompiled(files, pkg)),
+      isShared: SHARED_FOLDER.test(posix.normalize(path)),
+    })),
     // A guess is never enough to hide a file that is there.
     ...guessedFolders(pkg, commands).map((name) => product(name, () => false)),
   ];
@@ -38,6 +41,14 @@ export function testsUse(products: Dropping[], pkg: Package, commands: string): 
 
 function product(path: string, isGenerated?: Dropping["isGenerated"]): Dropping {
   return { pattern: /\w\.\w+$/.test(path) ? path : `${path}/`, isGenerated, isProduct: true };
+}
+
+/** Whether each file is named after another, which it could have been compiled from. */
+function areCompiled(files: string[], { folder }: Package): boolean {
+  const stemOf = (file: string): string | undefined => posix.basename(file).split(".")[0];
+  const inside = new Set(files);
+  const stems = new Set(folder.survey.files.filter((file) => !inside.has(file)).map(stemOf));
+  return files.every((file) => COMPILED.test(file) && stems.has(stemOf(file)));
 }
 
 /** Sources have these names too, and so do commands and formats: only a use as a path counts. */

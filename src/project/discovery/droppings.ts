@@ -20,7 +20,8 @@ export async function ruleOn(folder: Folder, dropping: Dropping): Promise<Ruling
   if (isOutside || entry === folder.path || /^[!*/]*$|^!/.test(entry)) return undefined;
 
   const present = matching(survey.files, entry);
-  const mayBeSource = present.length > 0 && dropping.isGenerated?.(present) === false;
+  const mayBeSource =
+    dropping.isShared || (present.length > 0 && dropping.isGenerated?.(present) === false);
   if (mayBeSource || matching(survey.tracked, entry).length > 0) return { entry, kind: "kept" };
   const isIgnored = present.length === 0 && (await ignoresAll(survey, pattern));
   return { entry, kind: isIgnored ? "ignored" : "droppable" };

@@ -7,6 +7,8 @@ export interface Dropping {
   pattern: string;
   /** For a name that sources may have too: whether the files now there are the tool's. */
   isGenerated?: (files: string[]) => boolean;
+  /** A folder that usually holds sources too, or will. */
+  isShared?: boolean;
   /** What later checks use, rather than a cache or a report. */
   isProduct?: boolean;
 }

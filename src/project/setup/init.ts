@@ -80,8 +80,8 @@ export async function init(
   }
   return withEditLock(root, async () => {
     const { report, registry } = await editRegistry(root, plan);
-    await addIgnoreRules(root, report.ignored);
     for (const { name } of report.added) await writeGuideIfAbsent(root, taskNamed(registry, name));
+    await addIgnoreRules(root, report.ignored);
     return report;
   });
 }
