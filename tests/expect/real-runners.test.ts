@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test } from "vitest";
-import { counts, folder, judgeFile, judgeOutput, judgeReport } from "./examine.ts";
+import { counts, folder, judgeFile, judgeOutput } from "./examine.ts";
 
 const CART = `
 describe("cart.js", () => {
@@ -30,41 +31,49 @@ function expectCart({ tests, failures }, skipped) {
   ]);
 }
 
-describe.each([
-  ["the spec summary", "spec", (output, cwd) => judgeOutput({ minTests: 1 }, output, { cwd })],
-  ["the TAP summary", "tap", (output, cwd) => judgeOutput({ minTests: 1 }, output, { cwd })],
-  ["TAP", "tap", (output, cwd) => judgeOutput({ tap: true }, output, { cwd })],
-  [
-    "JUnit",
-    "junit",
-    (output) => judgeReport("junit", output.slice(0, output.lastIndexOf(">") + 1)),
-  ],
-])("node:test, read from %s", (_, reporter, judge) => {
-  function run(files) {
-    const cwd = folder(files);
-    return judge(node(cwd, "--test", `--test-reporter=${reporter}`), cwd);
-  }
+/** One run of node:test, judged from each of the four places that its counts can be read from. */
+async function judgeNodeTest(files) {
+  const cwd = folder(files);
+  const reporters = ["spec", "tap", "junit"];
+  const flags = reporters.flatMap((name) => [
+    `--test-reporter=${name}`,
+    `--test-reporter-destination=${name}.out`,
+  ]);
+  node(cwd, "--test", ...flags);
+  const [spec, tap] = reporters.map((name) => readFileSync(join(cwd, `${name}.out`), "utf8"));
+  return Promise.all([
+    judgeOutput({ minTests: 1 }, spec, { cwd }),
+    judgeOutput({ minTests: 1 }, tap, { cwd }),
+    judgeOutput({ tap: true }, tap, { cwd }),
+    judgeFile("junit", join(cwd, "junit.out")),
+  ]);
+}
+
+describe("node:test", () => {
+  const unmetBy = async (files) => (await judgeNodeTest(files)).map(({ unmet }) => unmet);
+  const everywhere = (unmet) => Array(4).fill([unmet]);
 
   test("counts tests, with a failing todo as a skip", async () => {
     const todo = 'it.todo("one day", () => { throw new Error("known"); });';
-    expectCart(await run({ "a.test.mjs": NODE_IMPORT + CART + todo, "b.test.mjs": "" }), 2);
+    const files = { "a.test.mjs": NODE_IMPORT + CART + todo, "b.test.mjs": "" };
+    for (const judgement of await judgeNodeTest(files)) expectCart(judgement, 2);
   });
 
   test("a file or a describe without tests is no test", async () => {
-    const { unmet } = await run({
+    const unmet = await unmetBy({
       "a.test.mjs": 'process.stdout.write("no newline");',
       "b.test.mjs": `${NODE_IMPORT} describe("nothing yet", () => {});`,
       "c.test.mjs": 'process.stdout.write("  ");',
       "d.test.mjs": 'console.log("▶ starting");',
     });
-    expect(unmet).toEqual([{ code: "too-few-tests", executed: 0, minTests: 1 }]);
+    expect(unmet).toEqual(everywhere({ code: "too-few-tests", executed: 0, minTests: 1 }));
   });
 
   test("a describe that throws is a failure", async () => {
-    const { unmet } = await run({
+    const unmet = await unmetBy({
       "a.test.mjs": `${NODE_IMPORT} it("adds", () => {}); describe("cart", () => { throw 1; });`,
     });
-    expect(unmet).toEqual([{ code: "tests-failed", failed: 1, total: 2 }]);
+    expect(unmet).toEqual(everywhere({ code: "tests-failed", failed: 1, total: 2 }));
   });
 });
 
