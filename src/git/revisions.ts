@@ -113,7 +113,7 @@ async function fetchCommand({ top, isShallow }: Repository, ref: string): Promis
     words.push(`+refs/heads/${name.slice(named.length + 1)}:refs/remotes/${name}`);
   } else if (/^[0-9a-f]{40,64}$/.test(name)) {
     words.push(name);
-  } else if (/^(?!HEAD$|[0-9a-f]{7,}$)\w[\w./-]*$/.test(name)) {
+  } else if (/^(?!HEAD$|[0-9a-f]{7,}$|.*\.\.)\w[\w./-]*$/.test(name)) {
     const isHere = await objectNamed(top, name);
     if (!isHere) words.push(`${name}:${name}`);
   }

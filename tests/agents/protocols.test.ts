@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { parseEvent } from "../../src/agents/hooks/event.ts";
 import { project, sh } from "../support/project.ts";
 import { conversation } from "./stand-in.ts";
 
@@ -9,22 +10,27 @@ const context = (text) => ({
   hookSpecificOutput: { hookEventName: "SessionStart", additionalContext: text },
 });
 
-test.each([
+const PROTOCOLS = [
   ["claude", context, (reason) => ({ decision: "block", reason })],
   ["codex", context, (reason) => ({ decision: "block", reason })],
   ["gemini", context, (reason) => ({ decision: "deny", reason })],
   ["cursor", (text) => ({ additional_context: text }), (text) => ({ followup_message: text })],
-])("%s is briefed, sent back and let go in its own protocol", async (host, brief, block) => {
-  const p = project({ tasks, files });
-  const agent = conversation(p, { host });
+];
 
-  expect(await agent.start()).toEqual(brief(containing("- unit: pending")));
-  p.write("a.txt", "b\n");
-  expect(await agent.stop()).toEqual(block(containing("\nNext: checkpoint run\n")));
+test("each host is briefed, sent back and let go in its own protocol", async () => {
+  const p = project({ tasks, files });
+  const agents = [];
+  for (const [host, brief, block] of PROTOCOLS) {
+    const agent = conversation(p, { host });
+    expect(await agent.start(), host).toEqual(brief(containing("- unit: pending")));
+    p.write("a.txt", host);
+    expect(await agent.stop(), host).toEqual(block(containing("\nNext: checkpoint run\n")));
+    agents.push(agent);
+  }
   expect(p.has("ran") || p.has("state.json")).toBe(false);
 
   await p.ok("run");
-  expect(await agent.stop()).toEqual({});
+  for (const agent of agents) expect(await agent.stop()).toEqual({});
 });
 
 test("outside a project, and after a turn that the user cut short, a hook says nothing", async () => {
@@ -88,7 +94,11 @@ test("Claude Code's hook honours the count when Cursor runs it, and Cursor's hoo
   expect(cursor).toMatchObject({ code: 0, stdout: "{}\n", stderr: containing("is NOT verified") });
 });
 
-test.each(["", "not json", "[]", '{"cwd":7}', '{"cwd":"/no/such/folder"}'])(
+test.each(["", "[]", '{"cwd":7}'])("%j is no event", (input) => {
+  expect(parseEvent(Buffer.from(input))).toBeUndefined();
+});
+
+test.each(["not json", '{"cwd":"/no/such/folder"}'])(
   "the event %j neither blocks nor passes for verified",
   async (input) => {
     const { json } = await project({ tasks, files }).ok("hook", "codex", "stop", { input });

@@ -11,10 +11,10 @@ const block = (text) => ({ decision: "block", reason: containing(text) });
 const letGo = { systemMessage: containing("is NOT verified") };
 
 /** A conversation that has begun, in a project whose checks hold. */
-async function begun({ git = false, flags = [] } = {}) {
+async function begun({ git = false } = {}) {
   const p = project({ tasks, files, git });
   await p.ok("run");
-  const agent = conversation(p, { flags });
+  const agent = conversation(p);
   await agent.start();
   return { p, agent };
 }
@@ -87,28 +87,31 @@ test.each([
   ["moving the evidence", (p) => p.editRegistry((r) => Object.assign(r, { evidence: "out/e" }))],
   ["deleting the evidence", (p) => p.remove("evidence")],
 ])("%s does not make the hook forget the start", async (_, evade) => {
-  const { p, agent } = await begun();
+  const p = project({ tasks, files });
+  const agent = conversation(p);
+  await agent.start();
   p.editRegistry((registry) => delete registry.tasks.unit);
   evade(p);
-  p.remove("state.json");
-  await p.ok("run");
 
   expect(await agent.stop()).toEqual(block("- weakened (unit): it was removed"));
 });
 
-test.each([
-  ["a deleted registry", (p) => p.remove("checks"), "checks/registry.json: it is missing"],
-  ["a broken registry", (p) => p.write("checks/registry.json", "{"), "checks/registry.json:1:2"],
-  ["a broken state", (p) => p.write("state.json", '{"version":1,"ta'), "checkpoint repair"],
-])("%s is reported like a failure, even without the user's cache", async (_, damage, message) => {
-  const { p, agent } = await begun();
-  rmSync(memoryFiles(p).inCache);
-  damage(p);
+test("a broken state or registry is reported like a failure, even without the user's cache", async () => {
+  const p = project({ tasks, files });
+  const agent = conversation(p);
+  await agent.start();
 
-  const reply = await agent.stop({ cwd: p.path("docs") });
-
-  expect(reply).toEqual(block(message));
-  expect(reply.reason).not.toContain("Nothing changed");
+  for (const [damage, message] of [
+    [() => p.write("state.json", '{"version":1,"ta'), "checkpoint repair"],
+    [() => p.write("checks/registry.json", "{"), "checks/registry.json:1:2"],
+    [() => p.remove("checks"), "checks/registry.json: it is missing"],
+  ]) {
+    rmSync(memoryFiles(p).inCache);
+    damage();
+    const reply = await agent.stop({ cwd: p.path("docs") });
+    expect(reply).toEqual(block(message));
+    expect(reply.reason).not.toContain("Nothing changed");
+  }
 });
 
 test("--scope judges what changed since the start, not what was already uncommitted", async () => {

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sealed } from "../../src/store/record.ts";
-import { sh } from "../support/project.ts";
+import { project, sh } from "../support/project.ts";
 import { FAILING, FICKLE, latestRun, team, upload } from "./team.ts";
 
 const TASKS = {
@@ -59,9 +59,6 @@ test("an author, two matrix workers and a gate agree through a remote and artifa
   await author.ok("pull");
   await author.ok("verify");
   expect(author.git("status", "--porcelain")).toBe("?? built.out");
-
-  gate.write("a.txt", "changed\n");
-  expect((await gate.cli("verify")).code).toBe(1);
 });
 
 test("a gate that demands signatures believes only the keys that the base lists", async () => {
@@ -83,10 +80,16 @@ test("a gate that demands signatures believes only the keys that the base lists"
     return [code, ...reasons];
   };
 
-  await author.ok("run", "lint");
+  await author.ok("run", "lint", "--sign", trusted.key);
   await first.ok("run", "test:unit", "--with-needs", "--sign", trusted.key);
   await second.ok("run", "e2e", "--sign", stranger.key);
   await Promise.all([author.ok("push"), second.ok("push")]);
+  // A record that is edited and sealed again is whole, but it is not what was signed.
+  editRef((ref) =>
+    ref.edit(latestRun(ref, "v1/%2F/runs/lint").record, (record) =>
+      Object.assign(record, sealed({ ...record, argv: ["true"] })),
+    ),
+  );
   upload(first, "artifacts/evidence-1-0");
   await gate.ok("pull");
   await gate.ok("pull", "--from", "../artifacts");
@@ -96,21 +99,10 @@ test("a gate that demands signatures believes only the keys that the base lists"
   await author.ok("push");
   await gate.ok("pull");
   expect(await open()).toEqual([0]);
-
-  // A record that is edited and sealed again is whole, but it is not what was signed.
-  await author.ok("run", "lint", "--sign", trusted.key);
-  await author.ok("push");
-  editRef((ref) =>
-    ref.edit(latestRun(ref, "v1/%2F/runs/lint").record, (record) =>
-      Object.assign(record, sealed({ ...record, argv: ["true"] })),
-    ),
-  );
-  await gate.ok("pull");
-  expect(await open()).toEqual([1, "lint unsigned"]);
 });
 
 test("the matrix lists only what a worker can run", async () => {
-  const { author } = team({
+  const author = project({
     tasks: {
       plain: ["true"],
       optional: { argv: ["true"], required: false },

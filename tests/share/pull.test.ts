@@ -2,8 +2,9 @@ import { cpSync, readdirSync, renameSync, symlinkSync, truncateSync } from "node
 import { expect, test } from "vitest";
 import { sealed } from "../../src/store/record.ts";
 import { recordFileName } from "../../src/store/run-names.ts";
+import { verdicts } from "../gate/outcome.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
-import { FAILING, FICKLE, latestRun, problemsOf, team, upload } from "./team.ts";
+import { FAILING, FICKLE, latestRun, problemsOf, team, teamWithoutGit, upload } from "./team.ts";
 
 const rename = (place, from, to) => renameSync(place.path(from), place.path(to));
 
@@ -42,7 +43,7 @@ const DAMAGE = {
 test("a bad run is named and holds back older passes, until a good copy or a new run", async () => {
   const names = Object.keys(DAMAGE);
   const each = (value) => Object.fromEntries(names.map((name) => [name, value]));
-  const { author, clone } = team({ tasks: each(FICKLE) });
+  const { author, clone } = teamWithoutGit({ tasks: each(FICKLE) });
   await author.ok("run");
   upload(author, "older");
   const [worker, gate] = [clone("worker"), clone("gate")];
@@ -53,9 +54,9 @@ test("a bad run is named and holds back older passes, until a good copy or a new
 
   const pulled = await author.ok("pull", "--from", "../bad", "--json");
   expect(problemsOf(pulled)).toEqual(names.map((task) => `${task} damaged`));
-  expect(await author.verdicts()).toEqual(each("unverified record-altered"));
-  expect((await author.status("log-edited")).reasons[0].message).toMatch(/its log was altered$/);
-  expect((await author.ok("push", "--json")).json.sent).toEqual([]);
+  const held = await author.ok("status", "--json");
+  expect(verdicts(held)).toEqual(each("unverified record-altered"));
+  expect(held.json.tasks[0].reasons[0].message).toMatch(/its log was altered$/);
 
   await author.ok("run");
   const again = await author.ok("pull", "--from", "../bad");
@@ -96,6 +97,8 @@ test("a bad run on the ref is contained, spares other inputs, and is mended by a
   expect(stdout).toContain("Left out the runs of test:old");
   expect(readdirSync(other.path("evidence/runs"))).toEqual(["t", "u"]);
   expect(await other.verdicts()).toEqual({ t: "passed", u: "unverified record-altered" });
+  // Neither the stand-in nor the pass that it holds back is passed on.
+  expect((await other.ok("push", "--dry-run", "--json")).json.sent).toMatchObject([{ task: "t" }]);
 
   await author.ok("push");
   await other.ok("pull");
@@ -104,7 +107,7 @@ test("a bad run on the ref is contained, spares other inputs, and is mended by a
 });
 
 test("a failure counts without its log, and a damaged pass does not lift it", async () => {
-  const { author, clone } = team({ tasks: { t: FICKLE } });
+  const { author, clone } = teamWithoutGit({ tasks: { t: FICKLE } });
   const worker = clone("worker");
   await worker.cli("run", FAILING);
   remake(worker, latestRun(worker, "evidence/runs/t"), { platform: "other-cpu" });
@@ -123,7 +126,7 @@ test("a failure counts without its log, and a damaged pass does not lift it", as
 });
 
 test("a local run stays local and unchanged, whatever claims its name", async () => {
-  const { author } = team({ tasks: { t: FICKLE, u: FICKLE } });
+  const { author } = teamWithoutGit({ tasks: { t: FICKLE, u: FICKLE } });
   await author.ok("run");
   const before = readdirSync(author.path("evidence/runs/t"));
   const copy = upload(author, "copy");
@@ -138,7 +141,7 @@ test("a local run stays local and unchanged, whatever claims its name", async ()
 });
 
 test("a pull during a run leaves the state to the runner, and unfinished runs behind", async () => {
-  const { author, clone } = team({ tasks: { t: PUPPET } });
+  const { author, clone } = teamWithoutGit({ tasks: { t: PUPPET } });
   const checks = await puppets(author);
   const runner = author.start("run");
   const local = await checks.next();

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync, renameSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
-import { project, sh } from "../support/project.ts";
+import { project } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 import { FAILING, FICKLE, latestRun, problemsOf, REF, team } from "./team.ts";
 
@@ -39,16 +39,16 @@ test("only today's runs travel, failures too, in the documented layout", async (
 });
 
 test("a pass never travels without what ended it", async () => {
-  const loud = sh('[ -z "$RESULT" ] || head -c 50000001 /dev/zero; exit $((RESULT))');
-  const tasks = { loud, torn: FICKLE, spoilt: FICKLE, erased: FICKLE, stopped: PUPPET };
+  const tasks = { loud: FICKLE, torn: FICKLE, spoilt: FICKLE, erased: FICKLE, stopped: PUPPET };
   const { author, clone } = team({ tasks });
   const checks = await puppets(author);
   const first = author.start("run");
   (await checks.next()).exit(0);
   await first.done;
 
-  await author.cli("run", "loud", "torn", "erased", "--quiet", FAILING);
+  await author.cli("run", "loud", "torn", "erased", FAILING);
   await author.ok("run", "spoilt");
+  truncateSync(author.path(latestRun(author, "evidence/runs/loud").log), 50_000_001);
   truncateSync(author.path(latestRun(author, "evidence/runs/torn").record), 20);
   author.write(latestRun(author, "evidence/runs/spoilt").log, "edited");
   author.remove(latestRun(author, "evidence/runs/erased").record);

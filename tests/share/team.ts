@@ -35,6 +35,19 @@ export function team(options) {
   return { author, remote, clone, filesOnRef, editRef };
 }
 
+/** An author's project outside git, and copies of its first files, for evidence that goes by folder. */
+export function teamWithoutGit(registry) {
+  const files = { "a.txt": "a\n" };
+  const author = project({ ...registry, files });
+  const clone = (name) => {
+    const made = author.at(join(author.home, name));
+    made.register(registry);
+    made.writeAll(files);
+    return made;
+  };
+  return { author, clone };
+}
+
 /** Copies a checkout's evidence as an artifact action does: without its dotfiles. */
 export function upload(checkout, folder) {
   const target = checkout.at(join(checkout.home, folder));
