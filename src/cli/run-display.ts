@@ -52,6 +52,13 @@ export class RunDisplay {
     this.#children.get(task)?.end(hasPassed);
   }
 
+  /** A terminal echoes Ctrl-C as `^C`, where the next line would start. */
+  wipeTypedKey(): void {
+    if (!this.output.isTerminal) return;
+    this.output.endLine();
+    this.output.control("\r\x1b[K");
+  }
+
   /** Clears the way for the summary. */
   close(): void {
     this.#progress.stop();

@@ -23,10 +23,11 @@ export async function runInTerminal(context: Context, request: TerminalRun): Pro
   const where = { root: project.root, branch: await currentBranch(project.root) };
   const display = new RunDisplay(context, modeOf(request), heading(where, context.stdout.style));
   return catchingSignals(async (interruption) => {
+    interruption.signal.addEventListener("abort", () => display.wipeTypedKey());
     const report = await run(project, { ...request, ...interruption, onEvent: display.onEvent });
     display.close();
     await context.github?.announce(context, report, verdictOfRun(report));
-    context.answer(report, (style) => renderRunSummary(report, style));
+    context.answer(report, (style) => renderRunSummary(report, style, !request.isQuiet));
     if (interruption.signal.aborted) exitSoon();
     return exitCodeOfRun(report, interruption.signal);
   });

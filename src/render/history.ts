@@ -2,7 +2,7 @@ import type { HistoryEntry } from "../project/history.ts";
 import { formatAge, formatDuration } from "../support/duration.ts";
 import { shorten } from "../support/text.ts";
 import { MARKS, paintFor, type Style } from "./style.ts";
-import { testsText } from "./task-details.ts";
+import { shortId, testsText } from "./task-details.ts";
 import { aligned, asLines, clipped, printable, widthOf } from "./text.ts";
 
 export function renderHistory(
@@ -26,7 +26,7 @@ export function renderHistory(
 
 function cellsOf({ runId, task, status, at, run }: HistoryEntry, now: number): string[] {
   return [
-    runId?.slice(-8) ?? "",
+    shortId(runId ?? ""),
     shorten(task, 40),
     status === null ? "- refused" : `${MARKS[status]} ${status}`,
     formatAge(at, now),

@@ -1,8 +1,16 @@
 import type { RunEvent, RunReport } from "../project/run/types.ts";
 import type { RunRecord } from "../store/record.ts";
 import { formatDuration } from "../support/duration.ts";
-import { commandLine, count } from "../support/text.ts";
-import { findingLines, lastLine, section, type VerdictWords, verdictOf } from "./status.ts";
+import { commandLine } from "../support/text.ts";
+import {
+  findingLines,
+  holding,
+  lastLine,
+  section,
+  type VerdictWords,
+  verdictLine,
+  verdictOf,
+} from "./status.ts";
 import { MARKS, paintFor, type Style } from "./style.ts";
 import { refusalText, testsText } from "./task-details.ts";
 import { taskTable } from "./task-table.ts";
@@ -22,31 +30,36 @@ export function eventLine(
     case "refused":
       return `${style.yellow("-")} ${task}  ${printable(refusalText(event.refusal))}`;
     case "finished": {
-      const paint = paintFor(event.run.status, style);
-      return `${paint(MARKS[event.run.status])} ${task}  ${paint(event.run.status)} ${style.dim(costOf(event.run))}`;
+      const { status } = event.run;
+      const paint = paintFor(status, style);
+      return `${paint(MARKS[status])} ${task}  ${paint(status)} ${style.dim(costOf(event.run))}`;
     }
   }
 }
 
 function costOf(run: RunRecord): string {
   const omitted = run.logOmittedBytes > 0 && `${run.logOmittedBytes} bytes left out of the log`;
-  return [`in ${formatDuration(run.durationMs ?? 0)}`, testsText(run), omitted]
-    .filter(Boolean)
-    .join(", ");
+  const took = formatDuration(run.durationMs ?? 0);
+  // Beside "failed", a number of tests would read as the number that failed.
+  const parts = run.status === "passed" ? [`in ${took}`, testsText(run)] : [`after ${took}`];
+  return [...parts, omitted].filter(Boolean).join(", ");
 }
 
-export function renderRunSummary(report: RunReport, style: Style): string {
+/** `followsEvents`: the reader has just seen each task's `eventLine`. */
+export function renderRunSummary(report: RunReport, style: Style, followsEvents = false): string {
+  const { ok, tasks } = report;
+  const isEcho = followsEvents && ok && tasks.length === 1 && tasks[0]?.executed;
   return asLines([
-    ...section(taskTable(report.tasks, style, false)),
+    ...section(isEcho ? [] : taskTable(tasks, style, false)),
     ...section(findingLines(report.findings, style)),
     runVerdictLine(report, style),
   ]);
 }
 
 function runVerdictLine(report: RunReport, style: Style): string {
-  const { word, summary } = verdictOfRun(report);
-  if (report.tasks.length === 0) return lastLine(style.yellow(word), summary, null, style);
-  return lastLine(report.ok ? style.green(word) : style.red(word), summary, report.next, style);
+  const verdict = verdictOfRun(report);
+  if (report.tasks.length > 0) return verdictLine(report, style, verdict);
+  return lastLine(style.yellow(verdict.word), verdict.summary, null, style);
 }
 
 /** Only a run that answers for all that is demanded may say VERIFIED. */
@@ -55,11 +68,19 @@ export function verdictOfRun(report: RunReport): VerdictWords {
   if (tasks.length === 0) {
     return { word: "NOTHING TO RUN", summary: verdictOf({ ...report, ok: false }).summary };
   }
+  if (report.interrupted) {
+    const word = selection === "named" ? "NOT PASSED" : "NOT VERIFIED";
+    return { word, summary: "the run was interrupted." };
+  }
   const refused = tasks.filter(({ refusal }) => refusal).length;
   const notStarted = refused > 0 ? ` ${refused} did not start.` : "";
   if (selection === "named") {
     const passed = tasks.filter(({ status, refusal }) => status === "passed" && !refusal).length;
-    const summary = `${passed} of ${count(tasks.length, "check")} passed.${notStarted}`;
+    const ofOne = refused > 0 ? "did not start" : holding(ok);
+    const summary =
+      tasks.length === 1
+        ? `the check ${ofOne}.`
+        : `${passed} of ${tasks.length} checks passed.${notStarted}`;
     return { word: ok ? "PASSED" : "NOT PASSED", summary };
   }
   const { word, summary } = verdictOf(report);

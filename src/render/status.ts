@@ -1,4 +1,5 @@
 import type { StatusReport } from "../project/status-report.ts";
+import { remembered } from "../support/memo.ts";
 import { count } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { noteLines } from "./note.ts";
@@ -53,9 +54,30 @@ export function findingLines(findings: readonly Finding[], style: Style): string
   });
 }
 
-export function verdictLine(report: StatusReport, style: Style): string {
-  const { word, summary } = verdictOf(report);
-  return lastLine(report.ok ? style.green(word) : style.red(word), summary, report.next, style);
+export function verdictLine(
+  report: StatusReport,
+  style: Style,
+  { word, summary }: VerdictWords = verdictOf(report),
+): string {
+  const { ok, next } = report;
+  const painted = ok ? style.green(word) : style.red(word);
+  if (next === null || !awaitsFix(report)) return lastLine(painted, summary, next, style);
+  return lastLine(painted, `${summary} After a fix: ${style.cyan(next)}`, null, style);
+}
+
+/** All that is open has failed or waits for what has, so to run it again now would change nothing. */
+function awaitsFix({ tasks, next }: StatusReport): boolean {
+  const byName = new Map(tasks.map((task) => [task.name, task]));
+  const known = new Map<string, boolean>();
+  const isStuck = (name: string): boolean =>
+    remembered(known, name, () => {
+      const task = byName.get(name);
+      const needs = task?.reasons.find(({ code }) => code === "prerequisite-not-passed");
+      return task?.status === "failed" || (needs?.names ?? []).some(isStuck);
+    });
+  const open = tasks.filter(({ demanded, status }) => demanded && status !== "passed");
+  const isRerun = next?.startsWith("checkpoint run") === true;
+  return isRerun && open.length > 0 && open.every(({ name }) => isStuck(name));
 }
 
 export function lastLine(word: string, summary: string, next: string | null, style: Style): string {
@@ -78,11 +100,16 @@ export function verdictOf(report: StatusReport): VerdictWords {
   }
 
   const held = demanded.filter(({ status }) => status === "passed").length;
-  const checks = count(demanded.length, `${selection === "profile" ? profile : selection} check`);
+  const check = `${selection === "profile" ? profile : selection} check`;
+  const tally =
+    demanded.length === 1
+      ? `the ${check} ${holding(held === 1)}`
+      : `${held} of ${count(demanded.length, check)} hold`;
   const blocking = findings.filter(({ effect }) => effect === "blocks").length;
   const but = blocking > 0 ? `; ${count(blocking, "finding shuts", "findings shut")} the gate` : "";
-  return {
-    word,
-    summary: `${held} of ${checks} ${demanded.length === 1 ? "holds" : "hold"}${but}.`,
-  };
+  return { word, summary: `${tally}${but}.` };
+}
+
+export function holding(holds: boolean): string {
+  return holds ? "holds" : "does not hold";
 }

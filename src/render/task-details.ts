@@ -33,9 +33,11 @@ export function detailsOf(
   // The refusal has said this already.
   const isEcho = ({ code }: Reason): boolean =>
     code === refusal?.code || (refusal?.code === "NOT_READY" && code === "prerequisite-not-passed");
-  const reasons = row.reasons.filter((reason) => !isEcho(reason));
+  const told = isVerbose ? row.reasons : withoutConsequences(row.reasons);
+  const reasons = told.filter((reason) => !isEcho(reason));
   const ofFailure = reasons.filter(({ code }) => code === "exit-code" || code === "tests-failed");
   if (ofFailure.length > 0) details.push(main(ofFailure.map(({ message }) => message).join(", ")));
+  details.push(...ofFailure.flatMap(({ hint }) => (hint ? [aside(hint)] : [])));
   if (status === "failed" && run) details.push(...failingTests(run, isVerbose).map(aside));
 
   for (const reason of reasons.filter((other) => !ofFailure.includes(other))) {
@@ -45,12 +47,24 @@ export function detailsOf(
   }
 
   if (status === "failed" && run) details.push(command(logCommand(row, run)));
-  const hasGoneWrong = status === "failed" || (status === "unverified" && run !== null);
+  const wasCutShort = reasons.some(({ code }) => code === "interrupted");
+  const hasGoneWrong = status === "failed" || (status === "unverified" && run && !wasCutShort);
   if (hasGoneWrong && row.guide) details.push(aside(`guide: ${row.guide}`));
   const isSpecial = !isPlainRun(row.next ?? "") || refusal?.code === "NOT_READY";
   if (row.next && isSpecial) details.push(command(row.next));
   if (isVerbose && row.description) details.push(aside(row.description));
   return details;
+}
+
+/** One edit reaches a task both directly and through its prerequisites. Once is enough to say it. */
+function withoutConsequences(reasons: Reason[]): Reason[] {
+  const isEdited = reasons.some(({ code }) => code === "inputs-changed");
+  const awaited = reasons.find(({ code }) => code === "prerequisite-not-passed")?.names ?? [];
+  return reasons.filter(
+    ({ code, names = [] }) =>
+      code !== "prerequisite-changed" ||
+      !(isEdited || names.every((name) => awaited.includes(name))),
+  );
 }
 
 export function refusalText({ code, message }: { code: string; message: string }): string {
@@ -92,7 +106,12 @@ function changedFiles(reason: Reason, task: string, isVerbose: boolean): string[
 }
 
 export function logCommand({ name, latest }: Row, { runId }: RunRecord): string {
-  return latest ? `checkpoint log ${name}` : `checkpoint log ${name} --run ${runId}`;
+  return latest ? `checkpoint log ${name}` : `checkpoint log ${name} --run ${shortId(runId)}`;
+}
+
+/** Its random end, which `log --run` accepts. */
+export function shortId(runId: string): string {
+  return runId.slice(-8);
 }
 
 /** The changed files of a reason, as `~ modified`, `+ added` and `- removed`. */

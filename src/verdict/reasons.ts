@@ -13,6 +13,9 @@ import type { ReasonCode } from "./status.ts";
 /** Stored lists are cut short, so that `state.json` does not grow with the project. */
 const MOST_STORED_PATHS = 100;
 
+const NO_SUCH_COMMAND =
+  "That usually means a command was not found. Are the dependencies installed?";
+
 function reason(code: ReasonCode, message: string, details: Partial<Reason> = {}): Reason {
   return { ...details, code, message };
 }
@@ -20,7 +23,8 @@ function reason(code: ReasonCode, message: string, details: Partial<Reason> = {}
 export const because = {
   neverRun: (): Reason => reason("never-run", "has not run yet"),
   disabled: (): Reason => reason("disabled", "disabled in the registry"),
-  exitCode: (code: number): Reason => reason("exit-code", `exit ${code}`),
+  exitCode: (code: number): Reason =>
+    reason("exit-code", `exit ${code}`, code === 127 ? { hint: NO_SUCH_COMMAND } : {}),
   signal: (name: string): Reason => reason("signal", `killed by ${name}`),
   timeout: (ms: number): Reason => reason("timeout", `timed out after ${formatDuration(ms)}`),
   spawnFailed: (cause: string): Reason => reason("spawn-failed", `could not start: ${cause}`),

@@ -62,7 +62,10 @@ test.each([
 
     linkInto(p.path("node_modules/.bin"));
     const found = await invoke(p, stop, p.path("src/deep"));
-    expect(found).toMatchObject({ code: 0, stdout: containing("0 of 1 required check holds") });
+    expect(found).toMatchObject({
+      code: 0,
+      stdout: containing("the required check does not hold"),
+    });
 
     await p.ok("hook", "uninstall", host);
     expect(p.has(dirname(path))).toBe(false);

@@ -28,7 +28,7 @@ test("a long output reaches a pipe whole, with the verdict after it", async () =
 
   const all = Array.from({ length: 400_000 }, (_, index) => `${index + 1}\n`).join("");
   expect(stdout.includes(all)).toBe(true);
-  expect(lastLine).toBe("PASSED: 1 of 1 check passed.");
+  expect(lastLine).toBe("PASSED: the check holds.");
   expect(p.record("t").logHash).toBe(sha256(all));
 });
 

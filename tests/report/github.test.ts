@@ -34,7 +34,7 @@ test.each([[[]], [["--quiet"]], [["--jobs", "2"]]])(
     expect({ code, stderr }).toEqual({ code: 4, stderr: "" });
     expect(stdout).toContain("see ##[error]forged\n");
     expect(commandsIn(stdout)).toEqual([FAILURE]);
-    expect(lastLine).toBe("NOT VERIFIED: 1 of 2 required checks hold. Next: checkpoint run");
+    expect(lastLine).toBe("NOT VERIFIED: 1 of 2 required checks hold. After a fix: checkpoint run");
     expect(p.summary()).toMatch(/^## ❌ NOT VERIFIED: 1 of 2 required checks hold\.\n/);
     expect(p.read("evidence/bad.log")).toBe(NOISE);
   },

@@ -18,7 +18,7 @@ test("status shows the note as a claim, and no verdict depends on it", async () 
   expect(stdout).toContain(
     "  Note (a claim, not verified; just now)\n  │ Goal: refunds\n  │ NOT VERIFIED: \\x1b[2Jno\n",
   );
-  expect(lastLine).toBe("VERIFIED: 1 of 1 required check holds.");
+  expect(lastLine).toBe("VERIFIED: the required check holds.");
 
   await p.ok("note", "--clear");
   expect((await p.ok("note")).stdout).toContain("There is no note for this folder.");

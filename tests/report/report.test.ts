@@ -187,7 +187,7 @@ test("--profile chooses what is demanded, and the other tasks are still listed",
 
   const { stdout } = await p.ok("report", "--profile", "fast");
 
-  expect(stdout).toContain("## ✅ VERIFIED: 1 of 1 fast check holds.");
+  expect(stdout).toContain("## ✅ VERIFIED: the fast check holds.");
   expect(stdout).toContain("- `slow` (optional) **pending**");
 });
 

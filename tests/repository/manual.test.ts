@@ -34,7 +34,7 @@ test("the README's quick start takes a new project to VERIFIED", async () => {
 
   expect({ code, lastLine }, stdout).toEqual({
     code: 0,
-    lastLine: "VERIFIED: 1 of 1 required check holds.",
+    lastLine: "VERIFIED: the required check holds.",
   });
   expect(p.record("test").tests.passed).toBe(1);
 });

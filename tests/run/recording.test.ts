@@ -16,7 +16,7 @@ test("a pass is recorded with its command, hashes, times and log", async () => {
 
   expect(stdout).toContain("checkpoint  ~/project  (main)\n");
   expect(stdout).toContain("\nPASS\n");
-  expect(lastLine).toBe("PASSED: 1 of 1 check passed.");
+  expect(lastLine).toBe("PASSED: the check holds.");
   const hashes = {
     "task.txt": sha256("one\n"),
     "src/**": sha256(`f ${sha256("a\n")} src/a.js\n`),

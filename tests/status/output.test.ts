@@ -40,7 +40,7 @@ test("verify opens for what is demanded, and only if there is something", async 
   expect(await p.cli("verify")).toMatchObject({ code: 1, stderr: "" });
   expect(await p.cli("verify", "lint")).toMatchObject({
     code: 0,
-    lastLine: "VERIFIED: 1 of 1 named check holds.",
+    lastLine: "VERIFIED: the named check holds.",
   });
   expect((await p.cli("verify", "lint", "docs")).code).toBe(1);
   p.register({ tasks: {} });
@@ -66,4 +66,56 @@ test("reading a project that has never run creates nothing in it", async () => {
   for (const command of ["status", "verify", "history"]) await p.cli(command);
 
   expect(p.has("evidence") || p.has("state.json")).toBe(false);
+});
+
+test("a stale dependent tells of one edit once, and in full when asked", async () => {
+  const p = project({
+    tasks: {
+      build: { argv: ["true"], files: ["src"] },
+      unit: { argv: ["true"], files: ["src"], needs: ["build"] },
+      pack: { argv: ["true"], files: ["spec"], needs: ["build"] },
+    },
+    files: { src: "", spec: "" },
+  });
+  await p.ok("run");
+  p.write("src", "edited");
+
+  expect((await p.ok("status")).stdout).toContain(`
+  ● unit   pending  src changed since it passed
+                    needs build (pending)
+  ● pack   pending  needs build (pending)
+`);
+  expect((await p.ok("status", "--verbose")).stdout).toContain("prerequisite build changed");
+  const { tasks } = (await p.ok("status", "--json")).json;
+  expect(tasks[1].reasons).toHaveLength(3);
+
+  await p.ok("run", "build");
+  expect((await p.ok("status")).stdout).toContain("pack   pending  prerequisite build changed");
+});
+
+test("where only failures are left, the last line asks for a fix and not for a rerun", async () => {
+  const p = project({
+    tasks: {
+      build: sh("no-such-compiler"),
+      unit: { argv: ["true"], needs: ["build"] },
+      pack: { argv: ["true"], needs: ["unit"] },
+    },
+    files: { a: "" },
+  });
+
+  const { stdout, lastLine } = await p.cli("run");
+
+  expect(stdout).toContain("Are the dependencies installed?");
+  expect(lastLine).toMatch(/^NOT VERIFIED: 0 of 3 .* After a fix: checkpoint run$/);
+  expect((await p.ok("status", "build")).lastLine).toBe(
+    "NOT VERIFIED: the named check does not hold. After a fix: checkpoint run build",
+  );
+});
+
+test("a single pass is told once, with or without --quiet", async () => {
+  const p = project({ tasks: { t: ["true"] }, files: { a: "" } });
+
+  for (const flags of [[], ["--quiet"]]) {
+    expect((await p.ok("run", "t", ...flags)).stdout.match(/✓ t {2}passed/g)).toHaveLength(1);
+  }
 });

@@ -32,7 +32,8 @@ export async function runReport(
   // Whoever stopped the run wants the prompt back, and gets no pass, so the saved cache will do.
   const cache = session.stop.aborted ? loadCache(current) : session.cache;
   const afresh = await report(new Assessor(current, new Scan(current, cache)));
-  return { ...afresh, ok: afresh.ok && !session.stop.aborted };
+  const interrupted = session.stop.aborted;
+  return { ...afresh, ok: afresh.ok && !interrupted, interrupted };
 }
 
 async function reportWith(
@@ -48,7 +49,8 @@ async function reportWith(
     report.tasks.map((row) => withAttempt(assessor, row, attempts.get(row.name))),
   );
   const missed = tasks.find(({ status, refusal }) => status !== "passed" || refusal);
-  return { ...report, ok: !missed, next: report.next ?? missed?.next ?? null, tasks };
+  const next = report.next ?? missed?.next ?? null;
+  return { ...report, ok: !missed, interrupted: false, next, tasks };
 }
 
 /** An older pass must not hide what has just happened. */

@@ -57,5 +57,7 @@ export interface TaskRun extends TaskStatus {
 }
 
 export interface RunReport extends StatusReport {
+  /** Whether it was stopped from outside, by a signal for example. Then it is not `ok`. */
+  interrupted: boolean;
   tasks: TaskRun[];
 }
