@@ -1,5 +1,5 @@
-import { spawn } from "node:child_process";
 import { CheckpointError } from "../support/errors.ts";
+import { type ProgramResult, runProgram } from "../support/program.ts";
 
 export interface GitOptions {
   cwd: string;
@@ -8,12 +8,6 @@ export interface GitOptions {
   env?: NodeJS.ProcessEnv;
   /** For our own refs. The user's hooks are about their code, and one may be what is calling us. */
   skipsHooks?: boolean;
-}
-
-export interface GitResult {
-  exitCode: number | null;
-  stdout: Buffer;
-  stderr: string;
 }
 
 /** What `git rev-parse --local-env-vars` lists, and what git adds for its hooks. */
@@ -59,36 +53,15 @@ function gitEnvironment(extra: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv
   };
 }
 
-/**
- * Nothing if git cannot be started. This uses `node:child_process` rather than execa, which takes
- * longer to load than git to answer.
- */
+/** Nothing if git cannot be started. */
 export function spawnGit(
   args: readonly string[],
-  options: GitOptions,
-): Promise<GitResult | undefined> {
-  return new Promise((resolve) => {
-    // A repository's fsmonitor setting names a program, and reading must not start one.
-    const settings = ["-c", "core.fsmonitor=false"];
-    if (options.skipsHooks) settings.push("-c", "core.hooksPath=/dev/null");
-    const child = spawn("git", [...settings, ...args], {
-      cwd: options.cwd,
-      env: gitEnvironment(options.env),
-      stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe"],
-      windowsHide: true,
-    });
-    const stdout: Buffer[] = [];
-    const stderr: Buffer[] = [];
-    child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
-    child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
-    // If git stops reading early, its exit code tells why.
-    child.stdin?.on("error", () => {}).end(options.input);
-    child.on("error", () => resolve(undefined));
-    child.on("close", (exitCode) => {
-      const output = { stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString() };
-      resolve({ exitCode, ...output });
-    });
-  });
+  { cwd, input, env, skipsHooks }: GitOptions,
+): Promise<ProgramResult | undefined> {
+  // A repository's fsmonitor setting names a program, and reading must not start one.
+  const settings = ["-c", "core.fsmonitor=false"];
+  if (skipsHooks) settings.push("-c", "core.hooksPath=/dev/null");
+  return runProgram("git", [...settings, ...args], { cwd, input, env: gitEnvironment(env) });
 }
 
 /** Git's output, or nothing if it is missing or fails. */
@@ -109,7 +82,7 @@ export async function askGitText(
 }
 
 /** How git ended, for callers that read its failures. */
-export async function tryGit(args: readonly string[], options: GitOptions): Promise<GitResult> {
+export async function tryGit(args: readonly string[], options: GitOptions): Promise<ProgramResult> {
   const result = await spawnGit(args, options);
   if (result) return result;
   throw new CheckpointError("missing-program", "This needs git. Install it and put it on PATH.");

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sha256 } from "../support/digest.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { askGitText, type GitResult, git, tryGit } from "./git.ts";
+import type { ProgramResult } from "../support/program.ts";
+import { askGitText, git, tryGit } from "./git.ts";
 import { currentBranch } from "./work-tree.ts";
 
 const MOST_FETCHES = 3;
@@ -124,11 +125,11 @@ export class RemoteRef {
     return askGitText(args, this.cwd);
   }
 
-  #git(args: string[]): Promise<GitResult> {
+  #git(args: string[]): Promise<ProgramResult> {
     return tryGit(args, { cwd: this.cwd, skipsHooks: true });
   }
 
-  #failure(action: string, { stderr }: GitResult): CheckpointError {
+  #failure(action: string, { stderr }: ProgramResult): CheckpointError {
     const said = withoutCredentials(stderr).trim().replace(/\s+/g, " ");
     const message = `Cannot ${action} ${this.label}. Check the remote's name and your access to ${this.#ref}. Git says: ${said}`;
     return new CheckpointError("git-failed", message);

@@ -1,4 +1,5 @@
-import { CheckpointError, systemCode } from "../../support/errors.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import { runProgram } from "../../support/program.ts";
 
 /** Signed along with the record, so that a signature made for anything else is worthless here. */
 export const NAMESPACE = "checkpoint-run";
@@ -12,9 +13,8 @@ export interface Answer {
 
 /** Runs `ssh-keygen -Y`. */
 export async function sshKeygen(args: string[], input = ""): Promise<Answer> {
-  const { execa } = await import("execa");
-  const result = await execa("ssh-keygen", ["-Y", ...args], { input, reject: false });
-  if (systemCode(result) === "ENOENT") {
+  const result = await runProgram("ssh-keygen", ["-Y", ...args], { input });
+  if (!result) {
     const message = "Signatures need ssh-keygen. Install OpenSSH 8.2 or later and put it on PATH.";
     throw new CheckpointError("missing-program", message);
   }
@@ -22,5 +22,5 @@ export async function sshKeygen(args: string[], input = ""): Promise<Answer> {
   // After failing to load a key it tries the agent, and its last word is then about that.
   const telling = lines.find((line) => /^(Permissions|Load key) /.test(line)) ?? lines.at(-1);
   const problem = telling?.replace(/\.$/, "") ?? "ssh-keygen failed";
-  return { isSuccess: result.exitCode === 0, stdout: result.stdout, problem };
+  return { isSuccess: result.exitCode === 0, stdout: result.stdout.toString().trimEnd(), problem };
 }
