@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, renameSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { addTask } from "../../src/project/setup/add.ts";
 import { editFile } from "../../src/project/setup/edit-file.ts";
 import { project, sh } from "../support/project.ts";
 
@@ -40,22 +41,32 @@ test("add registers a task and a guide that holds no values, and runs nothing", 
 test("a request that cannot stand is refused, and the registry stays as it was", async () => {
   const p = project({ tasks: { lint: ["true"] } });
   const before = p.read(REGISTRY);
-  const refusals = [
+  const ofWords = [
     ["lint -- x", "Add --force to replace it."],
-    ["Lint -- x", "differ only by case"],
-    ["a/b -- x", "must start with a letter or digit"],
     ["a", "The command is missing."],
-    [
-      "a --needs lnt -- x",
-      'Nothing was added: tasks.a.needs names the unknown task "lnt". Did you mean "lint"?',
-    ],
-    ["a --files ../other -- x", "leads outside the root"],
     ["a --env TOKEN=made-up -- x", "without a value: --env TOKEN."],
   ];
+  const ofTasks = [
+    ["Lint", {}, "differ only by case"],
+    ["a/b", {}, "must start with a letter or digit"],
+    [
+      "a",
+      { needs: ["lnt"] },
+      'Nothing was added: tasks.a.needs names the unknown task "lnt". Did you mean "lint"?',
+    ],
+    ["a", { files: ["../other"] }, "leads outside the root"],
+  ];
 
-  for (const [words, message] of refusals) {
+  for (const [words, message] of ofWords) {
     const { code, stderr } = await p.cli("add", ...words.split(" "));
     expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+  }
+  for (const [name, keys, message] of ofTasks) {
+    const adding = addTask(p.root, p.env, { name, definition: { argv: ["x"], ...keys } });
+    await expect(adding).rejects.toMatchObject({
+      name: "CheckpointError",
+      message: expect.stringContaining(message),
+    });
   }
   expect([p.read(REGISTRY), readdirSync(p.path("checks"))]).toEqual([before, ["registry.json"]]);
 });
