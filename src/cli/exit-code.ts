@@ -2,6 +2,7 @@ import type { RunReport } from "../project/run/types.ts";
 import type { RunRecord } from "../store/record.ts";
 import { exitCodeForSignal } from "./signals.ts";
 
+export const BAD_INPUT = 2;
 const TIMED_OUT = 124;
 const COULD_NOT_START = 127;
 
@@ -10,8 +11,8 @@ export function exitCodeOfRun(report: RunReport, stop: AbortSignal): number {
   if (report.ok) return 0;
 
   // Only what happened just now: an old failure's code would claim a run that never was.
-  const runs = report.tasks.flatMap(({ executed, awaited, run }) =>
-    (executed || awaited) && run ? [run] : [],
+  const runs = report.tasks.flatMap(({ executed, awaited, latest, run }) =>
+    (executed || awaited) && latest && run ? [run] : [],
   );
   const failure = runs.find((run) => hasReason(run, "exit-code"));
   if (failure) return failure.exitCode ?? 1;

@@ -30,12 +30,24 @@ function load(name: string): unknown {
   return bundle.exports;
 }
 
+/** Node and yargs throw wherever they ask for a working folder that has been removed. */
+function leaveFolderIfGone(): boolean {
+  try {
+    process.cwd();
+    return false;
+  } catch {
+    process.chdir(__dirname);
+    return true;
+  }
+}
+
+const isFolderGone = leaveFolderIfGone();
 const bundleName = EVERYDAY_COMMANDS.includes(firstWord) ? `./cli-${firstWord}.cjs` : "./cli.cjs";
 const { main } = load(bundleName) as typeof import("./main.ts");
 
 // If the event loop ever runs dry before `main` has answered, that must not read as success.
 process.exitCode = 2;
-void main(args).then((exitCode) => {
+void main(args, { isFolderGone }).then((exitCode) => {
   process.exitCode = exitCode;
   // Made now, so that they hold the functions that real work has used.
   const hasWorked = exitCode !== 2 && !args.some((word) => /^(-h|--help|--version)$/.test(word));

@@ -1,10 +1,10 @@
-import { errorDocument, renderJson } from "../render/json.ts";
-import { printable } from "../render/text.ts";
-import { CheckpointError, codeOf, messageOf } from "../support/errors.ts";
+import { isAbsolute } from "node:path";
+import { CheckpointError } from "../support/errors.ts";
 import { VERSION } from "../support/version.ts";
 import type { Command } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { Context } from "./context.ts";
+import { BAD_INPUT } from "./exit-code.ts";
 import {
   isFlag,
   type Parsed,
@@ -14,11 +14,13 @@ import {
   unknownCommand,
   unknownFlag,
 } from "./parse.ts";
+import { reportError } from "./report-error.ts";
 
-const BAD_INPUT = 2;
+const FOLDER_IS_GONE =
+  "The working folder no longer exists. Change to the project's folder, or give its absolute path with -C.";
 
 /** Returns the exit code rather than exiting, which would cut off piped output. */
-export async function main(args: string[]): Promise<number> {
+export async function main(args: string[], { isFolderGone = false } = {}): Promise<number> {
   // Past `ulimit -f`, a write should fail and be reported instead of killing us.
   if (process.platform !== "win32") process.on("SIGXFSZ", () => {});
 
@@ -36,11 +38,15 @@ export async function main(args: string[]): Promise<number> {
 
     const parsed = parseArguments(others, command?.options ?? {});
     context = new Context(parsed.globals, github);
-    if (parsed.globals.version) context.stdout.line(VERSION);
-    else if (command && !asksForHelp && !parsed.globals.help)
-      return await invoke(command, parsed, context);
-    else return await showHelp(command, asksForHelp || parsed.globals.help, parsed, context);
-    return 0;
+    const { version, help, C } = parsed.globals;
+    if (version) {
+      context.stdout.line(VERSION);
+      return 0;
+    }
+    const wantsHelp = asksForHelp || help;
+    if (!command || wantsHelp) return await showHelp(command, wantsHelp, parsed, context);
+    if (isFolderGone && !isAbsolute(C ?? ".")) throw new CheckpointError("usage", FOLDER_IS_GONE);
+    return await invoke(command, parsed, context);
   } catch (error) {
     const beforeRest = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
     const json = beforeRest.includes("--json");
@@ -79,18 +85,4 @@ async function showHelp(
   const output = wasAsked ? context.stdout : context.stderr;
   output.write(command ? commandHelp(command, output.style) : generalHelp(output.style));
   return wasAsked ? 0 : BAD_INPUT;
-}
-
-function reportError(error: unknown, context: Context): number {
-  context.progress.stop();
-  context.github?.closeFences();
-  const message = messageOf(error);
-  if (context.isJson) context.stdout.write(renderJson(errorDocument(error)));
-  else
-    context.stderr.line(
-      `${context.stderr.style.red("error")}: ${message.split("\n  ").map(printable).join("\n  ")}`,
-    );
-  if (codeOf(error) === "internal-error" && error instanceof Error)
-    context.stderr.line(`This is a bug in checkpoint:\n${error.stack}`);
-  return BAD_INPUT;
 }

@@ -7,8 +7,9 @@ import { renderRunSummary, verdictOfRun } from "../render/run.ts";
 import { heading } from "../render/status.ts";
 import type { Context } from "./context.ts";
 import { exitCodeOfRun } from "./exit-code.ts";
+import { reportError } from "./report-error.ts";
 import { type DisplayMode, RunDisplay } from "./run-display.ts";
-import { catchingSignals, exitSoon } from "./signals.ts";
+import { catchingSignals, exitCodeForSignal, exitSoon } from "./signals.ts";
 
 export interface TerminalRun extends RunOptions {
   extraArguments: string[];
@@ -23,13 +24,22 @@ export async function runInTerminal(context: Context, request: TerminalRun): Pro
   const where = { root: project.root, branch: await currentBranch(project.root) };
   const display = new RunDisplay(context, modeOf(request), heading(where, context.stdout.style));
   return catchingSignals(async (interruption) => {
-    interruption.signal.addEventListener("abort", () => display.wipeTypedKey());
-    const report = await run(project, { ...request, ...interruption, onEvent: display.onEvent });
-    display.close();
-    await context.github?.announce(context, report, verdictOfRun(report));
-    context.answer(report, (style) => renderRunSummary(report, style, !request.isQuiet));
-    if (interruption.signal.aborted) exitSoon();
-    return exitCodeOfRun(report, interruption.signal);
+    const { signal } = interruption;
+    signal.addEventListener("abort", () => display.wipeTypedKey());
+    try {
+      const report = await run(project, { ...request, ...interruption, onEvent: display.onEvent });
+      display.close();
+      await context.github?.announce(context, report, verdictOfRun(report));
+      context.answer(report, (style) => renderRunSummary(report, style, !request.isQuiet));
+      return exitCodeOfRun(report, signal);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      // Whatever else went wrong, a calling script must learn that we were told to stop.
+      reportError(error, context);
+      return exitCodeForSignal(signal.reason);
+    } finally {
+      if (signal.aborted) exitSoon();
+    }
   });
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { REPOSITORY } from "../support/cli.ts";
+import { CLI, REPOSITORY, start } from "../support/cli.ts";
 import { project } from "../support/project.ts";
 
 test.each([
@@ -53,4 +53,19 @@ test("with no command it shows help, and does not pass for a gate", async () => 
     stdout: "",
     stderr: expect.stringContaining("Usage:"),
   });
+});
+
+test("a working folder that was removed is named as the cause, and -C gets round it", async () => {
+  const p = project({ tasks: {} });
+  const script = 'mkdir gone && cd gone && rmdir ../gone && exec "$@"';
+  const fromNowhere = (...args) =>
+    start(["sh", "-c", script, "sh", process.execPath, CLI, "status", "--json", ...args], {
+      cwd: p.root,
+      env: p.env,
+    }).done;
+
+  const { code, json } = await fromNowhere();
+
+  expect([code, json.error.message]).toEqual([2, expect.stringContaining("no longer exists")]);
+  expect((await fromNowhere("-C", p.root)).json.root).toBe(p.root);
 });
