@@ -1,13 +1,4 @@
-import {
-  closeSync,
-  fdatasync,
-  fstatSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  unlinkSync,
-  writeSync,
-} from "node:fs";
+import { closeSync, fdatasync, mkdirSync, openSync, unlinkSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { flushFolder } from "../platform/index.ts";
@@ -21,7 +12,6 @@ export class LiveFile {
   readonly path: string;
   failure: { readonly error: unknown } | undefined;
   #fd: number | undefined;
-  #inode: number | undefined;
   #unflushedBytes = 0;
   #flushing: Promise<void> | undefined;
 
@@ -32,7 +22,6 @@ export class LiveFile {
       // Creating the file afresh never writes through a link that was left in its place.
       remove(path);
       this.#fd = openSync(path, "wx");
-      this.#inode = fstatSync(this.#fd).ino;
     } catch (error) {
       this.#fail(error);
     }
@@ -65,16 +54,6 @@ export class LiveFile {
       await flushFolder(dirname(this.path));
     } catch (error) {
       if (!isAbsent(error)) this.#fail(error);
-    }
-  }
-
-  /** Whether its name still leads to it, at the size that we gave it. Subtler edits show in its hash. */
-  condition(bytes: number): "intact" | "missing" | "altered" {
-    try {
-      const { ino, size } = lstatSync(this.path);
-      return ino === this.#inode && size === bytes ? "intact" : "altered";
-    } catch {
-      return "missing";
     }
   }
 

@@ -19,8 +19,6 @@ export type LogOutcome =
       readonly hash: string;
       readonly bytes: number;
       readonly omittedBytes: number;
-      /** Of the latest log: the check itself may have removed it or written to it. */
-      readonly condition: "intact" | "missing" | "altered";
     }
   | { readonly kind: "failed"; readonly cause: string };
 
@@ -71,13 +69,7 @@ export function openLog({ path, copyPath, maxBytes }: LogOptions): Log {
     }
     const bytes = received - omittedBytes + marker.length;
     const digest = hash.update(ending).digest("hex");
-    return {
-      kind: "written",
-      hash: digest,
-      bytes,
-      omittedBytes,
-      condition: latest.condition(bytes),
-    };
+    return { kind: "written", hash: digest, bytes, omittedBytes };
   }
 
   return { write, close };

@@ -77,7 +77,9 @@ export class GitIgnores implements Ignores {
   }
 
   #changedSinceAsking(folder: string): boolean {
-    const { ctimeMs } = lstatSync(systemPath(`${this.#location}/${folder}`));
+    // A folder that has just been removed is empty, and not unreadable.
+    const location = systemPath(`${this.#location}/${folder}`);
+    const ctimeMs = lstatSync(location, { throwIfNoEntry: false })?.ctimeMs ?? 0;
     return ctimeMs > this.#askedAt - CLOCK_TICK_MS && ctimeMs <= Date.now() + CLOCK_TICK_MS;
   }
 

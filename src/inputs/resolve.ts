@@ -1,10 +1,13 @@
 import { readlinkSync } from "node:fs";
 import { isAbsolute, join, sep } from "node:path";
+import { remembered } from "../support/memo.ts";
 import { pathInside, realLocation, spellsOutside } from "../support/paths.ts";
 import { decodeName, systemPath } from "../support/raw-names.ts";
 import type { FileTree, TreeNode } from "./tree.ts";
 
 const MOST_LINKS = 40;
+/** A folder may hold thousands of links, and each is looked up by its name. */
+const INDEXES = new WeakMap<readonly TreeNode[], Map<string, TreeNode>>();
 
 export type Destination =
   | { kind: "found"; node: TreeNode }
@@ -69,11 +72,12 @@ async function childNamed(
 ): Promise<TreeNode | undefined> {
   if (folder.kind !== "folder") return undefined;
   const children = await tree.children(folder);
-  const composed = name.normalize();
-  return (
-    children.find((child) => child.name === name) ??
-    children.find((child) => child.name === composed)
+  const byName = remembered(
+    INDEXES,
+    children,
+    () => new Map(children.map((one) => [one.name, one])),
   );
+  return byName.get(name) ?? byName.get(name.normalize());
 }
 
 function namesOf(path: string): string[] {

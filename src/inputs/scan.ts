@@ -135,7 +135,10 @@ export class Scan {
 
   #listInput(task: Task, anchors: Anchored[], unwanted: string[]): Promise<Listing> {
     const { outputs, normalizeEol } = task;
-    const pattern = anchors.map(({ base, below }) => [base, below.map(String)]);
+    const pattern = anchors.map(({ base, below }) => [
+      base,
+      below.map((level) => level && String(level)),
+    ]);
     const key = JSON.stringify([pattern, unwanted, outputs, normalizeEol]);
     return remembered(this.#listings, key, () => {
       const skipped = this.#neverMatched.or(Glob.of(unwanted));

@@ -9,7 +9,8 @@ import { agrees, type RunRecord, type StateEntry } from "../store/record.ts";
 import { readState, type State } from "../store/state.ts";
 import { remembered } from "../support/memo.ts";
 import { canDecide, decidingRun } from "../verdict/deciding-run.ts";
-import type { Evidence, StoredFile } from "../verdict/of-task.ts";
+import type { StoredFile } from "../verdict/of-run.ts";
+import type { Evidence } from "../verdict/of-task.ts";
 
 const MOST_READINGS = 4;
 
@@ -114,13 +115,22 @@ export class EvidenceReader {
     return { kind: "altered", file: `the record of run ${name.runId}`, cause: read.cause };
   }
 
-  async #check(path: string, recordedHash: string | null): Promise<StoredFile> {
-    // A run that recorded no hash is no pass, and says why itself.
-    if (recordedHash === null) return { path, condition: "intact" };
-    const file = await this.#hasher.hashOne(path, join(this.#layout.root, path));
-    if (!file) return { path, condition: "missing" };
-    return { path, condition: "hash" in file && file.hash === recordedHash ? "intact" : "altered" };
+  #check(path: string, hash: string | null): Promise<StoredFile> {
+    return checkStored(this.#layout.root, this.#hasher, { path, hash });
   }
+}
+
+/** Whether a log or manifest still has the hash that its run recorded. */
+export async function checkStored(
+  root: string,
+  hasher: Hasher,
+  { path, hash }: { path: string; hash: string | null },
+): Promise<StoredFile> {
+  // A run that recorded no hash is no pass, and says why itself.
+  if (hash === null) return { path, condition: "intact" };
+  const file = await hasher.hashOne(path, join(root, path));
+  if (!file) return { path, condition: "missing" };
+  return { path, condition: "hash" in file && file.hash === hash ? "intact" : "altered" };
 }
 
 /** A process that is alive but has let go of the lock has given up on the run. */

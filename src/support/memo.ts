@@ -1,4 +1,10 @@
-export function remembered<K, V>(memory: Map<K, V>, key: K, compute: () => V): V {
+/** A `Map` or a `WeakMap`. */
+interface Memory<K, V> {
+  get(key: K): V | undefined;
+  set(key: K, value: V): unknown;
+}
+
+export function remembered<K, V>(memory: Memory<K, V>, key: K, compute: () => V): V {
   const known = memory.get(key);
   if (known !== undefined) return known;
   const value = compute();

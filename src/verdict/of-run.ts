@@ -8,42 +8,65 @@ import { differingKeys } from "./differences.ts";
 import { because } from "./reasons.ts";
 import { type Verdict, verdictOf } from "./status.ts";
 
+export interface StoredFile {
+  path: string;
+  condition: "intact" | "missing" | "altered";
+}
+
+/** What a second look finds, once the command has ended. */
+export interface Afterwards {
+  today: Today;
+  changes: ChangesDuringRun;
+  log: StoredFile;
+  manifest: StoredFile;
+  /** Those that started again, and those whose fingerprint is not the one that was built. */
+  prerequisites: { restarted: string[]; changed: string[] };
+}
+
 export interface RunFacts {
   child: ChildOutcome;
   timeoutMs: number | undefined;
   log: LogOutcome;
-  logPath: string;
   unmet: Unmet[];
   before: Today;
   /** Absent if the runner was stopped before it had looked again. */
-  after: { today: Today; changes: ChangesDuringRun } | undefined;
+  after: Afterwards | undefined;
   /** The signal that stopped the runner, if one did. */
   stopSignal: string | undefined;
-  restartedPrerequisites: string[];
 }
 
 /** Whether one run was a pass, whatever happens to the files afterwards. */
 export function judgeRun(facts: RunFacts): Verdict {
-  const { log, logPath, before, after, restartedPrerequisites } = facts;
-  const reasons = [...childReasons(facts), ...inputReasons(before)];
-  if (log.kind === "failed") reasons.push(because.logWriteFailed(log.cause));
-  else if (log.condition !== "intact") reasons.push(because.logDisturbed(logPath, log.condition));
-  if (restartedPrerequisites.length > 0) {
-    reasons.push(because.prerequisiteRestarted(restartedPrerequisites));
-  }
-  if (!after || facts.child.kind === "interrupted")
-    return verdictOf([...reasons, because.interrupted(facts.stopSignal)]);
+  const { child, log, before, after, stopSignal } = facts;
+  const isCutShort = !after || child.kind === "interrupted";
+  return verdictOf([
+    ...childReasons(facts),
+    ...inputReasons(before),
+    ...(log.kind === "failed" ? [because.logWriteFailed(log.cause)] : []),
+    ...(isCutShort ? [because.interrupted(stopSignal)] : disturbances(before, after)),
+  ]);
+}
 
-  const { added, removed, modified } = after.changes;
-  const changedTools = differingKeys(before.basis.tools, after.today.basis.tools);
-  if (added.length + removed.length + modified.length > 0) {
-    reasons.push(because.changedDuringRun(after.changes));
+/** What did not stay as it was while the command ran. */
+function disturbances(before: Today, after: Afterwards): Reason[] {
+  const { today, changes, log, manifest, prerequisites } = after;
+  const { restarted, changed } = prerequisites;
+  const changedTools = differingKeys(before.basis.tools, today.basis.tools);
+  const reasons: Reason[] = [];
+  if (log.condition !== "intact") reasons.push(because.logDisturbed(log.path, log.condition));
+  if (manifest.condition !== "intact") {
+    reasons.push(because.recordAltered(manifest.path, `it is ${manifest.condition}`));
+  }
+  if (restarted.length > 0) reasons.push(because.prerequisiteRestarted(restarted));
+  if (changed.length > 0) reasons.push(because.prerequisiteChangedDuringRun(changed));
+  if (changes.added.length + changes.removed.length + changes.modified.length > 0) {
+    reasons.push(because.changedDuringRun(changes));
   }
   if (changedTools.length > 0) reasons.push(because.toolsChangedDuringRun(changedTools));
-  if (before.unreadable.length === 0 && after.today.unreadable.length > 0) {
-    reasons.push(because.inputUnreadable(after.today.unreadable));
+  if (before.unreadable.length === 0 && today.unreadable.length > 0) {
+    reasons.push(because.inputUnreadable(today.unreadable));
   }
-  return verdictOf(reasons);
+  return reasons;
 }
 
 /** What the command itself did wrong, whatever became of its inputs and its log. */

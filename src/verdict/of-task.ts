@@ -4,17 +4,12 @@ import type { Task } from "../registry/types.ts";
 import type { Owner } from "../store/owner.ts";
 import type { Reason, RunRecord, Status } from "../store/record.ts";
 import { differences, differingKeys } from "./differences.ts";
-import { inputReasons } from "./of-run.ts";
+import { inputReasons, type StoredFile } from "./of-run.ts";
 import { because } from "./reasons.ts";
 import { type Verdict, verdictOf } from "./status.ts";
 
 /** Clocks of different machines disagree by about this much without anything being wrong. */
 const CLOCK_SKEW_MS = 5 * 60_000;
-
-export interface StoredFile {
-  path: string;
-  condition: "intact" | "missing" | "altered";
-}
 
 /** What the records hold for a task: the run that decides, or why there is none. */
 export type Evidence =
@@ -91,10 +86,12 @@ function staleness(run: RunRecord, { today, changes }: TaskFacts): Reason[] {
 
 function damage(run: RunRecord, log: StoredFile, manifest: StoredFile): Reason[] {
   const reasons: Reason[] = [];
-  const isKnown = run.reasons.some(({ code }) => code === `log-${log.condition}`);
-  if (log.condition === "missing" && !isKnown) reasons.push(because.logMissing(log.path));
-  if (log.condition === "altered" && !isKnown) reasons.push(because.logAltered(log.path));
-  if (manifest.condition !== "intact") {
+  const isNews = (code: string): boolean => run.reasons.every((known) => known.code !== code);
+  if (log.condition === "missing" && isNews("log-missing"))
+    reasons.push(because.logMissing(log.path));
+  if (log.condition === "altered" && isNews("log-altered"))
+    reasons.push(because.logAltered(log.path));
+  if (manifest.condition !== "intact" && isNews("record-altered")) {
     reasons.push(because.recordAltered(manifest.path, `it is ${manifest.condition}`));
   }
   if (run.reasons.length === 0 && !showsPass(run)) {

@@ -114,6 +114,9 @@ export const because = {
       names,
     }),
 
+  prerequisiteChangedDuringRun: (names: string[]): Reason =>
+    reason("prerequisite-changed", `prerequisite ${listOf(names)} changed while it ran`, { names }),
+
   prerequisiteRestarted: (names: string[]): Reason =>
     reason("prerequisite-changed", `prerequisite ${listOf(names)} started again while it ran`, {
       names,

@@ -31,7 +31,6 @@ test.each([
     hash,
     bytes: text.length,
     omittedBytes,
-    condition: "intact",
   });
   expect([readFileSync(path, "utf8"), readFileSync(copyPath, "utf8")]).toEqual([text, text]);
   expect(statSync(copyPath).nlink).toBe(1);

@@ -268,3 +268,32 @@ test("a path that leaves the root is refused before anything runs", async () => 
   }
   expect(p.has("ran") || p.has("state.json")).toBe(false);
 });
+
+test("two entries that are spelled almost alike do not share their matches", async () => {
+  const p = project({
+    tasks: watching({ named: ["*/null"], all: ["*/**"] }),
+    files: emptyFiles("src/a", "src/null"),
+  });
+
+  await p.ok("run");
+
+  expect([inputsOf(p, "named"), inputsOf(p, "all")]).toEqual([["src/null"], ["src/a", "src/null"]]);
+  await p.ok("verify");
+});
+
+test("a check that links a path out of the root is recorded, and one that finds such a link is not started", async () => {
+  const tasks = {
+    own: { argv: ["ln", "-s", "..", "result"], files: ["a"], outputs: ["result"] },
+    maker: { argv: ["ln", "-s", "..", "shared"], files: ["a"] },
+    finder: { argv: ["true"], files: ["shared"] },
+  };
+  const p = project({ tasks, files: { a: "" } });
+
+  for (const names of [["own"], ["maker", "finder"]]) {
+    const { code, json } = await p.cli("run", ...names, "--json");
+    expect([code, json.error.code]).toEqual([2, "outside-root"]);
+  }
+
+  expect(p.record("own")).toMatchObject({ status: "unverified", exitCode: 0 });
+  expect(p.record("finder")).toBeUndefined();
+});

@@ -8,7 +8,7 @@ import { checks, orderOf, plantRun } from "./rig.ts";
 const ELSEWHERE = { ...newOwner(), host: "gone-container", pid: 4321 };
 
 async function running() {
-  const p = project({ tasks: { t: PUPPET }, files: { a: "" } });
+  const p = project({ tasks: { t: PUPPET, later: ["true"] }, files: { a: "" } });
   const steered = await puppets(p);
   const runner = p.start("run", "t");
   return { p, steered, runner, check: await steered.next() };
@@ -44,6 +44,17 @@ test("a second runner is refused with the holder's name, or with --wait gets its
   const { code, json } = await waiter.done;
   expect([code, (await runner.done).code, steered.launches]).toEqual([7, 7, 1]);
   expect(json.tasks).toMatchObject([{ status: "failed", executed: false, awaited: true }]);
+});
+
+test("--bail starts nothing after an awaited run that failed", async () => {
+  const { p, check } = await running();
+  const waiter = p.start("run", "t", "later", "--wait", "--bail", "--json");
+  await waiter.printed("waiting for");
+
+  await check.exit(7);
+
+  const { code, json } = await waiter.done;
+  expect([code, json.tasks[1].refusal?.code]).toEqual([7, "skipped"]);
 });
 
 test("--wait runs the check itself if the lock's holder ran none", async () => {
@@ -108,7 +119,10 @@ test("status names a foreign lock that no run explains, and waiting for one keep
     .poll(() => readdirSync(p.path("evidence/runs/t")).join(), { timeout: 60_000 })
     .toContain("started");
   runner.kill("SIGTERM");
-  expect((await runner.done).stderr).toContain("checkpoint repair --unlock");
+  expect(await runner.done).toMatchObject({
+    code: 143,
+    stderr: expect.stringContaining("checkpoint repair --unlock"),
+  });
 
   const { ok, findings } = (await p.ok("status", "--json")).json;
 

@@ -129,6 +129,30 @@ test("a prerequisite that starts again meanwhile voids the run, even if it passe
   expect(await p.verdicts()).toEqual({ build: "passed", t: "pending prerequisite-changed" });
 });
 
+test("so does one whose input is edited meanwhile, even if the edit is undone afterwards", async () => {
+  const t = { argv: sh("echo B >input"), files: ["spec"], needs: ["middle"] };
+  const middle = { argv: ["true"], files: ["spec"], needs: ["build"] };
+  const p = project({ tasks: { build: CHECK, middle, t }, files: { input: "A\n", spec: "" } });
+  await p.cli("run");
+
+  p.write("input", "A\n");
+
+  expect(await p.verdicts()).toEqual({
+    build: "passed",
+    middle: "passed",
+    t: "pending prerequisite-changed",
+  });
+});
+
+test("another platform's failure does not lend its exit code to a run that passed", async () => {
+  const p = checks(["t"]);
+  await p.ok("run");
+  const elsewhere = { platform: "plan9-mips", imported: true, order: 1 };
+  plantRun(p, p.record("t"), { ...elsewhere, ...FAILURE, exitCode: 7 });
+
+  expect((await p.cli("run", "t")).code).toBe(1);
+});
+
 test("fields from a later release are kept, and a reason from one is a doubt", async () => {
   const p = checks(["kept", "doubted", "other"]);
   await p.ok("run");
@@ -155,6 +179,9 @@ test("a check that removes or writes to its own evidence does not pass; its lock
   const tasks = {
     removes: sh("echo text; rm evidence/removes.log"),
     appends: sh("echo more >>evidence/appends.log"),
+    overwrites: sh("echo text; until test -s $0; do :; done; printf T 1<>$0").concat(
+      "evidence/overwrites.log",
+    ),
     manifest: sh("rm evidence/runs/manifest/*.manifest"),
     locks: sh("rm -r evidence/.local"),
   };
@@ -165,10 +192,12 @@ test("a check that removes or writes to its own evidence does not pass; its lock
   expect(await p.verdicts()).toEqual({
     removes: "unverified log-missing",
     appends: "unverified log-altered",
+    overwrites: "unverified log-altered",
     manifest: "unverified record-altered",
     locks: "passed",
   });
-  expect(["removes", "appends"].map((task) => p.record(task).status)).not.toContain("passed");
+  const storedAsPassed = Object.keys(tasks).filter((task) => p.record(task).status === "passed");
+  expect(storedAsPassed).toEqual(["locks"]);
 });
 
 test("a check that cleans away all our files is recorded, and told what to spare", async () => {

@@ -1,3 +1,4 @@
+import { requireInsideRoot } from "../../inputs/containment.ts";
 import type { Task } from "../../registry/types.ts";
 import { prepareFolders } from "../../store/evidence-folder.ts";
 import { type ListedRun, listRuns } from "../../store/history.ts";
@@ -7,6 +8,8 @@ import { execute } from "./execute.ts";
 import { noteRefusal, refusals } from "./refusals.ts";
 import type { Session } from "./session.ts";
 import type { Attempt, RunRefusal } from "./types.ts";
+
+const STOPPED: Attempt = { kind: "refused", refusal: refusals.skipped(true) };
 
 /** Executes a task if it may run now, or says why not. A refusal leaves its record as it was. */
 export async function attempt(session: Session, task: Task): Promise<Attempt> {
@@ -19,10 +22,12 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
   const prerequisites = await session.unlessStopped(async () =>
     task.needs.length > 0 ? session.assessor().prerequisites(task) : [],
   );
-  if (!prerequisites) return { kind: "refused", refusal: refusals.skipped(true) };
+  if (!prerequisites) return STOPPED;
   const unready = prerequisites.filter(({ kind }) => kind !== "ready");
   if (unready.length > 0) return refuse(session, task, refusals.notReady(unready));
 
+  // An earlier check may have made a link since the plan was drawn up.
+  await requireInsideRoot(session.scan.tree, project.root, task);
   prepareFolders(project.layout, project.layout.taskLocks);
   const lock = project.layout.taskLock(task.name);
   const result = await withLock(lock, { waitMs: 0 }, (owner) =>
@@ -48,10 +53,12 @@ async function awaitOtherRunner(
   const waiting = { waitMs: Number.POSITIVE_INFINITY, signal: session.stop };
   const result = await withLock(lock, waiting, async () => {});
   session.rescan();
-  if (result.kind === "held") return { kind: "refused", refusal: refusals.skipped(true) };
+  if (result.kind === "held") return STOPPED;
   // `pull` and `repair` take the lock too, and leave no verdict to await.
   const hasRun = before?.outcome === "started" || latestRun()?.runId !== before?.runId;
-  return hasRun ? { kind: "awaited" } : attempt(session, task);
+  if (!hasRun) return attempt(session, task);
+  const verdict = await session.unlessStopped(() => session.assessor().assess(task));
+  return verdict ? { kind: "awaited", status: verdict.status } : STOPPED;
 }
 
 async function refuse(session: Session, task: Task, refusal: RunRefusal): Promise<Attempt> {

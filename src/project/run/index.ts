@@ -24,9 +24,7 @@ export async function run(project: Project, options: RunOptions = {}): Promise<R
       ? { kind: "refused", refusal: refusals.skipped(session.stop.aborted) }
       : await attempt(session, task);
     attempts.set(task.name, outcome);
-    hasMissed ||=
-      outcome.kind === "refused" ||
-      (outcome.kind === "executed" && outcome.run.status !== "passed");
+    hasMissed ||= !isPass(outcome);
   });
 
   if (due.length > 0) pruneToSize(project.layout);
@@ -37,6 +35,11 @@ export async function run(project: Project, options: RunOptions = {}): Promise<R
   );
   saveCache(project, session.cache);
   return report;
+}
+
+function isPass(outcome: Attempt): boolean {
+  if (outcome.kind === "refused") return false;
+  return (outcome.kind === "executed" ? outcome.run : outcome).status === "passed";
 }
 
 async function signerOf(

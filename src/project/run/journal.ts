@@ -19,6 +19,7 @@ import { resultOf } from "../../verdict/of-run.ts";
 import { because } from "../../verdict/reasons.ts";
 import { type Verdict, verdictOf } from "../../verdict/status.ts";
 import { closeCrashedRuns } from "./crashed.ts";
+import type { After, Written } from "./look-again.ts";
 import type { Session } from "./session.ts";
 import { startingRecord } from "./starting-record.ts";
 
@@ -63,6 +64,14 @@ export class Journal {
     };
   }
 
+  written({ log }: Captured): Written {
+    const { task, runId, manifestHash } = this.#record;
+    return {
+      log: { path: this.#record.log, hash: log.kind === "written" ? log.hash : null },
+      manifest: { path: this.#layout.runFilePath(task, runId, "manifest"), hash: manifestHash },
+    };
+  }
+
   async noteInputs({ inputs, basis, fingerprint }: Today): Promise<void> {
     const { task, runId } = this.#record;
     const [git] = await Promise.all([
@@ -88,7 +97,7 @@ export class Journal {
   async finish(
     { status, reasons }: Verdict,
     { child, log, judgement }: Captured,
-    after: { today: Today; outputs: string } | undefined,
+    after: After | undefined,
   ): Promise<RunRecord> {
     const { task, runId, fingerprint } = this.#record;
     const written = log.kind === "written" ? log : undefined;

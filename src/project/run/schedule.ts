@@ -1,5 +1,5 @@
 import { anchorsOf, Glob } from "../../inputs/glob.ts";
-import { withPrerequisites } from "../../registry/graph.ts";
+import { prerequisitesOf, withPrerequisites } from "../../registry/graph.ts";
 import { type Registry, reportPatterns, type Task } from "../../registry/types.ts";
 
 /** Calls `work` for each task, up to `jobs` at once. `tasks` come with prerequisites first. */
@@ -12,9 +12,11 @@ export async function inDependencyOrder(
   const waiting = new Set(tasks);
   const running = new Map<Task, Promise<void>>();
   const errors: unknown[] = [];
+  const isOpen = (task: Task): boolean => waiting.has(task) || running.has(task);
   const canStart = (task: Task): boolean => {
-    const needs = withPrerequisites(registry, [task]).slice(0, -1);
-    if (needs.some((need) => waiting.has(need) || running.has(need))) return false;
+    // The direct ones first, which spares a long chain from being walked for each of its links.
+    if (prerequisitesOf(registry, task).some(isOpen)) return false;
+    if (withPrerequisites(registry, [task]).slice(0, -1).some(isOpen)) return false;
     return ![...running.keys()].some((other) => mayShareReports(task, other));
   };
 

@@ -1,5 +1,5 @@
 import type { Selection } from "../../registry/select.ts";
-import type { RunRecord } from "../../store/record.ts";
+import type { RunRecord, Status } from "../../store/record.ts";
 import type { StatusReport, TaskStatus } from "../status-report.ts";
 
 export interface RunOptions extends Selection {
@@ -46,7 +46,7 @@ export interface RunRefusal {
 
 export type Attempt =
   | { kind: "executed"; run: RunRecord }
-  | { kind: "awaited" }
+  | { kind: "awaited"; status: Status }
   | { kind: "refused"; refusal: RunRefusal };
 
 export interface TaskRun extends TaskStatus {
