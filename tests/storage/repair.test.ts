@@ -62,6 +62,22 @@ test("putting back an older state file hides no failure, nor does a damaged reco
   expect(await p.verdicts()).toEqual(verdicts);
 });
 
+test("a pass that is redated in both places is no pass, nor is one behind an unreadable newer run", async () => {
+  const p = checks(["redated", "behind"]);
+  await p.ok("run");
+  const older = p.read("state.json");
+  p.write("input", "B\n");
+  await p.ok("run", "behind");
+  p.writeAll({ input: "A\n", "state.json": older, [recordFiles(p, "behind").at(-1)]: "{" });
+
+  const redate = (run) => Object.assign(run, { checkedAt: "2020-01-01T00:00:00.000Z" });
+  p.edit("state.json", ({ tasks }) => redate(tasks.redated));
+  p.edit(recordFiles(p, "redated")[0], redate);
+
+  const doubt = "unverified record-altered";
+  expect(await p.verdicts()).toEqual({ redated: doubt, behind: doubt });
+});
+
 test("an empty state file is reported, left alone, and then set aside and rebuilt", async () => {
   const p = checks(["passes", "fails", "never"]);
   await Promise.all([p.ok("run", "passes"), p.cli("run", "fails", FAILING)]);
