@@ -49,7 +49,8 @@ function fileChanges(report: InitReport): string[] {
   return [
     existing.length > 0 && `Already registered: ${listOf(existing, 6)}.`,
     written.length > 0 && `${dryRun ? "Would write" : "Wrote"} ${listOf(written)}.`,
-    excluded.length > 0 && `Left out of the inputs, as generated: ${listOf(excluded, 8)}.`,
+    excluded.length > 0 &&
+      `Left out of the inputs, as generated: ${listOf(excluded, 8)}. Keep that out of your commits, too.`,
     hasMoved && `The usual names are in use, so records go to ${state} and ${evidence}.`,
   ].filter((line) => line !== false);
 }

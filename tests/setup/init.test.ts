@@ -144,3 +144,23 @@ test.each(["state.json", "evidence/notes/photo.txt"])(
     expect(p.read(path)).toBe("{}");
   },
 );
+
+test("init in a subfolder without checks points to the top, and writes nothing", async () => {
+  const files = { "package.json": manifest({ scripts: { test: "x" } }), "test/a.js": "" };
+  const p = project({ files, git: true });
+
+  const { code, stderr } = await p.cli("-C", "test", "init");
+
+  expect([code, p.has("test/checks"), p.has("checks")]).toEqual([2, false, false]);
+  expect(stderr).toContain(`Run: checkpoint -C ${p.root} init`);
+});
+
+test("init says so while the dependencies are not installed", async () => {
+  const fields = { scripts: { lint: "some-linter" }, devDependencies: { "some-linter": "1" } };
+  const p = project({ files: { "package.json": manifest(fields), "yarn.lock": "" } });
+  const warnings = async () => (await p.ok("init", "--dry-run", "--json")).json.warnings;
+
+  expect(await warnings()).toEqual([expect.stringContaining("First run: yarn install")]);
+  p.write("node_modules/some-linter/package.json", "{}");
+  expect(await warnings()).toEqual([]);
+});

@@ -91,7 +91,10 @@ test("inputs and needs follow the dependencies, through cycles and packages with
   const again = await init(p.root, p.env, { workspaces: true });
   expect([again.added, again.warnings]).toEqual([
     [],
-    [expect.stringContaining("libs-web:test depends on libs/b and libs/a")],
+    [
+      expect.stringContaining("are not installed"),
+      expect.stringContaining("libs-web:test depends on libs/b and libs/a"),
+    ],
   ]);
 });
 

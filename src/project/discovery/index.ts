@@ -9,7 +9,12 @@ import {
   discoverMaven,
 } from "./compiled.ts";
 import { discoverMake } from "./make.ts";
-import { packageManagerOf, readPackage, unreadablePackage } from "./package-json.ts";
+import {
+  lacksDependencies,
+  packageManagerOf,
+  readPackage,
+  unreadablePackage,
+} from "./package-json.ts";
 import { discoverPython } from "./python.ts";
 import { discoverScripts, fansOut } from "./scripts.ts";
 import { Folder, type Survey } from "./survey.ts";
@@ -67,6 +72,10 @@ async function discoverPackages(folder: Folder, splits: boolean): Promise<Discov
 
   const manager = packageManagerOf(root);
   const own = discoverScripts(root, manager, members);
+  if (own.candidates.length + members.length > 0 && lacksDependencies(root)) {
+    const source = folder.fromRoot("package.json");
+    warnings.push(`The dependencies of ${source} are not installed. First run: ${manager} install`);
+  }
   if (!workspace || !splits) {
     const advice = `To give ${count(members.length, "workspace package")} their own checks, run: checkpoint init --workspaces`;
     return merged([own, discovered([], members.length > 0 ? [...warnings, advice] : warnings)]);

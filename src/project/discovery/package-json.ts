@@ -74,6 +74,16 @@ export function packageManagerOf({ folder, manifest }: Package): string {
   return "npm";
 }
 
+/** They may be installed further up, or by Yarn without a node_modules. */
+export function lacksDependencies({ folder, manifest }: Package): boolean {
+  const wanted = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies });
+  const holdsSome = (location: string): boolean =>
+    existsSync(join(location, ".pnp.cjs")) ||
+    wanted.some((name) => existsSync(join(location, "node_modules", name)));
+  const places = [...foldersUpFrom(dirname(folder.location("package.json")))];
+  return wanted.length > 0 && !places.some(holdsSome);
+}
+
 /** The script and every script that it starts: its hooks, and those that it calls by name. */
 export function scriptsRunBy({ scripts }: Package, name: string): Map<string, string> {
   const reached = new Set([name]);

@@ -1,7 +1,10 @@
+import { workTreeAround } from "../../git/work-tree.ts";
 import { withExclusions, withNewTasks } from "../../registry/edit/changes.ts";
 import { decodeRegistry, parseRegistry } from "../../registry/load.ts";
 import { taskNamed } from "../../registry/select.ts";
 import { REGISTRY_PATH, type Registry } from "../../registry/types.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import { commandLine } from "../../support/text.ts";
 import { discover } from "../discovery/index.ts";
 import { Survey } from "../discovery/survey.ts";
 import { projectWith } from "../project.ts";
@@ -49,6 +52,7 @@ export async function init(
   const root = rootToSetUp(folder);
   const survey = await Survey.of(root);
   const discovery = await discover(survey, { env, workspaces });
+  if (discovery.candidates.length === 0) await refuseStrayRegistry(root, env);
 
   const plan = async (
     text: string | undefined,
@@ -84,4 +88,17 @@ export async function init(
     await addIgnoreRules(root, report.ignored);
     return report;
   });
+}
+
+/** An empty registry in a subfolder would hide the project's own from whoever works there. */
+async function refuseStrayRegistry(root: string, env: NodeJS.ProcessEnv): Promise<void> {
+  const top = workTreeAround(root)?.top ?? root;
+  if (top === root || readForEditing(root, REGISTRY_PATH)) return;
+  const { candidates } = await discover(await Survey.of(top), { env, workspaces: false });
+  if (candidates.length === 0) return;
+  throw new CheckpointError(
+    "usage",
+    `No checks were found in ${root}, but there are some at the top of its repository. ` +
+      `Run: ${commandLine(["checkpoint", "-C", top, "init"])}`,
+  );
 }
