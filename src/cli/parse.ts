@@ -75,12 +75,20 @@ export function unknownFlag(
   return new CheckpointError("usage", `Unknown flag ${word.split("=")[0]}. ${advice}`);
 }
 
+const OTHER_TOOLS_WORDS: [words: string[], advice: string][] = [
+  [["list", "ls", "tasks"], " To list the tasks, use: checkpoint status"],
+  [["remove", "rm", "delete"], " To remove a task, delete it from checks/registry.json."],
+  [["version"], " Did you mean --version?"],
+];
+
 export function unknownCommand(name: string, commands: readonly Command[]): CheckpointError {
   const guess = didYouMean(
     name,
     commands.map((command) => command.name),
   );
-  const advice = guess || ` To run a task, use: checkpoint run <task>. See: checkpoint --help`;
+  const advice =
+    OTHER_TOOLS_WORDS.find(([words]) => words.includes(name))?.[1] ??
+    (guess || " To run a task, use: checkpoint run <task>. See: checkpoint --help");
   return new CheckpointError("usage", `Unknown command "${name}".${advice}`);
 }
 

@@ -4,7 +4,7 @@ import type { Readable } from "node:stream";
 import { Hasher } from "../inputs/hasher.ts";
 import { StatCache } from "../inputs/stat-cache.ts";
 import { taskNamed } from "../registry/select.ts";
-import { listRuns, readRun } from "../store/history.ts";
+import { type ListedRun, listRuns, readRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
 import type { StateEntry } from "../store/record.ts";
 import { readState } from "../store/state.ts";
@@ -56,6 +56,27 @@ export async function findLog(
   };
 }
 
+/** Whose log is meant when none is named: the run's own, the last to fail, or the last to run. */
+export function taskOfInterest({ layout, registry }: Project, runId?: string): string {
+  const names = [...registry.tasks.keys()];
+  if (runId !== undefined) {
+    const [owner, ...others] = names.filter((name) => runsFitting(layout, name, runId).length > 0);
+    if (owner !== undefined && others.length === 0) return owner;
+    const message = `"${runId}" is not the id of one run. List them with: checkpoint history`;
+    throw new CheckpointError("unknown-run", message);
+  }
+  const newestFirst = [...readState(layout).tasks]
+    .filter(([name]) => names.includes(name))
+    .sort(([, a], [, b]) => b.startedAt.localeCompare(a.startedAt));
+  const [name] = newestFirst.find(([, run]) => run.status === "failed") ?? newestFirst[0] ?? [];
+  if (name !== undefined) return name;
+  throw new CheckpointError("no-log", "Nothing has run yet. Start with: checkpoint run");
+}
+
+function runsFitting(layout: Layout, task: string, id: string): ListedRun[] {
+  return listRuns(layout, task).filter(({ runId }) => runId.startsWith(id) || runId.endsWith(id));
+}
+
 /** History is written first, so after a crash it knows more than the state file. */
 function latestRun(layout: Layout, task: string): Pick<StateEntry, "runId" | "logHash"> {
   const entry = readState(layout).tasks.get(task);
@@ -74,9 +95,7 @@ function earlierRun(
   task: string,
   id: string,
 ): Pick<StateEntry, "runId" | "logHash"> {
-  const fitting = listRuns(layout, task).filter(
-    ({ runId }) => runId.startsWith(id) || runId.endsWith(id),
-  );
+  const fitting = runsFitting(layout, task, id);
   const [name] = fitting;
   if (!name || fitting.length > 1) {
     const problem = name

@@ -48,7 +48,8 @@ function costOf(run: RunRecord): string {
 /** `followsEvents`: the reader has just seen each task's `eventLine`. */
 export function renderRunSummary(report: RunReport, style: Style, followsEvents = false): string {
   const { ok, tasks } = report;
-  const isEcho = followsEvents && ok && tasks.length === 1 && tasks[0]?.executed;
+  const only = tasks.length === 1 ? tasks[0] : undefined;
+  const isEcho = followsEvents && ((ok && only?.executed) || only?.refusal?.code === "NOT_READY");
   return asLines([
     ...section(isEcho ? [] : taskTable(tasks, style, false)),
     ...section(findingLines(report.findings, style)),

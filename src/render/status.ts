@@ -73,7 +73,8 @@ function awaitsFix({ tasks, next }: StatusReport): boolean {
     remembered(known, name, () => {
       const task = byName.get(name);
       const needs = task?.reasons.find(({ code }) => code === "prerequisite-not-passed");
-      return task?.status === "failed" || (needs?.names ?? []).some(isStuck);
+      const cannotStart = task?.reasons.some(({ code }) => code === "spawn-failed");
+      return task?.status === "failed" || cannotStart || (needs?.names ?? []).some(isStuck);
     });
   const open = tasks.filter(({ demanded, status }) => demanded && status !== "passed");
   const isRerun = next?.startsWith("checkpoint run") === true;

@@ -50,8 +50,7 @@ export function detailsOf(
   const wasCutShort = reasons.some(({ code }) => code === "interrupted");
   const hasGoneWrong = status === "failed" || (status === "unverified" && run && !wasCutShort);
   if (hasGoneWrong && row.guide) details.push(aside(`guide: ${row.guide}`));
-  const isSpecial = !isPlainRun(row.next ?? "") || refusal?.code === "NOT_READY";
-  if (row.next && isSpecial) details.push(command(row.next));
+  if (row.next && !isPlainRun(row.next)) details.push(command(row.next));
   if (isVerbose && row.description) details.push(aside(row.description));
   return details;
 }
@@ -86,10 +85,13 @@ function runningText({ startedAt, owner }: RunRecord, now: number): string {
   return `for ${formatDuration(Math.max(0, now - Date.parse(startedAt)))}, in process ${owner?.pid}`;
 }
 
-function failingTests({ failures }: RunRecord, isVerbose: boolean): string[] {
-  return failures
+/** A record names only the first few, so the rest are counted from its totals. */
+function failingTests({ failures, tests }: RunRecord, isVerbose: boolean): string[] {
+  const lines = failures
     .slice(0, isVerbose ? undefined : MOST_FAILURES)
     .map(({ name, message }) => `  ${name}${message ? `: ${message.split("\n")[0]}` : ""}`);
+  const more = tests ? tests.failed + tests.errored - lines.length : 0;
+  return lines.length > 0 && more > 0 ? [...lines, `  and ${more} more`] : lines;
 }
 
 /** A message names only the first few files. */

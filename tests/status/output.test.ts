@@ -119,3 +119,43 @@ test("a single pass is told once, with or without --quiet", async () => {
     expect((await p.ok("run", "t", ...flags)).stdout.match(/✓ t {2}passed/g)).toHaveLength(1);
   }
 });
+
+test("a chain that was built for other files is refused in one sentence", async () => {
+  const p = project({
+    tasks: {
+      configure: ["true"],
+      build: { argv: ["true"], needs: ["configure"] },
+      unit: { argv: ["true"], needs: ["build"] },
+    },
+    files: { a: "old" },
+  });
+  await p.ok("run");
+  p.write("a", "new");
+  await p.ok("run");
+  p.write("a", "old");
+
+  expect((await p.cli("run", "unit")).stdout).toContain(`
+- unit  NOT_READY: configure and build passed, but must run again to build in this checkout
+
+NOT PASSED: the check did not start. Next: checkpoint run unit --with-needs
+`);
+});
+
+test("a long list of failing tests counts those that it leaves out", async () => {
+  const tap = "echo 1..6; for n in 1 2 3 4 5 6; do echo not ok $n - t$n; done; exit 1";
+  const p = project({ tasks: { t: { argv: sh(tap), expect: { tap: true } } }, files: { a: "" } });
+
+  expect((await p.cli("run")).stdout).toMatch(/t3\n +and 3 more\n/);
+  expect((await p.ok("status", "t")).stdout).toMatch(/t5\n +and 1 more\n/);
+});
+
+test("log without a name prints the failure, or the run that is asked for", async () => {
+  const p = project({
+    tasks: { bad: sh("echo broken; exit 1"), good: sh("echo fine") },
+    files: { a: "" },
+  });
+  const { tasks } = (await p.cli("run", "--json")).json;
+
+  expect(await p.cli("log")).toMatchObject({ stdout: "broken\n", stderr: "The log of bad:\n" });
+  expect((await p.cli("log", "--run", tasks[1].run.runId.slice(-8))).stdout).toBe("fine\n");
+});

@@ -16,7 +16,9 @@ test.each([
   ["run test --grep x", "so --grep x cannot be passed to it."],
   ["run test -- x", "so x cannot be passed to it."],
   ["run test --all", "--all runs every task."],
-  ["log", "<task> is missing. Usage: checkpoint log <task>"],
+  ["inspect", "<task> is missing. Usage: checkpoint inspect <task>"],
+  ["log", "Nothing has run yet. Start with: checkpoint run"],
+  ["ls", "To list the tasks, use: checkpoint status"],
   ["log test more", 'Unexpected argument "more".'],
 ])("checkpoint %s is refused in one line", async (command, message) => {
   const p = project({ tasks: { test: ["touch", "ran"] } });

@@ -5,9 +5,10 @@ const MOST_BYTES_IN_JSON = 16 * 2 ** 20;
 
 export const logCommand = defineCommand({
   name: "log",
-  words: "<task>",
+  words: "[task]",
   summary: "Print what a check printed",
   examples: [
+    ["checkpoint log", "Read the latest failure, or else the latest run"],
     ["checkpoint log test --tail 40", "Read the end of the latest run"],
     ["checkpoint log test --run 9f3a1c2e", "Read an earlier run, by its id in history"],
   ],
@@ -16,9 +17,13 @@ export const logCommand = defineCommand({
     run: text("ID", "Print the log of this run"),
   },
 
-  async execute({ words: [task = ""], options }, context) {
-    const { findLog, logDocument, streamLog } = await import("../../project/log.ts");
-    const log = await findLog(context.project(), task, options.run);
+  async execute({ words: [named], options }, context) {
+    const { findLog, logDocument, streamLog, taskOfInterest } = await import(
+      "../../project/log.ts"
+    );
+    const project = context.project();
+    const log = await findLog(project, named ?? taskOfInterest(project, options.run), options.run);
+    if (named === undefined && !context.isJson) context.stderr.line(`The log of ${log.task}:`);
     if (context.isJson) {
       context.answer(
         logDocument(log, { lines: options.tail, mostBytes: MOST_BYTES_IN_JSON }),

@@ -23,7 +23,7 @@ export const refusals = {
 
   notReady: (unready: Readiness[]): RunRefusal => ({
     code: "NOT_READY",
-    message: listOf(unready.map(describeReadiness)),
+    message: describeUnready(unready),
   }),
 
   alreadyRunning(
@@ -36,6 +36,17 @@ export const refusals = {
   },
 };
 
+/** After a pull or a switch of branch, a whole chain lacks a build for the same reason. */
+function describeUnready(unready: Readiness[]): string {
+  const unbuilt = unready.filter(({ kind }) => kind === "not-built").map(({ task }) => task.name);
+  const others = unready.filter(({ kind }) => kind !== "not-built").map(describeReadiness);
+  return listOf(unbuilt.length > 0 ? [...others, notBuilt(unbuilt)] : others);
+}
+
+function notBuilt(names: string[]): string {
+  return `${listOf(names)} passed, but must run again to build in this checkout`;
+}
+
 export function describeReadiness(readiness: Readiness): string {
   const { name } = readiness.task;
   switch (readiness.kind) {
@@ -46,7 +57,7 @@ export function describeReadiness(readiness: Readiness): string {
         ? `${name} has failed`
         : `${name} is ${readiness.status}`;
     case "not-built":
-      return `${name} has passed, but its last run in this checkout was not that pass`;
+      return notBuilt([name]);
     case "outputs-changed":
       return `the outputs of ${name} are not as it left them`;
   }
