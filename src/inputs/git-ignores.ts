@@ -4,7 +4,7 @@ import { trustsFileModes, type WorkTree } from "../git/work-tree.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { systemPath } from "../support/raw-names.ts";
-import { type FolderEntry, type Ignores, UNHEARD_OF_NAME } from "./ignores.ts";
+import { type FolderEntry, type Ignores, UNHEARD_OF_NAMES } from "./ignores.ts";
 import { childPath } from "./tree.ts";
 
 const CLOCK_TICK_MS = 20;
@@ -61,8 +61,9 @@ export class GitIgnores implements Ignores {
 
   async ignoresContents(folder: string): Promise<boolean> {
     if (!this.#namesByFolder.has(folder) && !this.#isWithinIgnored(folder)) return false;
-    const probe = childPath(folder, UNHEARD_OF_NAME);
-    return (await this.#askAbout([probe])).has(probe);
+    const probes = UNHEARD_OF_NAMES.map((name) => childPath(folder, name));
+    const ignored = await this.#askAbout(probes);
+    return probes.every((probe) => ignored.has(probe));
   }
 
   #ignoredIn(folder: string): Set<string> {

@@ -52,7 +52,10 @@ export class Glob {
   }
 
   or(other: Glob): Glob {
-    return new Glob([...this.#steps, ...other.#steps], this.isMatched || other.isMatched);
+    return new Glob(
+      [...new Set([...this.#steps, ...other.#steps])],
+      this.isMatched || other.isMatched,
+    );
   }
 
   /** The same as `enter(name).isMatched`, without allocating: it runs for every file. */

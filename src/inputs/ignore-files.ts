@@ -2,7 +2,7 @@ import ignore, { type Ignore } from "ignore";
 import { readIfPresent } from "../support/files.ts";
 import { remembered } from "../support/memo.ts";
 import { decodeName } from "../support/raw-names.ts";
-import { type FolderEntry, type Ignores, UNHEARD_OF_NAME } from "./ignores.ts";
+import { type FolderEntry, type Ignores, UNHEARD_OF_NAMES } from "./ignores.ts";
 import { childPath } from "./tree.ts";
 
 /** What `.gitignore` files say, for where git is absent or will not answer. */
@@ -27,7 +27,8 @@ export class IgnoreFiles implements Ignores {
   }
 
   async ignoresContents(folder: string): Promise<boolean> {
-    return (await this.ignoredAmong(folder, [{ name: UNHEARD_OF_NAME, kind: "file" }])).size > 0;
+    const probes = UNHEARD_OF_NAMES.map((name): FolderEntry => ({ name, kind: "file" }));
+    return (await this.ignoredAmong(folder, probes)).size === probes.length;
   }
 
   /** One rule list for each folder, in which deeper files come later and so win. */

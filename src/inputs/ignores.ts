@@ -19,6 +19,8 @@ export interface Ignores {
 
 /** Asking about a name that no rule mentions tells whether a folder's contents are all ignored. */
 export const UNHEARD_OF_NAME = "q7-any-new-file-7q";
+/** Some projects ignore whatever has no extension, so to be sure it takes both. */
+export const UNHEARD_OF_NAMES = [UNHEARD_OF_NAME, `${UNHEARD_OF_NAME}.7q`];
 
 /** Git answers where it can. Elsewhere the `.gitignore` files are read. */
 export async function ignoresFor(location: string): Promise<Ignores> {
@@ -26,9 +28,8 @@ export async function ignoresFor(location: string): Promise<Ignores> {
   const fromGit = workTree && (await GitIgnores.ask(location, workTree));
   if (fromGit) {
     const mayBeIgnored = workTree.top !== location && fromGit.ignoresRegistry;
-    if (!mayBeIgnored || (await whichAreIgnored(location, [UNHEARD_OF_NAME])).size === 0) {
-      return fromGit;
-    }
+    const ignored = mayBeIgnored ? await whichAreIgnored(location, UNHEARD_OF_NAMES) : new Set();
+    if (ignored.size < UNHEARD_OF_NAMES.length) return fromGit;
   }
 
   const { IgnoreFiles } = await import("./ignore-files.ts");

@@ -63,6 +63,7 @@ class Walk {
   readonly #tree: FileTree;
   readonly #root: string;
   readonly #rules: SelectionRules;
+  readonly #passedOver: Glob;
   /** Whether each linked folder gave any match. It also ends cycles. */
   readonly #visited = new Map<string, boolean>();
 
@@ -70,26 +71,31 @@ class Walk {
     this.#tree = tree;
     this.#root = root;
     this.#rules = rules;
+    this.#passedOver = rules.skipped.or(rules.barred);
   }
 
   /** Returns the file that the anchor names, if that is what it does. */
   async start({ base, below }: Anchored): Promise<TreeNode | undefined> {
     const resolution = await resolvePath(this.#tree, this.#root, base);
-    const isTaken = await this.#take(resolution, Glob.ofSegments([below]));
+    const skipped = resolution.links.length > 0 ? this.#passedOver.at(base) : Glob.NOTHING;
+    const isTaken = await this.#take(resolution, Glob.ofSegments([below]), skipped);
     const node = isTaken && resolution.kind === "found" ? resolution.node : undefined;
     return node?.kind === "file" ? node : undefined;
   }
 
-  /** Takes what a path leads to and, if that matches, the links on the way. */
-  async #take(resolution: Resolution, wanted: Glob): Promise<boolean> {
-    const isTaken = await this.#takeDestination(resolution, wanted);
+  /**
+   * Takes what a path leads to and, if that matches, the links on the way. `skipped` is what the
+   * rules leave out below the path as it was spelled, which a link makes differ from the real one.
+   */
+  async #take(resolution: Resolution, wanted: Glob, skipped: Glob): Promise<boolean> {
+    const isTaken = await this.#takeDestination(resolution, wanted, skipped);
     const links = resolution.links.filter(({ path }) => !this.#rules.barred.matches(path));
     if (isTaken) this.nodes.push(...links);
     this.metLinks ||= links.length > 0;
     return isTaken;
   }
 
-  async #takeDestination(resolution: Resolution, wanted: Glob): Promise<boolean> {
+  async #takeDestination(resolution: Resolution, wanted: Glob, skipped: Glob): Promise<boolean> {
     const [firstLink] = resolution.links;
     switch (resolution.kind) {
       case "missing":
@@ -104,7 +110,7 @@ class Walk {
         return wanted.isMatched;
       case "found": {
         const { node } = resolution;
-        if (node.kind === "folder") return this.#takeFolder(node, wanted);
+        if (node.kind === "folder") return this.#takeFolder(node, wanted, skipped);
         if (!wanted.isMatched || this.#rules.barred.matches(node.path)) return false;
         this.nodes.push(node);
         return true;
@@ -112,17 +118,17 @@ class Walk {
     }
   }
 
-  async #takeFolder(folder: TreeNode, wanted: Glob): Promise<boolean> {
-    const key = `${wanted.key} ${folder.path}`;
+  async #takeFolder(folder: TreeNode, wanted: Glob, skippedAsSpelled: Glob): Promise<boolean> {
+    const skipped = this.#passedOver.at(folder.path).or(skippedAsSpelled);
+    const key = `${wanted.key} ${skipped.key} ${folder.path}`;
     const known = this.#visited.get(key);
     if (known !== undefined) return known;
     this.#visited.set(key, false);
 
-    const { skipped, barred, takesIgnored } = this.#rules;
     const countBefore = this.nodes.length;
     // Naming an ignored folder, or linking to it, is asking for what is in it.
-    const withIgnored = takesIgnored || (await this.#tree.ignoresContents(folder));
-    await this.#descend(folder, wanted, skipped.or(barred).at(folder.path), withIgnored);
+    const withIgnored = this.#rules.takesIgnored || (await this.#tree.ignoresContents(folder));
+    await this.#descend(folder, wanted, skipped, withIgnored);
     this.#visited.set(key, this.nodes.length > countBefore);
     return this.nodes.length > countBefore;
   }
@@ -146,7 +152,8 @@ class Walk {
       if (child.kind === "folder") {
         await this.#descend(child, below, skipped.enter(child.name), withIgnored);
       } else {
-        await this.#take(await resolvePath(this.#tree, this.#root, child.path), below);
+        const resolution = await resolvePath(this.#tree, this.#root, child.path);
+        await this.#take(resolution, below, skipped.enter(child.name));
         if (below.isMatched) this.nodes.push(child);
       }
     }

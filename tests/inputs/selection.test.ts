@@ -47,6 +47,18 @@ describe.each([
       expect(inputsOf(p, task), task).toEqual(paths);
   });
 
+  test("a rule against files without an extension does not make every folder an ignored one", async () => {
+    const files = {
+      ...emptyFiles("src/main.c", "src/main.o", "src/main"),
+      ".gitignore": "*\n!*/\n!*.*\n*.o\n",
+    };
+    const p = project({ tasks: watching({ t: ["src"] }), files, git });
+
+    await p.ok("run");
+
+    expect(inputsOf(p, "t")).toEqual(["src/main.c"]);
+  });
+
   test("by default everything counts but what is ignored, excluded or ours", async () => {
     const p = project({
       tasks: {
@@ -229,6 +241,24 @@ describe("links", () => {
       through: "passed",
       dead: "pending input-missing",
     });
+  });
+
+  test("an exception that is spelled through one holds there, and only there", async () => {
+    const p = project({
+      tasks: watching({
+        named: ["app/current", "!app/current/tmp"],
+        met: ["app", "!app/current/tmp"],
+        twice: ["{app,lib}", "!app/current/tmp"],
+      }),
+      files: emptyFiles("v1/code", "v1/tmp/junk", "app/a", "lib/b"),
+    });
+    for (const link of ["app/current", "lib/current"]) symlinkSync("../v1", p.path(link));
+
+    await p.ok("run");
+
+    expect(inputsOf(p, "named")).toEqual(["app/current", "v1/code"]);
+    expect(inputsOf(p, "met")).toEqual(["app/a", "app/current", "v1/code"]);
+    expect(inputsOf(p, "twice")).toContain("v1/tmp/junk");
   });
 
   test("one that leaves the root is a finding", async () => {
