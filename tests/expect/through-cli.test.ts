@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
+import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REPOSITORY } from "../support/cli.ts";
@@ -86,19 +87,23 @@ test("old reports are passed over and kept, whatever is done to them short of wr
       beside: using("beside", `echo '${suite(PASS)}' >beside/new.xml`),
       same: using("same", `printf %s '${old}' >same/old.xml`),
       idle: using("idle", "true"),
+      ahead: using("ahead", "true"),
       renamed: using("renamed", "mv renamed/old.xml renamed/new.xml"),
       copied: using("copied", "cp -p copied/old.xml copied/new.xml"),
       restored: using("restored", "cp -p kept restored/new.xml"),
     },
     files: { kept: old, "beside/old.xml": suite(fail("gone", "long ago")) },
   });
-  for (const name of ["same", "idle", "renamed", "copied", "restored"])
+  for (const name of ["same", "idle", "ahead", "renamed", "copied", "restored"])
     p.write(`${name}/old.xml`, old);
+  const tomorrow = new Date(Date.now() + 864e5);
+  utimesSync(p.path("ahead/old.xml"), tomorrow, tomorrow);
 
   expect((await runAll(p)).lines).toEqual({
     beside: "passed passed",
     same: "passed passed",
     idle: "passed unverified report-missing",
+    ahead: "passed unverified report-missing",
     renamed: "passed unverified report-missing",
     copied: "passed unverified report-missing",
     restored: "passed unverified report-missing",

@@ -130,6 +130,8 @@ describe("after a pass", () => {
 
     const voided = Object.keys(voiding).map((key) => [key, "pending definition-changed"]);
     expect(await p.verdicts()).toEqual({ ...Object.fromEntries(voided), kept: "passed" });
+    const { tasks } = (await p.ok("status", ...Object.keys(voiding), "--json")).json;
+    for (const { name, reasons } of tasks) expect(reasons[0].names).toEqual([name]);
   });
 
   test("declared variables and tools count; a secret only as set or unset", async () => {
@@ -205,6 +207,27 @@ describe("during a run", () => {
       status: "pending",
       reasons: [{ code: "changed-during-run", ...named }],
     });
+  });
+
+  test("an edit and restore shows on a file system whose clock ticks every two seconds", async () => {
+    const p = project({ tasks: { t: sh("printf two >a; printf one >a") }, files: { a: "one" } });
+    p.write(
+      "../coarse.cjs",
+      `const fs = require("node:fs");
+      const tick = Math.floor(Date.now() / 1000) * 1000;
+      const coarse = (ms) => (ms < tick + 2000 ? tick : ms - (ms % 1000));
+      for (const [name, stat] of Object.entries({ fstatSync: fs.fstatSync, lstatSync: fs.lstatSync })) {
+        fs[name] = (...args) => {
+          const stats = stat(...args);
+          if (stats?.size === 3) stats.mtimeMs = stats.ctimeMs = coarse(stats.ctimeMs);
+          return stats;
+        };
+      }`,
+    );
+
+    await p.cli("run", { env: { NODE_OPTIONS: `--require ${p.home}/coarse.cjs` } });
+
+    expect(p.record("t").reasons).toMatchObject([{ code: "changed-during-run", modified: ["a"] }]);
   });
 
   test("a check that writes into its inputs is told the entries that cure it", async () => {
