@@ -28,5 +28,6 @@ export async function untilSettled(stamps: readonly Stamp[]): Promise<void> {
   for (const stamp of stamps) {
     if (stamp.ctimeMs <= now + 1) longestWait = Math.max(longestWait, settlesAt(stamp) - now);
   }
-  if (longestWait > 0) await new Promise((resolve) => setTimeout(resolve, longestWait));
+  // Timers drop fractions of a millisecond, and may fire up to one early.
+  if (longestWait > 0) await new Promise((resolve) => setTimeout(resolve, longestWait + 2));
 }

@@ -225,6 +225,21 @@ test("--jobs runs checks side by side, up to the limit, without mixing their lin
   expect(p.read("evidence/one.log")).toBe("first and second half\nno line break");
 });
 
+test("--jobs keeps the order across a prerequisite that is not run itself", async () => {
+  const tasks = {
+    last: noting("last", { needs: ["middle"] }),
+    middle: noting("middle", { needs: ["first"] }),
+    first: noting("first"),
+  };
+  const p = project({ tasks, files: { a: "" } });
+  await p.ok("run");
+
+  expect(await launching(p, "run", "last", "first", "--jobs", "2")).toMatchObject({
+    code: 0,
+    launched: ["first", "last"],
+  });
+});
+
 test("--quiet prints nothing of a passing check, and the end of a failing one", async () => {
   const p = project({
     tasks: { good: sh("echo chatter"), bad: sh("seq 1000; exit 1") },

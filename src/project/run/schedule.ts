@@ -9,14 +9,13 @@ export async function inDependencyOrder(
   jobs: number,
   work: (task: Task) => Promise<void>,
 ): Promise<void> {
+  const awaited = nearestAmong(registry, tasks);
   const waiting = new Set(tasks);
   const running = new Map<Task, Promise<void>>();
   const errors: unknown[] = [];
   const isOpen = (task: Task): boolean => waiting.has(task) || running.has(task);
   const canStart = (task: Task): boolean => {
-    // The direct ones first, which spares a long chain from being walked for each of its links.
-    if (prerequisitesOf(registry, task).some(isOpen)) return false;
-    if (withPrerequisites(registry, [task]).slice(0, -1).some(isOpen)) return false;
+    if (awaited.get(task)?.some(isOpen)) return false;
     return ![...running.keys()].some((other) => mayShareReports(task, other));
   };
 
@@ -35,6 +34,19 @@ export async function inDependencyOrder(
   }
   // Thrown only now, so that the checks that had started are recorded.
   if (errors.length > 0) throw errors[0];
+}
+
+/** Each task's nearest prerequisites among `tasks`, looking through those that are not to run. */
+function nearestAmong(registry: Registry, tasks: readonly Task[]): Map<Task, Task[]> {
+  const scheduled = new Set(tasks);
+  const nearest = new Map<Task, Task[]>();
+  for (const task of withPrerequisites(registry, tasks)) {
+    const found = prerequisitesOf(registry, task).flatMap((need) =>
+      scheduled.has(need) ? [need] : (nearest.get(need) ?? []),
+    );
+    nearest.set(task, [...new Set(found)]);
+  }
+  return nearest;
 }
 
 /** Side by side, one would count the other's report as its own. */
