@@ -19,7 +19,7 @@ const { values: options } = parseArgs({
 });
 const sizes = options.sizes.split(",").map(Number);
 const tools = prepareTools(join(options.folder, "peers"));
-const roundsFor = (files) => Number(options.rounds ?? (files > 10_000 ? 5 : 15));
+const roundsFor = (files) => Number(options.rounds ?? (files > 10_000 ? 9 : 21));
 
 function treeOf(count, name = "tree") {
   const root = join(options.folder, `${name}-${count}-${options.seed}`);

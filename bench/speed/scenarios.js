@@ -6,6 +6,8 @@ import { sourcePath, write } from "./tree.js";
 
 const OUR_RECORDS = ["state.json", "evidence"];
 const TURBO_CACHES = [".turbo", "node_modules"];
+// It takes several times as long as the others, and no ratio rests on it.
+const WIREIT_ROUNDS = 3;
 const VERIFIED = /^VERIFIED/m;
 
 /** One task over the whole tree: first runs, then everything that follows a pass. */
@@ -18,7 +20,7 @@ export function oneTask(cwd, tools, rounds) {
       firstRun: cold(checkpoint("run"), OUR_RECORDS, VERIFIED),
       turboFirst: cold(turbo, TURBO_CACHES, /cache miss/),
       binaryFirst: cold(turboBinary, TURBO_CACHES, /cache miss/),
-      wireitFirst: cold(wireit, [".wireit"], /Ran 1 script/),
+      wireitFirst: { ...cold(wireit, [".wireit"], /Ran 1 script/), mostRounds: WIREIT_ROUNDS },
     },
     options,
   );
@@ -37,7 +39,7 @@ export function oneTask(cwd, tools, rounds) {
         before: () => appendFileSync(edited, "\n"),
         after: () => writeFileSync(edited, original),
       },
-      wireit: { argv: wireit, expect: /skipped 1/ },
+      wireit: { argv: wireit, expect: /skipped 1/, mostRounds: WIREIT_ROUNDS },
     },
     options,
   );

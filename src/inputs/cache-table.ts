@@ -32,7 +32,8 @@ export class CacheTable {
     this.#sizeAtSweep = bytes.readUInt32LE(COUNTS_AT + 4);
     const hashesAt = STAMPS_AT + this.size * STAMP_BYTES;
     const keysAt = hashesAt + this.size * HASH_BYTES;
-    this.#stamps = new DataView(bytes.buffer, bytes.byteOffset + STAMPS_AT, hashesAt - STAMPS_AT);
+    // A copy, so that the rest of the file's bytes can be freed.
+    this.#stamps = new DataView(new Uint8Array(bytes.subarray(STAMPS_AT, hashesAt)).buffer);
     this.#hashes = bytes.toString("hex", hashesAt, keysAt);
     this.#keys = bytes.toString("utf8", keysAt).split("\0");
   }
