@@ -41,6 +41,8 @@ const commonJs = {
     // yargs wants these only to lay out help, which we do ourselves, and they are slow to load.
     "string-width": "./scripts/shims/unused.js",
     cliui: "./scripts/shims/unused.js",
+    // From Node 22, loading it prints a warning where both NO_COLOR and FORCE_COLOR are set.
+    assert: "./scripts/shims/assert.js",
   },
 };
 

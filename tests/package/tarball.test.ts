@@ -8,6 +8,7 @@ import {
   realpathSync,
   rmSync,
   symlinkSync,
+  writeFileSync,
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -23,12 +24,13 @@ const env = cleanEnvironment(home);
 
 beforeAll(() => {
   // Some releases of npm run `prepare` despite --ignore-scripts. So it packs a copy that has no
-  // scripts folder, and can never rebuild the dist/ that other tests are running.
+  // scripts, and can never rebuild the dist/ that other tests are running.
   const source = join(home, "source");
-  for (const entry of ["package.json", "LICENSE", ...manifest.files]) {
+  for (const entry of ["LICENSE", ...manifest.files]) {
     const from = join(REPOSITORY, entry);
     if (existsSync(from)) cpSync(from, join(source, entry), { recursive: true });
   }
+  writeFileSync(join(source, "package.json"), JSON.stringify({ ...manifest, scripts: {} }));
   const pack = ["pack", "--ignore-scripts", "--offline", "--json", "--no-update-notifier"];
   const [packed] = JSON.parse(execFileSync("npm", pack, { cwd: source, env, encoding: "utf8" }));
 

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { cpSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { CLI, start } from "./cli.ts";
@@ -7,15 +7,19 @@ const NOBODY = 65534;
 
 /**
  * Like `project.cli`, but bound by file permissions. Under root it hands the project to another
- * user, with copies of Node and the CLI that this user can reach.
+ * user, with a Node and a copy of the CLI that this user can reach.
  */
 export function asOrdinaryUser(project) {
   if (process.getuid() !== 0) return (...args) => project.cli(...args);
   const { home, root, env } = project;
   cpSync(dirname(CLI), join(home, "dist"), { recursive: true });
-  cpSync(process.execPath, join(home, "node"));
+  // Only if need be: a Node that is linked to libraries beside it does not run from a copy.
+  const isReachable =
+    spawnSync(process.execPath, ["-v"], { uid: NOBODY, gid: NOBODY }).status === 0;
+  const node = isReachable ? process.execPath : join(home, "node");
+  if (!isReachable) cpSync(process.execPath, node);
   execFileSync("chown", ["-R", `${NOBODY}:${NOBODY}`, home]);
-  const command = [join(home, "node"), join(home, "dist", "checkpoint.cjs")];
+  const command = [node, join(home, "dist", "checkpoint.cjs")];
   return (...args) =>
     start([...command, ...args], { cwd: root, env, uid: NOBODY, gid: NOBODY }).done;
 }
