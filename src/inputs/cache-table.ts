@@ -1,4 +1,5 @@
 import { sha256 } from "../support/digest.ts";
+import { KeyOrder } from "../support/key-order.ts";
 import type { Stamp } from "./stamp.ts";
 import type { HashedStamp } from "./stat-cache.ts";
 
@@ -9,7 +10,12 @@ const COUNTS_AT = TAG.length + 64;
 const STAMPS_AT = COUNTS_AT + 8;
 const STAMP_BYTES = 32;
 const HASH_BYTES = 32;
-const SEARCHES_BEFORE_INDEXING = 16;
+
+/** Side by side: `files[n]` belongs to `keys[n]`. */
+interface Rows {
+  keys: readonly string[];
+  files: readonly HashedStamp[];
+}
 
 /** The saved form of the stat cache. */
 export class CacheTable {
@@ -17,10 +23,7 @@ export class CacheTable {
   readonly #sizeAtSweep: number;
   readonly #stamps: DataView;
   readonly #hashes: string;
-  readonly #keys: string[];
-  #rowsByKey: Map<string, number> | undefined;
-  #nextRow = 0;
-  #searches = 0;
+  readonly #order: KeyOrder<string>;
 
   static parse(bytes: Buffer): CacheTable | undefined {
     const expected = TAG + sha256(bytes.subarray(COUNTS_AT));
@@ -35,11 +38,11 @@ export class CacheTable {
     // A copy, so that the rest of the file's bytes can be freed.
     this.#stamps = new DataView(new Uint8Array(bytes.subarray(STAMPS_AT, hashesAt)).buffer);
     this.#hashes = bytes.toString("hex", hashesAt, keysAt);
-    this.#keys = bytes.toString("utf8", keysAt).split("\0");
+    this.#order = new KeyOrder(bytes.toString("utf8", keysAt).split("\0"));
   }
 
   hashOf(key: string, stamp: Stamp): string | undefined {
-    const row = this.#rowOf(key);
+    const row = this.#order.rowOf(key);
     if (row === undefined) return undefined;
     const isSame =
       this.#column(row, 0) === stamp.size &&
@@ -52,34 +55,19 @@ export class CacheTable {
   /** The bytes of `older` with `fresh` laid over it. Deleted files go once it has grown by half. */
   static merge(
     older: CacheTable | undefined,
-    fresh: ReadonlyMap<string, HashedStamp>,
+    fresh: Rows,
     stillExists: (key: string) => boolean,
   ): Buffer {
-    if (!older) return serialize(fresh, fresh.size);
-    const rows = new Map(older.#keys.map((key, row) => [key, fresh.get(key) ?? older.#row(row)]));
-    for (const [key, file] of fresh) rows.set(key, file);
-    if (rows.size <= older.#sizeAtSweep * 1.5) return serialize(rows, older.#sizeAtSweep);
-    for (const key of rows.keys()) {
-      if (!fresh.has(key) && !stillExists(key)) rows.delete(key);
+    if (!older) return serialize(fresh, fresh.keys.length);
+    const rows = new Map(older.#order.keys.map((key, row) => [key, older.#row(row)]));
+    for (const [row, file] of fresh.files.entries()) rows.set(fresh.keys[row] ?? "", file);
+    const isDueForSweep = rows.size > older.#sizeAtSweep * 1.5;
+    if (isDueForSweep) {
+      const justRead = new Set(fresh.keys);
+      for (const key of rows.keys()) if (!justRead.has(key) && !stillExists(key)) rows.delete(key);
     }
-    return serialize(rows, rows.size);
-  }
-
-  /** Files are mostly asked for in the order in which they were saved, which needs no index. */
-  #rowOf(key: string): number | undefined {
-    if (this.#keys[this.#nextRow] === key) return this.#nextRow++;
-    const row = this.#search(key);
-    if (row !== undefined) this.#nextRow = row + 1;
-    return row;
-  }
-
-  #search(key: string): number | undefined {
-    if (++this.#searches > SEARCHES_BEFORE_INDEXING) {
-      this.#rowsByKey ??= new Map(this.#keys.map((known, row) => [known, row]));
-      return this.#rowsByKey.get(key);
-    }
-    const row = this.#keys.indexOf(key);
-    return row < 0 ? undefined : row;
+    const merged = { keys: [...rows.keys()], files: [...rows.values()] };
+    return serialize(merged, isDueForSweep ? rows.size : older.#sizeAtSweep);
   }
 
   #row(row: number): HashedStamp {
@@ -101,15 +89,15 @@ export class CacheTable {
   }
 }
 
-function serialize(rows: ReadonlyMap<string, HashedStamp>, sizeAtSweep: number): Buffer {
-  const keys = [...rows.keys()].join("\0");
-  const hashesAt = STAMPS_AT + rows.size * STAMP_BYTES;
-  const keysAt = hashesAt + rows.size * HASH_BYTES;
-  const bytes = Buffer.alloc(keysAt + Buffer.byteLength(keys));
-  bytes.writeUInt32LE(rows.size, COUNTS_AT);
+function serialize({ keys, files }: Rows, sizeAtSweep: number): Buffer {
+  const joinedKeys = keys.join("\0");
+  const hashesAt = STAMPS_AT + keys.length * STAMP_BYTES;
+  const keysAt = hashesAt + keys.length * HASH_BYTES;
+  const bytes = Buffer.alloc(keysAt + Buffer.byteLength(joinedKeys));
+  bytes.writeUInt32LE(keys.length, COUNTS_AT);
   bytes.writeUInt32LE(sizeAtSweep, COUNTS_AT + 4);
   let row = 0;
-  for (const { size, mtimeMs, ctimeMs, ino, hash } of rows.values()) {
+  for (const { size, mtimeMs, ctimeMs, ino, hash } of files) {
     const at = STAMPS_AT + row * STAMP_BYTES;
     bytes.writeDoubleLE(size, at);
     bytes.writeDoubleLE(mtimeMs, at + 8);
@@ -117,7 +105,7 @@ function serialize(rows: ReadonlyMap<string, HashedStamp>, sizeAtSweep: number):
     bytes.writeDoubleLE(ino, at + 24);
     bytes.write(hash, hashesAt + row++ * HASH_BYTES, "hex");
   }
-  bytes.write(keys, keysAt);
+  bytes.write(joinedKeys, keysAt);
   bytes.write(TAG + sha256(bytes.subarray(COUNTS_AT)), "latin1");
   return bytes;
 }

@@ -1,9 +1,8 @@
-import { type Dirent, readdirSync } from "node:fs";
 import { isLinkedWorktree, workTreeAt } from "../git/work-tree.ts";
-import { isAbsent } from "../support/errors.ts";
 import { remembered } from "../support/memo.ts";
-import { byteOrder, decodeName, systemPath } from "../support/raw-names.ts";
-import { type FolderEntry, type Ignores, ignoresFor } from "./ignores.ts";
+import { byteOrder } from "../support/raw-names.ts";
+import { type Ignores, ignoresFor } from "./ignores.ts";
+import { ReadAhead } from "./read-ahead.ts";
 import { childPath, type FileTree, type NodeKind, type TreeNode } from "./tree.ts";
 
 /** The repository whose ignore rules govern a folder, and the folder's path within it. */
@@ -48,6 +47,7 @@ export class DiskTree implements FileTree {
   readonly top: TreeNode;
   readonly #children = new Map<TreeNode, Promise<TreeNode[]>>();
   readonly #scopes = new Map<TreeNode, Scope>();
+  readonly #readAhead = new ReadAhead();
 
   constructor(root: string) {
     const flags = { isIgnored: false, isExecutable: undefined };
@@ -71,7 +71,7 @@ export class DiskTree implements FileTree {
   }
 
   async #read(folder: TreeNode): Promise<TreeNode[]> {
-    const entries = readEntries(folder.location);
+    const entries = this.#readAhead.entriesOf(folder.location);
     const hasDotGit = folder !== this.top && entries.some(({ name }) => name === ".git");
     const nested = hasDotGit ? workTreeAt(folder.location) : undefined;
     if (nested && isLinkedWorktree(nested)) return [];
@@ -102,7 +102,11 @@ export class DiskTree implements FileTree {
   }
 
   #scopeOf(folder: TreeNode): Scope {
-    return remembered(this.#scopes, folder, () => newScope(folder));
+    return remembered(this.#scopes, folder, () => {
+      const scope = newScope(folder);
+      this.#readAhead.during(scope.ignores, folder.location);
+      return scope;
+    });
   }
 }
 
@@ -119,27 +123,6 @@ function newScope(folder: TreeNode): Scope {
 /** Git on macOS reports names composed, whatever the disk holds. */
 function gitSpelling(onDisk: string, composed: string): string {
   return process.platform === "darwin" ? composed : onDisk;
-}
-
-function readEntries(location: string): FolderEntry[] {
-  const path = systemPath(location);
-  try {
-    const entries = readdirSync(path, { withFileTypes: true });
-    if (!entries.some(({ name }) => name.includes("\uFFFD"))) {
-      return entries.map((entry) => ({ name: entry.name, kind: kindOf(entry) }));
-    }
-    const raw = readdirSync(path, { withFileTypes: true, encoding: "buffer" });
-    return raw.map((entry) => ({ name: decodeName(entry.name), kind: kindOf(entry) }));
-  } catch (error) {
-    if (isAbsent(error)) return [];
-    throw error;
-  }
-}
-
-function kindOf(entry: Dirent<string | Buffer>): NodeKind {
-  if (entry.isFile()) return "file";
-  if (entry.isDirectory()) return "folder";
-  return entry.isSymbolicLink() ? "link" : "special";
 }
 
 /** The NFC form of each name that has another, unless two files would then share one name. */

@@ -4,7 +4,8 @@ import { trustsFileModes, type WorkTree } from "../git/work-tree.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { systemPath } from "../support/raw-names.ts";
-import { type FolderEntry, type Ignores, UNHEARD_OF_NAMES } from "./ignores.ts";
+import type { FolderEntry } from "./folder-entries.ts";
+import { type Ignores, UNHEARD_OF_NAMES } from "./ignores.ts";
 import { childPath } from "./tree.ts";
 
 const CLOCK_TICK_MS = 20;

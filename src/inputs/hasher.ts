@@ -5,11 +5,11 @@ import { encodeName, systemPath } from "../support/raw-names.ts";
 import { isWorthAThread, readInParallel } from "./parallel/second-thread.ts";
 import type { SharedReadings } from "./parallel/shared-readings.ts";
 import { type FileReading, type FileStats, hashAnyFile, hashSmallFile } from "./read-file.ts";
+import { type Hashed, Readings, type Source } from "./readings.ts";
 import { linkText } from "./resolve.ts";
 import type { Unreadable } from "./select.ts";
 import type { Stamp } from "./stamp.ts";
 import { StatCache } from "./stat-cache.ts";
-import type { TreeNode } from "./tree.ts";
 
 /** File, executable file, link, or special file. */
 export type FileType = "f" | "x" | "l" | "s";
@@ -25,14 +25,6 @@ export interface Watcher {
   onProgress?: ((done: number, total: number) => void) | undefined;
   /** Hashing throws the signal's reason soon after it aborts. */
   signal?: AbortSignal | undefined;
-}
-
-type Source = Pick<TreeNode, "path" | "location" | "kind" | "isExecutable">;
-type Reading = InputFile | Unreadable | "gone";
-
-interface Hashed {
-  files: InputFile[];
-  unreadable: Unreadable[];
 }
 
 /** One list on its way through the hasher. */
@@ -52,7 +44,7 @@ const FILES_BETWEEN_CLOCK_CHECKS = 256;
 export class Hasher {
   readonly #cache: StatCache;
   readonly #watcher: Watcher;
-  readonly #readings = { exact: new Map<Source, Reading>(), lf: new Map<Source, Reading>() };
+  readonly #readings = { exact: new Readings(), lf: new Readings() };
   #queue: Promise<unknown> = Promise.resolve();
   #pausedAt = Date.now();
   #progress = { done: 0, total: 0 };
@@ -79,7 +71,7 @@ export class Hasher {
 
   async #hashInTurn(sources: readonly Source[], normalizesEol: boolean): Promise<Hashed> {
     const readings = normalizesEol ? this.#readings.lf : this.#readings.exact;
-    const unread = readings.size === 0 ? sources : sources.filter((one) => !readings.has(one));
+    const unread = readings.lacking(sources);
     const turn = this.#beginTurn(unread, normalizesEol);
     const progress = { done: 0, total: unread.length };
     this.#progress = progress;
@@ -87,17 +79,17 @@ export class Hasher {
     for (const source of unread) {
       try {
         const file = this.#readAtOnce(source, progress.done, turn);
-        readings.set(source, file ?? (await this.#readSlowly(source, turn)));
+        readings.add(source, file ?? (await this.#readSlowly(source, turn)));
       } catch (error) {
         this.#watcher.signal?.throwIfAborted();
-        readings.set(
+        readings.add(
           source,
           isAbsent(error) ? "gone" : { path: source.path, cause: causeOf(error) },
         );
       }
       if (++progress.done % FILES_BETWEEN_CLOCK_CHECKS === 0) await this.#pause();
     }
-    return gather(sources, readings);
+    return readings.of(sources);
   }
 
   #beginTurn(sources: readonly Source[], normalizesEol: boolean): Turn {
@@ -150,17 +142,6 @@ export class Hasher {
       this.#watcher.signal?.throwIfAborted();
     });
   };
-}
-
-function gather(sources: readonly Source[], readings: ReadonlyMap<Source, Reading>): Hashed {
-  const hashed: Hashed = { files: [], unreadable: [] };
-  for (const source of sources) {
-    const reading = readings.get(source) ?? "gone";
-    if (reading === "gone") continue;
-    if ("hash" in reading) hashed.files.push(reading);
-    else hashed.unreadable.push(reading);
-  }
-  return hashed;
 }
 
 /** A link counts by its text, and a special file by what it is. */

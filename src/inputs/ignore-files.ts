@@ -2,7 +2,8 @@ import ignore, { type Ignore } from "ignore";
 import { readIfPresent } from "../support/files.ts";
 import { remembered } from "../support/memo.ts";
 import { decodeName } from "../support/raw-names.ts";
-import { type FolderEntry, type Ignores, UNHEARD_OF_NAMES } from "./ignores.ts";
+import type { FolderEntry } from "./folder-entries.ts";
+import { type Ignores, UNHEARD_OF_NAMES } from "./ignores.ts";
 import { childPath } from "./tree.ts";
 
 /** What `.gitignore` files say, for where git is absent or will not answer. */

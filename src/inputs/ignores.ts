@@ -1,13 +1,8 @@
 import { relative, sep } from "node:path";
 import { whichAreIgnored } from "../git/listing.ts";
 import { workTreeAround } from "../git/work-tree.ts";
+import type { FolderEntry } from "./folder-entries.ts";
 import { GitIgnores } from "./git-ignores.ts";
-import type { NodeKind } from "./tree.ts";
-
-export interface FolderEntry {
-  name: string;
-  kind: NodeKind;
-}
 
 /** Says what git ignores. Folders are relative to where it starts, and spelled as on disk. */
 export interface Ignores {

@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { readIfPresent } from "../support/files.ts";
+import { KeyOrder } from "../support/key-order.ts";
 import { CacheTable } from "./cache-table.ts";
 import type { InputFile } from "./hasher.ts";
 import { isSameStamp, type Stamp, settlesAt } from "./stamp.ts";
@@ -14,7 +15,8 @@ const COST_OF_SAVING_A_ROW = 1_500;
 /** Hashes that still hold as long as size, mtime, ctime and inode all do. */
 export class StatCache {
   readonly #saved: CacheTable | undefined;
-  readonly #fresh = new Map<string, InputFile>();
+  readonly #freshKeys = new KeyOrder<string>();
+  readonly #fresh: InputFile[] = [];
   #freshCost = 0;
 
   /** With no file, it knows only what this process has read. */
@@ -23,7 +25,7 @@ export class StatCache {
   }
 
   get size(): number {
-    return (this.#saved?.size ?? 0) + this.#fresh.size;
+    return (this.#saved?.size ?? 0) + this.#fresh.length;
   }
 
   static keyOf(path: string, normalizesEol: boolean): string {
@@ -32,7 +34,8 @@ export class StatCache {
 
   /** What this process has read. A second scan shares it, rather than holding a copy. */
   readHere(key: string, stamp: Stamp): InputFile | undefined {
-    const file = this.#fresh.size > 0 ? this.#fresh.get(key) : undefined;
+    const row = this.#fresh.length > 0 ? this.#freshKeys.rowOf(key) : undefined;
+    const file = row === undefined ? undefined : this.#fresh[row];
     return file && isSameStamp(file, stamp) ? file : undefined;
   }
 
@@ -43,7 +46,7 @@ export class StatCache {
   /** `readAt` is no later than the moment at which the file was opened. */
   remember(key: string, file: InputFile, readAt: number): void {
     if (settlesAt(file) > readAt) return;
-    this.#fresh.set(key, file);
+    this.#fresh[this.#freshKeys.place(key)] = file;
     this.#freshCost += COST_OF_OPENING + file.size;
   }
 
@@ -55,7 +58,8 @@ export class StatCache {
       const older = this.#saved ?? loadTable(file);
       const stillExists = (key: string): boolean =>
         existsSync(resolve(root, key.split("//")[0] ?? ""));
-      writeFileSync(temporary, CacheTable.merge(older, this.#fresh, stillExists), { flag: "wx" });
+      const fresh = { keys: this.#freshKeys.keys, files: this.#fresh };
+      writeFileSync(temporary, CacheTable.merge(older, fresh, stillExists), { flag: "wx" });
       renameSync(temporary, file);
     } catch {
       try {
