@@ -13,8 +13,8 @@ const HASH_BYTES = 32;
 
 /** Side by side: `files[n]` belongs to `keys[n]`. */
 interface Rows {
-  keys: readonly string[];
-  files: readonly HashedStamp[];
+  keys: string[];
+  files: HashedStamp[];
 }
 
 /** The saved form of the stat cache. */
@@ -28,6 +28,10 @@ export class CacheTable {
   static parse(bytes: Buffer): CacheTable | undefined {
     const expected = TAG + sha256(bytes.subarray(COUNTS_AT));
     return bytes.toString("latin1", 0, COUNTS_AT) === expected ? new CacheTable(bytes) : undefined;
+  }
+
+  static roughSize(keys: readonly string[]): number {
+    return keys.reduce((sum, key) => sum + STAMP_BYTES + HASH_BYTES + key.length + 1, STAMPS_AT);
   }
 
   private constructor(bytes: Buffer) {
@@ -59,15 +63,20 @@ export class CacheTable {
     stillExists: (key: string) => boolean,
   ): Buffer {
     if (!older) return serialize(fresh, fresh.keys.length);
-    const rows = new Map(older.#order.keys.map((key, row) => [key, older.#row(row)]));
-    for (const [row, file] of fresh.files.entries()) rows.set(fresh.keys[row] ?? "", file);
-    const isDueForSweep = rows.size > older.#sizeAtSweep * 1.5;
-    if (isDueForSweep) {
-      const justRead = new Set(fresh.keys);
-      for (const key of rows.keys()) if (!justRead.has(key) && !stillExists(key)) rows.delete(key);
+    const keys = [...older.#order.keys];
+    const files = new Array<HashedStamp | undefined>(older.size).fill(undefined);
+    for (const [freshRow, key] of fresh.keys.entries()) {
+      files[older.#order.rowOf(key) ?? keys.push(key) - 1] = fresh.files[freshRow];
     }
-    const merged = { keys: [...rows.keys()], files: [...rows.values()] };
-    return serialize(merged, isDueForSweep ? rows.size : older.#sizeAtSweep);
+
+    const isDueForSweep = keys.length > older.#sizeAtSweep * 1.5;
+    const kept: Rows = { keys: [], files: [] };
+    for (const [row, key] of keys.entries()) {
+      if (isDueForSweep && !files[row] && !stillExists(key)) continue;
+      kept.keys.push(key);
+      kept.files.push(files[row] ?? older.#row(row));
+    }
+    return serialize(kept, isDueForSweep ? kept.keys.length : older.#sizeAtSweep);
   }
 
   #row(row: number): HashedStamp {

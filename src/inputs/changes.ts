@@ -2,7 +2,7 @@ import { sha256 } from "../support/digest.ts";
 import { readIfPresent } from "../support/files.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import type { InputFile } from "./hasher.ts";
-import { compareWithManifest, type ManifestDifference, manifestBytes } from "./manifest.ts";
+import { compareWithManifest, type ManifestDifference, manifestPieces } from "./manifest.ts";
 import { isSameStamp } from "./stamp.ts";
 import type { TaskInputs } from "./task-inputs.ts";
 
@@ -21,7 +21,7 @@ export interface ChangesDuringRun extends FileChanges {
   rewritten: string[];
 }
 
-export function changesSince(manifest: string, today: TaskInputs): FileChanges {
+export function changesSince(manifest: Iterable<string>, today: TaskInputs): FileChanges {
   const { added, removed, modified } = compareWithManifest(manifest, today.files());
   const changes = { added, removed, modified: modified.map(({ after }) => after.path) };
   if (modified.length === 0) return changes;
@@ -33,7 +33,7 @@ export function changesSince(manifest: string, today: TaskInputs): FileChanges {
 }
 
 export function changesBetween(before: TaskInputs, after: TaskInputs): FileChanges {
-  return changesSince(manifestBytes(before.files()).toString(), after);
+  return changesSince(manifestPieces(before.files()), after);
 }
 
 export function changesDuring(

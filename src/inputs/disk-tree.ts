@@ -40,16 +40,26 @@ class DiskNode implements TreeNode {
   get location(): string {
     return this.#folderLocation + this.#spelling;
   }
+
+  /** For nodes of one folder. */
+  equals(other: DiskNode | undefined): boolean {
+    if (!other || this.#spelling !== other.#spelling || this.name !== other.name) return false;
+    const isSameKind = this.kind === other.kind && this.isExecutable === other.isExecutable;
+    return isSameKind && this.isIgnored === other.isIgnored;
+  }
 }
 
 /** The working tree. Submodules and nested repositories answer for their own ignore rules. */
 export class DiskTree implements FileTree {
   readonly top: TreeNode;
   readonly #children = new Map<TreeNode, Promise<TreeNode[]>>();
-  readonly #scopes = new Map<TreeNode, Scope>();
+  readonly #scopes = new Map<string, Scope>();
   readonly #readAhead = new ReadAhead();
+  readonly #lastSeen: Map<string, DiskNode[]>;
 
-  constructor(root: string) {
+  /** Every folder is read anew. Where it is as `earlier` found it, the two share its nodes. */
+  constructor(root: string, earlier?: DiskTree) {
+    this.#lastSeen = earlier ? earlier.#lastSeen : new Map();
     const flags = { isIgnored: false, isExecutable: undefined };
     this.top = { name: "", path: "", location: root, kind: "folder", ...flags };
   }
@@ -91,18 +101,27 @@ export class DiskTree implements FileTree {
       node.isIgnored = !ignored || (ignored.size > 0 && ignored.has(gitSpelling(spelling, name)));
       node.isExecutable = ignores.executables?.has(childPath(scope.folder, spelling));
       if (kind === "folder") {
-        this.#scopes.set(node, {
+        this.#scopes.set(node.location, {
           ignores: scope.ignores,
           folder: childPath(scope.folder, spelling),
         });
       }
       return node;
     });
-    return inWalkingOrder(nodes);
+    return this.#shared(folder, inWalkingOrder(nodes));
+  }
+
+  #shared(folder: TreeNode, nodes: DiskNode[]): DiskNode[] {
+    const key = `${folder.path}\0${folder.location}`;
+    const seen = this.#lastSeen.get(key);
+    if (seen?.length === nodes.length && nodes.every((node, at) => node.equals(seen[at])))
+      return seen;
+    this.#lastSeen.set(key, nodes);
+    return nodes;
   }
 
   #scopeOf(folder: TreeNode): Scope {
-    return remembered(this.#scopes, folder, () => {
+    return remembered(this.#scopes, folder.location, () => {
       const scope = newScope(folder);
       this.#readAhead.during(scope.ignores, folder.location);
       return scope;
@@ -111,7 +130,7 @@ export class DiskTree implements FileTree {
 }
 
 /** A folder sorts as its contents do: "a.txt" comes before "a/b". */
-export function inWalkingOrder(nodes: TreeNode[]): TreeNode[] {
+export function inWalkingOrder<Node extends TreeNode>(nodes: Node[]): Node[] {
   const keyOf = ({ name, kind }: TreeNode): string => (kind === "folder" ? `${name}/` : name);
   return nodes.sort((a, b) => byteOrder(keyOf(a), keyOf(b)));
 }

@@ -22,54 +22,16 @@ export interface ManifestDifference {
 
 export function manifestHash(files: readonly ManifestLine[]): string {
   const hash = createHash("sha256");
-  for (const piece of pieces(files)) hash.update(piece);
+  for (const piece of manifestPieces(files)) hash.update(piece);
   return hash.digest("hex");
 }
 
-export function manifestBytes(files: readonly ManifestLine[]): Buffer {
-  const size = files.reduce(
-    (sum, { path }) => sum + PATH_AT + Buffer.byteLength(written(path)) + 1,
-    0,
-  );
-  const bytes = Buffer.alloc(size);
-  let filled = 0;
-  for (const piece of pieces(files)) filled += bytes.write(piece, filled);
-  return bytes;
-}
-
-export function parseManifest(text: string): ManifestLine[] {
-  return text.split("\n").slice(0, -1).map(parseLine);
-}
-
-/** Only the lines that differ are parsed. */
-export function compareWithManifest(
-  text: string,
-  files: readonly ManifestLine[],
-): ManifestDifference {
-  const difference: ManifestDifference = { added: [], removed: [], modified: [] };
-  let start = 0;
-  let index = 0;
-  for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", start)) {
-    const line = text.slice(start, end);
-    const after = files[index];
-    let order = 0;
-    if (!after || !describes(line, after)) {
-      const before = parseLine(line);
-      order = after ? byteOrder(before.path, after.path) : -1;
-      const isModified = after && order === 0 && lineOf(after) !== line;
-      if (isModified) difference.modified.push({ before, after });
-      if (order < 0) difference.removed.push(before.path);
-      if (after && order > 0) difference.added.push(after.path);
-    }
-    if (order <= 0) start = end + 1;
-    if (order >= 0) index++;
-  }
-  for (const { path } of files.slice(index)) difference.added.push(path);
-  return difference;
+export function manifestText(files: readonly ManifestLine[]): string {
+  return [...manifestPieces(files)].join("");
 }
 
 /** As one string, a large manifest would take many times its size in memory. */
-function* pieces(files: readonly ManifestLine[]): Generator<string> {
+export function* manifestPieces(files: readonly ManifestLine[]): Generator<string> {
   let piece = "";
   for (const file of files) {
     piece += `${lineOf(file)}\n`;
@@ -78,6 +40,52 @@ function* pieces(files: readonly ManifestLine[]): Generator<string> {
     piece = "";
   }
   yield piece;
+}
+
+/** Cuts a stored manifest into pieces of whole lines. */
+export function* piecesOfStored(bytes: Buffer): Generator<string> {
+  for (let start = 0; start < bytes.length; ) {
+    const end = bytes.indexOf("\n", start + PIECE_LENGTH) + 1 || bytes.length;
+    yield bytes.toString("utf8", start, end);
+    start = end;
+  }
+}
+
+export function parseManifest(text: string): ManifestLine[] {
+  return linesOf(text).map(parseLine);
+}
+
+/** `pieces` are the manifest in whole lines. Only the lines that differ are parsed. */
+export function compareWithManifest(
+  pieces: Iterable<string>,
+  files: readonly ManifestLine[],
+): ManifestDifference {
+  const difference: ManifestDifference = { added: [], removed: [], modified: [] };
+  let index = 0;
+
+  const compare = (line: string): void => {
+    const before = parseLine(line);
+    let after = files[index];
+    for (; after && byteOrder(after.path, before.path) < 0; after = files[++index]) {
+      difference.added.push(after.path);
+    }
+    if (after?.path !== before.path) return void difference.removed.push(before.path);
+    if (lineOf(after) !== line) difference.modified.push({ before, after });
+    index++;
+  };
+
+  for (const piece of pieces) {
+    for (const line of linesOf(piece)) {
+      if (describes(line, files[index])) index++;
+      else compare(line);
+    }
+  }
+  for (const { path } of files.slice(index)) difference.added.push(path);
+  return difference;
+}
+
+function linesOf(text: string): string[] {
+  return text.split("\n").slice(0, -1);
 }
 
 function lineOf({ type, hash, path }: ManifestLine): string {
@@ -89,7 +97,9 @@ function written(path: string): string {
 }
 
 /** A quick yes for the usual line. It says no to a quoted path, which is then parsed. */
-function describes(line: string, { type, hash, path }: ManifestLine): boolean {
+function describes(line: string, file: ManifestLine | undefined): boolean {
+  if (!file) return false;
+  const { type, hash, path } = file;
   const isSameFile = line.slice(PATH_AT) === path && !path.startsWith('"');
   return isSameFile && line.charAt(0) === type && line.slice(HASH_AT, PATH_AT - 1) === hash;
 }

@@ -1,4 +1,4 @@
-import { existsSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { readIfPresent } from "../support/files.ts";
 import { KeyOrder } from "../support/key-order.ts";
@@ -17,11 +17,13 @@ export class StatCache {
   readonly #saved: CacheTable | undefined;
   readonly #freshKeys = new KeyOrder<string>();
   readonly #fresh: InputFile[] = [];
-  #freshCost = 0;
+  #unsavedCost = 0;
+  #rowsInFile: number;
 
   /** With no file, it knows only what this process has read. */
   constructor(file?: string) {
     this.#saved = file === undefined ? undefined : loadTable(file);
+    this.#rowsInFile = this.#saved?.size ?? 0;
   }
 
   get size(): number {
@@ -47,20 +49,22 @@ export class StatCache {
   remember(key: string, file: InputFile, readAt: number): void {
     if (settlesAt(file) > readAt) return;
     this.#fresh[this.#freshKeys.place(key)] = file;
-    this.#freshCost += COST_OF_OPENING + file.size;
+    this.#unsavedCost += COST_OF_OPENING + file.size;
   }
 
   /** Best effort: a cache that cannot be written only costs time. */
   save(file: string, root: string): void {
-    if (this.#freshCost <= COST_OF_SAVING_A_ROW * (this.#saved?.size ?? 0)) return;
+    if (this.#unsavedCost <= COST_OF_SAVING_A_ROW * this.#rowsInFile) return;
     const temporary = `${file}.${process.pid}`;
     try {
-      const older = this.#saved ?? loadTable(file);
+      const older = this.#saved ?? this.#loadIfLarger(file);
       const stillExists = (key: string): boolean =>
         existsSync(resolve(root, key.split("//")[0] ?? ""));
       const fresh = { keys: this.#freshKeys.keys, files: this.#fresh };
       writeFileSync(temporary, CacheTable.merge(older, fresh, stillExists), { flag: "wx" });
       renameSync(temporary, file);
+      this.#unsavedCost = 0;
+      this.#rowsInFile = Math.max(older?.size ?? 0, this.#fresh.length);
     } catch {
       try {
         rmSync(temporary, { force: true });
@@ -68,6 +72,13 @@ export class StatCache {
         // The folder is read-only, so nothing was made.
       }
     }
+  }
+
+  /** After a run that has read nearly everything, merging would cost more than it keeps. */
+  #loadIfLarger(file: string): CacheTable | undefined {
+    const size = lstatSync(file, { throwIfNoEntry: false })?.size ?? 0;
+    const isLarger = size > CacheTable.roughSize(this.#freshKeys.keys) * 1.05;
+    return isLarger ? loadTable(file) : undefined;
   }
 }
 

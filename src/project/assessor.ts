@@ -1,4 +1,5 @@
 import { changesSince, type FileChanges } from "../inputs/changes.ts";
+import { piecesOfStored } from "../inputs/manifest.ts";
 import type { Scan, Today } from "../inputs/scan.ts";
 import { prerequisitesOf, withPrerequisites } from "../registry/graph.ts";
 import type { Task } from "../registry/types.ts";
@@ -102,7 +103,7 @@ export class Assessor {
     if (!run.basis || run.basis.inputs === inputs.digest) return undefined;
     return remembered(this.#changes, `${run.manifestHash} ${inputs.digest}`, () => {
       const manifest = readManifest(this.project.layout, run);
-      return { changes: manifest === undefined ? undefined : changesSince(manifest, inputs) };
+      return { changes: manifest && changesSince(piecesOfStored(manifest), inputs) };
     }).changes;
   }
 

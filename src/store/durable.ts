@@ -7,11 +7,14 @@ import { diagnoseWrite } from "../support/write-errors.ts";
 
 const OWNER_MAY_WRITE = 0o200;
 
+/** A function gives the content in pieces, and again for each try. */
+type Content = string | Uint8Array | (() => Iterable<string>);
+
 /**
  * Replaces the file at `path`, creating its folder if need be. After a crash or a failure it holds
  * the old bytes or the new ones, whole. A crash may leave `<path>.<digits>` behind.
  */
-export async function writeDurably(path: string, data: string | Uint8Array): Promise<void> {
+export async function writeDurably(path: string, data: Content): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
     const old = await lstat(path).catch(() => undefined);
@@ -23,7 +26,7 @@ export async function writeDurably(path: string, data: string | Uint8Array): Pro
   await syncFolder(dirname(path));
 }
 
-async function replaceFile(path: string, data: string | Uint8Array, mode?: number): Promise<void> {
+async function replaceFile(path: string, data: Content, mode?: number): Promise<void> {
   const { default: writeFileAtomic } = await import("write-file-atomic");
   // The library overlooks a short write, and so installs half a file when the disk fills up.
   // It gets nothing to write; we fill its temporary file, and it syncs and renames that.
@@ -31,13 +34,13 @@ async function replaceFile(path: string, data: string | Uint8Array, mode?: numbe
     tmpfileCreated: async (temporary) => {
       const isReadOnly = mode !== undefined && (mode & OWNER_MAY_WRITE) === 0;
       if (isReadOnly) await chmod(temporary, mode | OWNER_MAY_WRITE);
-      await writeFile(temporary, data);
+      await writeFile(temporary, typeof data === "function" ? data() : data);
     },
   });
 }
 
 /** The library would write to wherever the link leads; a rename replaces the link itself. */
-async function replaceLink(path: string, data: string | Uint8Array): Promise<void> {
+async function replaceLink(path: string, data: Content): Promise<void> {
   const sibling = `${path}.${randomInt(2 ** 32)}`;
   try {
     await replaceFile(sibling, data);

@@ -110,10 +110,10 @@ export function removeRun(folder: string, runId: string): void {
 }
 
 /** The manifest's text, if it is there and is the one that the record names. */
-export function readManifest(layout: Layout, record: RunRecord): string | undefined {
+export function readManifest(layout: Layout, record: RunRecord): Buffer | undefined {
   try {
     const bytes = readIfPresent(layout.runFile(record.task, record.runId, "manifest"));
-    return bytes && sha256(bytes) === record.manifestHash ? bytes.toString() : undefined;
+    return bytes && sha256(bytes) === record.manifestHash ? bytes : undefined;
   } catch {
     return undefined;
   }

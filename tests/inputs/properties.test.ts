@@ -4,12 +4,15 @@ import {
   renameSync,
   rmSync,
   statSync,
+  symlinkSync,
   utimesSync,
   writeFileSync,
 } from "node:fs";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { DiskTree } from "../../src/inputs/disk-tree.ts";
 import { Glob } from "../../src/inputs/glob.ts";
+import { compareWithManifest, manifestText, piecesOfStored } from "../../src/inputs/manifest.ts";
 import { Scan } from "../../src/inputs/scan.ts";
 import { StatCache } from "../../src/inputs/stat-cache.ts";
 import { parseRegistry } from "../../src/registry/load.ts";
@@ -151,4 +154,68 @@ test("a cached scan equals an uncached one, whatever happens to the files or the
   );
   await fc.assert(property, { seed: SEED, numRuns: 15 });
   expect(savedCaches).toBeGreaterThan(7);
+});
+
+test("a tree that follows an earlier one sees what a new one does", async () => {
+  const describe = async (tree, folder = tree.top) => {
+    const lines = [];
+    for (const node of await tree.children(folder)) {
+      lines.push([node.path, node.location, node.kind, node.isIgnored]);
+      if (node.kind === "folder") lines.push(...(await describe(tree, node)));
+    }
+    return lines;
+  };
+  const steps = {
+    file: (p, path) => p.write(path, ""),
+    folder: (p, path) => p.write(`${path}/inner`, ""),
+    link: (p, path) => symlinkSync("nowhere", p.path(path)),
+    ignore(p, path) {
+      p.write(path, "");
+      p.write(".gitignore", path);
+    },
+    remove() {},
+  };
+  const step = fc.tuple(
+    fc.constantFrom(...Object.keys(steps)),
+    fc.constantFrom("a", "\u00e9", "e\u0301"),
+  );
+  const property = fc.asyncProperty(fc.array(step, { minLength: 10 }), async (script) => {
+    const p = project({ files: { ".gitignore": "" } });
+    let tree = new DiskTree(p.root);
+    for (const [kind, path] of script) {
+      rmSync(p.path(path), { recursive: true, force: true });
+      steps[kind](p, path);
+      tree = new DiskTree(p.root, tree);
+      expect(await describe(tree)).toEqual(await describe(new DiskTree(p.root)));
+    }
+  });
+  await fc.assert(property, { seed: SEED, numRuns: 30 });
+});
+
+test("a stored manifest of many pieces names exactly the files that differ", () => {
+  const path = (number) => `src/\uac00${String(number).padStart(4, "0")}${number % 9 ? "" : "\n"}`;
+  const all = Array.from({ length: 1500 }, (_, number) => number);
+  const some = fc.uniqueArray(fc.constantFrom(0, 1, 380, 381, 382, 383, 760, 1498, 1499));
+  const property = fc.property(some, some, some, (notBefore, notAfter, edited) => {
+    const files = (absent, changed) =>
+      all
+        .filter((number) => !absent.includes(number))
+        .map((n) => ({
+          type: "f",
+          hash: (changed.includes(n) ? "b" : "a").repeat(64),
+          path: path(n),
+        }));
+    const stored = Buffer.from(manifestText(files(notBefore, [])));
+    const only = (numbers, ...others) =>
+      all.filter((n) => numbers.includes(n) && !others.flat().includes(n)).map(path);
+
+    const found = compareWithManifest(piecesOfStored(stored), files(notAfter, edited));
+
+    expect({ ...found, modified: found.modified.map(({ after }) => after.path) }).toEqual({
+      added: only(notBefore, notAfter),
+      removed: only(notAfter, notBefore),
+      modified: only(edited, notBefore, notAfter),
+    });
+  });
+  fc.assert(property, { seed: SEED, numRuns: 40 });
 });

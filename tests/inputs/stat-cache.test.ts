@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { expect, test } from "vitest";
 import { StatCache } from "../../src/inputs/stat-cache.ts";
+import { sha256 } from "../../src/support/digest.ts";
 import { project } from "../support/project.ts";
 
 const HASH = "ab".repeat(32);
@@ -50,4 +51,25 @@ test("status uses the cache; verify and run never do", async () => {
   expect((await p.cli("verify")).code).toBe(1);
   expect((await p.cli("run", "--json")).json.tasks[0].executed).toBe(true);
   expect(p.read(`evidence/runs/t/${p.record("t").runId}.manifest`)).not.toContain(passedOn);
+});
+
+test("saving a few files keeps the others, and each is found in any order", () => {
+  const p = project();
+  const names = Array.from({ length: 100 }, (_, number) => `file-${number}`);
+  const hashOf = (name, round) => sha256(`${name} ${round}`);
+  const save = (some, round) => {
+    const cache = new StatCache();
+    for (const name of some) cache.remember(name, { ...STAMP, hash: hashOf(name, round) }, 9000);
+    cache.save(p.path("cache"), p.root);
+  };
+  const second = ["file-50", "new", "file-3"];
+  save(names, 1);
+  save(second, 2);
+
+  const loaded = new StatCache(p.path("cache"));
+
+  for (const name of ["new", ...names.toReversed()]) {
+    expect(loaded.savedHash(name, STAMP)).toBe(hashOf(name, second.includes(name) ? 2 : 1));
+  }
+  expect(loaded.size).toBe(101);
 });

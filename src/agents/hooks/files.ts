@@ -1,5 +1,5 @@
 import { anchorsOf, Glob } from "../../inputs/glob.ts";
-import { manifestBytes } from "../../inputs/manifest.ts";
+import { manifestText } from "../../inputs/manifest.ts";
 import { storedFiles } from "../../inputs/own-files.ts";
 import { Scan } from "../../inputs/scan.ts";
 import { selectEntry } from "../../inputs/select.ts";
@@ -34,7 +34,7 @@ export async function lookAtFiles(root: string, project: Project | undefined): P
   const looks = await Promise.allSettled(tasks.map((task) => scan.today(task)));
   if (project) saveCache(project, cache);
 
-  const manifest = manifestBytes(files).toString();
+  const manifest = manifestText(files);
   const inputs = looks.map((look) => look.status === "fulfilled" && look.value.inputs.digest);
   const digest = digestOf([sha256(manifest), selected.unreadable, unreadable, inputs]);
   return { manifest, digest };

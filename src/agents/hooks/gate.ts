@@ -46,7 +46,7 @@ export async function gateSince(
 }
 
 function changesFrom(manifest: string, now: Files): Change[] {
-  const { added, removed, modified } = compareWithManifest(manifest, parseManifest(now.manifest));
+  const { added, removed, modified } = compareWithManifest([manifest], parseManifest(now.manifest));
   return [
     ...modified.map(({ after: { path } }): Change => ({ path, change: "modified" })),
     ...added.map((path): Change => ({ path, change: "added" })),

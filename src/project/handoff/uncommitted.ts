@@ -82,7 +82,7 @@ function distinctInputs(
     const key = JSON.stringify([run.manifestHash, task.files, task.optionalFiles, task.outputs]);
     remembered(distinct, key, () => ({
       task,
-      files: parseManifest(readManifest(layout, run) ?? ""),
+      files: parseManifest(readManifest(layout, run)?.toString() ?? ""),
     }));
   }
   return [...distinct.values()];

@@ -5,6 +5,7 @@ import type { Owner } from "../../store/owner.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { judgeRun } from "../../verdict/of-run.ts";
 import type { Readiness } from "../assessor.ts";
+import { saveCache } from "../project.ts";
 import { Journal } from "./journal.ts";
 import { type After, lookAgain } from "./look-again.ts";
 import type { Session } from "./session.ts";
@@ -23,6 +24,8 @@ export async function execute(
   const before = await session.unlessStopped(() => session.scan.today(task));
   if (!before) return journal.abandon();
   await journal.noteInputs(before);
+  // Already now, so that a `status` during the check need not read every file again.
+  saveCache(project, session.cache);
   await untilSettled(before.inputs.files());
 
   await session.emit({ kind: "started", task: task.name, ...journal.announcement });

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { type Captured, secretsOf } from "../../capture/capture.ts";
 import { maskText } from "../../capture/mask.ts";
-import { manifestBytes } from "../../inputs/manifest.ts";
+import { manifestPieces } from "../../inputs/manifest.ts";
 import type { Today } from "../../inputs/scan.ts";
 import type { Task } from "../../registry/types.ts";
 import { forgetBuilt, noteBuilt } from "../../store/built.ts";
@@ -76,7 +76,9 @@ export class Journal {
     const { task, runId } = this.#record;
     const [git] = await Promise.all([
       this.#session.gitPosition(),
-      writeDurably(this.#layout.runFile(task, runId, "manifest"), manifestBytes(inputs.files())),
+      writeDurably(this.#layout.runFile(task, runId, "manifest"), () =>
+        manifestPieces(inputs.files()),
+      ),
     ]);
     const facts = {
       beforeHashes: inputs.hashes,

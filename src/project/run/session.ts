@@ -1,5 +1,6 @@
 import type { Signer } from "../../gate/signing/signer.ts";
 import { currentBranch, currentCommit } from "../../git/work-tree.ts";
+import { DiskTree } from "../../inputs/disk-tree.ts";
 import { Scan } from "../../inputs/scan.ts";
 import { StatCache } from "../../inputs/stat-cache.ts";
 import type { RunRecord } from "../../store/record.ts";
@@ -16,6 +17,7 @@ export class Session {
   /** It starts empty, so that a record rests only on bytes that this process has read. */
   readonly cache = new StatCache();
   readonly signer: Signer | undefined;
+  #tree: DiskTree | undefined;
   #scan: Scan;
 
   constructor(project: Project, options: RunOptions, signer?: Signer) {
@@ -33,7 +35,9 @@ export class Session {
   }
 
   rescan(): Scan {
+    this.#tree = new DiskTree(this.project.root, this.#tree);
     this.#scan = new Scan(this.project, this.cache, {
+      tree: this.#tree,
       signal: this.stop,
       onProgress: (done, total) => void this.emit({ kind: "hashing", done, total }),
     });
