@@ -78,7 +78,7 @@ export const because = {
   inputMissing: (entries: string[]): Reason =>
     reason("input-missing", `nothing matches ${listOf(entries.map(quoted))}`, {
       paths: entries,
-      hint: 'Entries are relative to the root, and globs skip ignored files. What may be absent goes in "optionalFiles".',
+      hint: 'Entries are relative to the root, and skip what git ignores, "exclude" and "outputs". What may be absent goes in "optionalFiles".',
     }),
 
   toolMissing: (names: string[]): Reason =>

@@ -3,9 +3,10 @@ import type { Task } from "../../registry/types.ts";
 import { prepareFolders } from "../../store/evidence-folder.ts";
 import { type ListedRun, listRuns } from "../../store/history.ts";
 import { foreignLock, withLock } from "../../store/lock.ts";
-import { describeHolder, type Owner } from "../../store/owner.ts";
+import { describeHolder, liveness, type Owner } from "../../store/owner.ts";
 import { execute } from "./execute.ts";
 import { noteRefusal, refusals } from "./refusals.ts";
+import { type Rival, runningRival, untilNoRival } from "./rivals.ts";
 import type { Session } from "./session.ts";
 import type { Attempt, RunRefusal } from "./types.ts";
 
@@ -30,12 +31,26 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
   await requireInsideRoot(session.scan.tree, project.root, task);
   prepareFolders(project.layout, project.layout.taskLocks);
   const lock = project.layout.taskLock(task.name);
-  const result = await withLock(lock, { waitMs: 0 }, (owner) =>
-    execute(session, task, owner, prerequisites),
-  );
-  if (result.kind === "done") return { kind: "executed", run: result.value };
+  const result = await withLock(lock, { waitMs: 0 }, async (owner) => {
+    const rival = runningRival(project, task);
+    return rival ? { rival } : { run: await execute(session, task, owner, prerequisites) };
+  });
+  if (result.kind === "done") {
+    const { rival, run } = result.value;
+    return rival ? takeTurn(session, task, rival) : { kind: "executed", run };
+  }
   if (options.wait) return awaitOtherRunner(session, task, result.holder);
   return refuse(session, task, refusals.alreadyRunning(result.holder));
+}
+
+async function takeTurn(session: Session, task: Task, rival: Rival): Promise<Attempt> {
+  if (liveness(rival.holder) === "unknown")
+    return refuse(session, task, refusals.unseenRival(rival));
+  const holder = `${rival.task.name}, whose test reports it could take for its own`;
+  await session.emit({ kind: "waiting", task: task.name, holder });
+  await untilNoRival(session.project, task, session.stop);
+  session.rescan();
+  return session.stop.aborted ? STOPPED : attempt(session, task);
 }
 
 async function awaitOtherRunner(

@@ -6,6 +6,7 @@ import { CheckpointError } from "../../support/errors.ts";
 import { commandLine, listOf, shorten } from "../../support/text.ts";
 import type { Readiness } from "../assessor.ts";
 import type { Project } from "../project.ts";
+import type { Rival } from "./rivals.ts";
 import type { RunRefusal } from "./types.ts";
 
 export const refusals = {
@@ -34,6 +35,11 @@ export const refusals = {
     const advice = isVisible ? ifAlive : "if that is gone, run checkpoint repair --unlock";
     return { code: "already-running", message: `held by ${describeHolder(holder)}; ${advice}` };
   },
+
+  unseenRival: ({ task, holder }: Rival): RunRefusal => ({
+    code: "already-running",
+    message: `it shares report paths with ${task.name}, which is held by ${describeHolder(holder)}; if that is gone, run checkpoint repair --unlock`,
+  }),
 };
 
 /** After a pull or a switch of branch, a whole chain lacks a build for the same reason. */

@@ -1,6 +1,6 @@
-import { anchorsOf, Glob } from "../../inputs/glob.ts";
 import { prerequisitesOf, withPrerequisites } from "../../registry/graph.ts";
-import { type Registry, reportPatterns, type Task } from "../../registry/types.ts";
+import type { Registry, Task } from "../../registry/types.ts";
+import { mayShareReports } from "./rivals.ts";
 
 /** Calls `work` for each task, up to `jobs` at once. `tasks` come with prerequisites first. */
 export async function inDependencyOrder(
@@ -47,16 +47,4 @@ function nearestAmong(registry: Registry, tasks: readonly Task[]): Map<Task, Tas
     nearest.set(task, [...new Set(found)]);
   }
   return nearest;
-}
-
-/** Side by side, one would count the other's report as its own. */
-function mayShareReports(a: Task, b: Task): boolean {
-  return reaches(a, b) || reaches(b, a);
-}
-
-function reaches(reader: Task, writer: Task): boolean {
-  const read = Glob.of(reportPatterns(reader));
-  return reportPatterns(writer)
-    .flatMap(anchorsOf)
-    .some(({ base, below }) => (below.length === 0 ? read.matches(base) : read.at(base).isAlive));
 }
