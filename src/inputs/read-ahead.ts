@@ -1,12 +1,20 @@
 import { type FolderEntry, readEntries } from "./folder-entries.ts";
+import type { NodeKind } from "./tree.ts";
 
 const SLICE_MS = 1;
 /** Large, and seldom inputs. */
 const NOT_WORTH_A_GUESS = /^(\.|node_modules$|target$)/;
 
+/** Packed, since an object and a string for each file would be held until git has answered. */
+interface Listing {
+  /** Joined by "/". */
+  names: string;
+  kinds: NodeKind[];
+}
+
 /** Lists folders while git works out what it ignores, which in a large tree takes as long. */
 export class ReadAhead {
-  readonly #listings = new Map<string, FolderEntry[]>();
+  readonly #listings = new Map<string, Listing>();
 
   /** Guesses at the folders that a walk from `top` will want, until `answer` settles. */
   during(answer: Promise<unknown>, top: string): void {
@@ -26,15 +34,18 @@ export class ReadAhead {
 
   /** Throws if the folder cannot be read. */
   entriesOf(location: string): FolderEntry[] {
-    const entries = this.#listings.get(location) ?? readEntries(location);
+    const listing = this.#listings.get(location);
+    if (!listing) return readEntries(location);
     this.#listings.delete(location);
-    return entries;
+    const names = listing.names.split("/");
+    return listing.kinds.map((kind, at) => ({ name: names[at] ?? "", kind }));
   }
 
   #guessAt(location: string): string[] {
     try {
       const entries = readEntries(location);
-      this.#listings.set(location, entries);
+      const names = entries.map(({ name }) => name).join("/");
+      this.#listings.set(location, { names, kinds: entries.map(({ kind }) => kind) });
       return entries
         .filter(({ name, kind }) => kind === "folder" && !NOT_WORTH_A_GUESS.test(name))
         .map(({ name }) => `${location}/${name}`);
