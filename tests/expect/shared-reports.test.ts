@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { newOwner } from "../../src/store/owner.ts";
+import { audited, canTrace } from "../audit/support.ts";
 import { project, sh } from "../support/project.ts";
 
 const WRITE = `echo '<testsuite><testcase name="adds"/></testsuite>' >out/unit.xml`;
@@ -31,6 +32,20 @@ test("a task does not count a report that another command's task writes meanwhil
 
   expect(await p.verdict("first")).toBe("unverified report-missing");
   expect(await p.verdict("second")).toBe("passed");
+});
+
+test.skipIf(!canTrace)("nor one that an audit would write meanwhile", async () => {
+  const p = sharing(HOLD, WRITE);
+  const idle = await holding(p);
+
+  const audit = await audited(p, "second");
+  p.write("../go", "");
+  await idle.done;
+
+  expect(await p.verdict("first")).toBe("unverified report-missing");
+  expect(audit).toMatchObject({ code: 1, refusal: { code: "already-running" } });
+  expect(audit.refusal.message).toMatch(/with first, .*try again/);
+  await p.ok("audit", "second");
 });
 
 test("two that start together both get their turn", async () => {

@@ -17,7 +17,8 @@ import { childReasons } from "../../verdict/of-run.ts";
 import { because } from "../../verdict/reasons.ts";
 import { runCommand } from "../next-step.ts";
 import type { Project } from "../project.ts";
-import { refusals } from "../run/refusals.ts";
+import { refusals, TRY_LATER } from "../run/refusals.ts";
+import { runningRival } from "../run/rivals.ts";
 import { Session } from "../run/session.ts";
 import { classify, declaredPaths, GIT_FOLDERS } from "./classify.ts";
 import { withFixes } from "./fixes.ts";
@@ -61,11 +62,12 @@ async function attempt(session: Session, task: Task, strace: string): Promise<Ou
   }
 
   prepareFolders(layout, layout.taskLocks);
-  const result = await withLock(layout.taskLock(task.name), { waitMs: 0 }, () =>
-    execute(session, task, strace),
-  );
+  const result = await withLock(layout.taskLock(task.name), { waitMs: 0 }, async () => {
+    const rival = runningRival(session.project, task);
+    return rival ? { refusal: refusals.rivalRunning(rival) } : execute(session, task, strace);
+  });
   if (result.kind === "done") return result.value;
-  return { refusal: refusals.alreadyRunning(result.holder, "try again when it has ended") };
+  return { refusal: refusals.alreadyRunning(result.holder, TRY_LATER) };
 }
 
 /** The caller holds the task's lock. */

@@ -45,7 +45,7 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
 
 async function takeTurn(session: Session, task: Task, rival: Rival): Promise<Attempt> {
   if (liveness(rival.holder) === "unknown")
-    return refuse(session, task, refusals.unseenRival(rival));
+    return refuse(session, task, refusals.rivalRunning(rival));
   const holder = `${rival.task.name}, whose test reports it could take for its own`;
   await session.emit({ kind: "waiting", task: task.name, holder });
   await untilNoRival(session.project, task, session.stop);

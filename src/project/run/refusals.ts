@@ -9,6 +9,8 @@ import type { Project } from "../project.ts";
 import type { Rival } from "./rivals.ts";
 import type { RunRefusal } from "./types.ts";
 
+export const TRY_LATER = "try again when it has ended";
+
 export const refusals = {
   disabled: (): RunRefusal => ({ code: "disabled", message: "it is disabled in the registry" }),
 
@@ -27,20 +29,22 @@ export const refusals = {
     message: describeUnready(unready),
   }),
 
-  alreadyRunning(
+  alreadyRunning: (
     holder: Owner | undefined,
     ifAlive = "add --wait to await its verdict",
-  ): RunRefusal {
-    const isVisible = holder && liveness(holder) === "alive";
-    const advice = isVisible ? ifAlive : "if that is gone, run checkpoint repair --unlock";
-    return { code: "already-running", message: `held by ${describeHolder(holder)}; ${advice}` };
-  },
+  ): RunRefusal => ({ code: "already-running", message: heldBy(holder, ifAlive) }),
 
-  unseenRival: ({ task, holder }: Rival): RunRefusal => ({
+  rivalRunning: ({ task, holder }: Rival): RunRefusal => ({
     code: "already-running",
-    message: `it shares report paths with ${task.name}, which is held by ${describeHolder(holder)}; if that is gone, run checkpoint repair --unlock`,
+    message: `it shares report paths with ${task.name}, which is ${heldBy(holder, TRY_LATER)}`,
   }),
 };
+
+function heldBy(holder: Owner | undefined, ifAlive: string): string {
+  const isVisible = holder && liveness(holder) === "alive";
+  const advice = isVisible ? ifAlive : "if that is gone, run checkpoint repair --unlock";
+  return `held by ${describeHolder(holder)}; ${advice}`;
+}
 
 /** After a pull or a switch of branch, a whole chain lacks a build for the same reason. */
 function describeUnready(unready: Readiness[]): string {
