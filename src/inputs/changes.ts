@@ -1,6 +1,7 @@
 import { sha256 } from "../support/digest.ts";
 import { readIfPresent } from "../support/files.ts";
 import { byteOrder } from "../support/raw-names.ts";
+import { withoutRepeats } from "../support/text.ts";
 import type { InputFile } from "./hasher.ts";
 import { compareWithManifest, type ManifestDifference, manifestPieces } from "./manifest.ts";
 import { isSameStamp } from "./stamp.ts";
@@ -36,25 +37,34 @@ export function changesBetween(before: TaskInputs, after: TaskInputs): FileChang
   return changesSince(manifestPieces(before.files()), after);
 }
 
+/** `alsoRewritten` are files that the run rests on through its prerequisites. */
 export function changesDuring(
   before: TaskInputs,
   after: TaskInputs,
   mayRewrite: (path: string) => boolean,
+  alsoRewritten: string[] = [],
 ): ChangesDuringRun {
-  const isSame = before.digest === after.digest;
-  const { added, removed, modified } = isSame
-    ? { added: [], removed: [], modified: [] }
-    : changesBetween(before, after);
+  const { added, removed, modified } =
+    before.digest === after.digest
+      ? { added: [], removed: [], modified: [] }
+      : changesBetween(before, after);
+  const written = withoutRepeats([...rewrittenBetween(before, after), ...alsoRewritten]);
+  const rewritten = written.filter((path) => !mayRewrite(path)).sort(byteOrder);
+  return { added, removed, modified: [...modified, ...rewritten].sort(byteOrder), rewritten };
+}
 
+/** The files that were written to, and have the bytes that they had. */
+export function rewrittenBetween(before: TaskInputs, after: TaskInputs): string[] {
+  const isSame = before.digest === after.digest;
   const rewritten: string[] = [];
   const [oldFiles, newFiles] = [before.files(), after.files()];
   for (const [index, file] of newFiles.entries()) {
     const old = isSame ? oldFiles[index] : fileAt(oldFiles, file.path);
     // Traffic through a FIFO moves its times, and is no edit.
     if (!old || file.type === "s" || old.hash !== file.hash || old.type !== file.type) continue;
-    if (!isSameStamp(old, file) && !mayRewrite(file.path)) rewritten.push(file.path);
+    if (!isSameStamp(old, file)) rewritten.push(file.path);
   }
-  return { added, removed, modified: [...modified, ...rewritten].sort(byteOrder), rewritten };
+  return rewritten;
 }
 
 /** The old bytes are gone, but today's with the other line ending would have the old hash. */

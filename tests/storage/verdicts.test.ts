@@ -144,6 +144,44 @@ test("so does one whose input is edited meanwhile, even if the edit is undone af
   });
 });
 
+const EDIT_AND_RESTORE = sh("echo B >input; echo A >input");
+
+/** `input` is an input of `build` alone, which `t` needs by way of `middle`. */
+function chain({ build, t }) {
+  const tasks = {
+    build: { argv: ["true"], files: ["input"], ...build },
+    middle: { argv: ["true"], files: ["spec"], needs: ["build"] },
+    t: { argv: EDIT_AND_RESTORE, files: ["spec"], needs: ["middle"], ...t },
+  };
+  return project({ tasks, files: { input: "A\n", spec: "" } });
+}
+
+test("a prerequisite's input that is edited and restored within the run voids it", async () => {
+  const p = chain({});
+
+  const { code, stdout } = await p.cli("run");
+
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/"allowRewrite".*"input"|"input".*"allowRewrite"/);
+  expect(await p.verdicts()).toEqual({
+    build: "passed",
+    middle: "passed",
+    t: "pending changed-during-run",
+  });
+});
+
+test.each([
+  ["the task's allowRewrite", { t: { allowRewrite: ["input"] } }],
+  ["the task's outputs", { t: { outputs: ["input"] } }],
+  ["the prerequisite's allowRewrite", { build: { allowRewrite: ["input"] } }],
+])("unless the file is in %s", async (_, keys) => {
+  const p = chain(keys);
+
+  await p.ok("run");
+
+  expect(await p.verdict("t")).toBe("passed");
+});
+
 test("another platform's failure does not lend its exit code to a run that passed", async () => {
   const p = checks(["t"]);
   await p.ok("run");

@@ -21,12 +21,15 @@ export async function execute(
   const timeoutMs = session.options.timeoutMs ?? task.timeoutMs;
 
   const journal = await Journal.begin(session, task, owner);
-  const before = await session.unlessStopped(() => session.scan.today(task));
+  const earlier = session.scan;
+  const before = await session.unlessStopped(() => earlier.today(task));
   if (!before) return journal.abandon();
   await journal.noteInputs(before);
   // Already now, so that a `status` during the check need not read every file again.
   saveCache(project, session.cache);
-  await untilSettled(before.inputs.files());
+  for (const relied of [task, ...prerequisites.map((need) => need.task)]) {
+    await untilSettled((await earlier.today(relied)).inputs.files());
+  }
 
   await session.emit({ kind: "started", task: task.name, ...journal.announcement });
   const captured = await capture(project, task, {
@@ -49,9 +52,8 @@ export async function execute(
     return journal.finish(verdict, captured, after);
   };
   const scan = session.rescan();
-  const looking = session.unlessStopped(() =>
-    lookAgain(project, scan, { task, before, prerequisites, written: journal.written(captured) }),
-  );
+  const ended = { task, before, earlier, prerequisites, written: journal.written(captured) };
+  const looking = session.unlessStopped(() => lookAgain(project, scan, ended));
   return looking.then(finish, async (error: unknown) => {
     // The check may have linked one of its paths out of the root. What it did is kept all the same.
     await finish(undefined);

@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { changesDuring } from "../../inputs/changes.ts";
+import { changesDuring, rewrittenBetween } from "../../inputs/changes.ts";
 import { matcherOf } from "../../inputs/glob.ts";
 import type { Scan, Today } from "../../inputs/scan.ts";
 import { untilSettled } from "../../inputs/stamp.ts";
@@ -25,6 +25,8 @@ export interface After extends Afterwards {
 interface EndedRun {
   task: Task;
   before: Today;
+  /** The scan that `before` came from. It has looked at the prerequisites' inputs too. */
+  earlier: Scan;
   prerequisites: Readiness[];
   written: Written;
 }
@@ -36,14 +38,28 @@ export async function lookAgain(project: Project, scan: Scan, run: EndedRun): Pr
   // A settled reading is remembered, so the closing verdict need not hash the log again.
   const log = lstatSync(join(project.root, written.log.path), { throwIfNoEntry: false });
   if (log && log.size > LARGE_LOG_BYTES) await untilSettled([log]);
+  const inherited = await rewrittenInPrerequisites(scan, run);
   return {
     today,
-    changes: changesDuring(before.inputs, today.inputs, matcherOf(task.allowRewrite)),
+    changes: changesDuring(before.inputs, today.inputs, matcherOf(task.allowRewrite), inherited),
     outputs: await scan.outputsDigest(task),
     log: await checkStored(project.root, scan.hasher, written.log),
     manifest: await checkStored(project.root, scan.hasher, written.manifest),
     prerequisites: disturbedPrerequisites(project, run, today),
   };
+}
+
+/** An edit that was undone leaves a prerequisite's fingerprint as it was, but the check may have read it. */
+async function rewrittenInPrerequisites(scan: Scan, run: EndedRun): Promise<string[]> {
+  const isOutput = matcherOf(run.task.outputs);
+  const paths: string[][] = [];
+  for (const { task: need } of run.prerequisites) {
+    const [before, after] = [await run.earlier.today(need), await scan.today(need)];
+    const isGenerated = matcherOf(need.allowRewrite);
+    const rewritten = rewrittenBetween(before.inputs, after.inputs);
+    paths.push(rewritten.filter((path) => !isOutput(path) && !isGenerated(path)));
+  }
+  return paths.flat();
 }
 
 function disturbedPrerequisites(
