@@ -94,6 +94,23 @@ describe.skipIf(!canTrace)(`how an audit runs ${SKIP_REASON}`, () => {
     await check.gone;
   });
 
+  test("a task is not built by an audit in which a prerequisite's input was edited and restored", async () => {
+    const meddle = 'test -z "$MEDDLE" || { echo other >source; : >source; }';
+    const p = project({
+      tasks: {
+        generate: { argv: ["true"], files: ["source"] },
+        build: { argv: sh(meddle), files: ["a"], needs: ["generate"] },
+        t: { argv: ["true"], files: ["a"], needs: ["build"] },
+      },
+      files: { ...files, source: "" },
+    });
+    await p.ok("run");
+
+    await p.cli("audit", "build", { env: { MEDDLE: "1" } });
+
+    expect((await p.cli("run", "t", "--json")).json.tasks[0].refusal?.code).toBe("NOT_READY");
+  });
+
   test("a task stays built after an audit only if it passed on the same inputs", async () => {
     const p = project({
       tasks: {

@@ -3,11 +3,8 @@ import { secretsOf } from "../../capture/capture.ts";
 import { maskText } from "../../capture/mask.ts";
 import { trace } from "../../capture/trace/index.ts";
 import { requireStrace } from "../../capture/trace/strace.ts";
-import { changesDuring } from "../../inputs/changes.ts";
-import { matcherOf } from "../../inputs/glob.ts";
 import { storedFiles } from "../../inputs/own-files.ts";
 import type { Today } from "../../inputs/scan.ts";
-import { untilSettled } from "../../inputs/stamp.ts";
 import { taskNamed } from "../../registry/select.ts";
 import type { Task } from "../../registry/types.ts";
 import { type Built, forgetBuilt, noteBuilt, readBuilt } from "../../store/built.ts";
@@ -20,6 +17,7 @@ import type { Project } from "../project.ts";
 import { refusals, TRY_LATER } from "../run/refusals.ts";
 import { runningRival } from "../run/rivals.ts";
 import { Session } from "../run/session.ts";
+import { watchInputs } from "../run/watch-inputs.ts";
 import { classify, declaredPaths, GIT_FOLDERS } from "./classify.ts";
 import { withFixes } from "./fixes.ts";
 import { Snapshot } from "./snapshot.ts";
@@ -80,7 +78,7 @@ async function execute(session: Session, task: Task, strace: string): Promise<Ou
   const before = await scan.today(task);
   const declared = await declaredPaths(project, scan, task);
   const snapshot = await Snapshot.take(scan.tree, GIT_FOLDERS.or(storedFiles(project.registry)));
-  await untilSettled(before.inputs.files());
+  const changesSeenBy = await watchInputs(project.registry, task, scan);
 
   const built = readBuilt(project.layout, task.name);
   forgetBuilt(project.layout, task.name);
@@ -98,7 +96,9 @@ async function execute(session: Session, task: Task, strace: string): Promise<Ou
 
   const faults = childReasons({ child, unmet: judgement.unmet, timeoutMs });
   const after = session.rescan();
-  if (built && faults.length === 0) await renewBuilt(session, task, built, before);
+  if (built && faults.length === 0 && (await changesSeenBy(after)).modified.length === 0) {
+    await renewBuilt(session, task, built, before);
+  }
 
   const { uncovered, ...accounted } = classify(project, task, { snapshot, declared }, accesses);
   const { changedFolders } = accesses;
@@ -115,9 +115,7 @@ async function renewBuilt(
   before: Today,
 ): Promise<void> {
   const after = await scan.today(task);
-  const changes = changesDuring(before.inputs, after.inputs, matcherOf(task.allowRewrite));
-  const isSame = before.fingerprint === fingerprint && after.fingerprint === fingerprint;
-  if (!isSame || changes.modified.length > 0) return;
+  if (before.fingerprint !== fingerprint || after.fingerprint !== fingerprint) return;
   // Under a new id, so that a dependent that was running meanwhile notices.
   const runId = `audit-${randomUUID()}`;
   noteBuilt(project.layout, task.name, {

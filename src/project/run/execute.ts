@@ -1,5 +1,4 @@
 import { capture } from "../../capture/capture.ts";
-import { untilSettled } from "../../inputs/stamp.ts";
 import type { Task } from "../../registry/types.ts";
 import type { Owner } from "../../store/owner.ts";
 import type { RunRecord } from "../../store/record.ts";
@@ -9,6 +8,7 @@ import { saveCache } from "../project.ts";
 import { Journal } from "./journal.ts";
 import { type After, lookAgain } from "./look-again.ts";
 import type { Session } from "./session.ts";
+import { watchInputs } from "./watch-inputs.ts";
 
 /** One run, from top to bottom. The caller holds the task's lock. */
 export async function execute(
@@ -27,9 +27,7 @@ export async function execute(
   await journal.noteInputs(before);
   // Already now, so that a `status` during the check need not read every file again.
   saveCache(project, session.cache);
-  for (const relied of [task, ...prerequisites.map((need) => need.task)]) {
-    await untilSettled((await earlier.today(relied)).inputs.files());
-  }
+  const changesSeenBy = await watchInputs(project.registry, task, earlier);
 
   await session.emit({ kind: "started", task: task.name, ...journal.announcement });
   const captured = await capture(project, task, {
@@ -52,7 +50,7 @@ export async function execute(
     return journal.finish(verdict, captured, after);
   };
   const scan = session.rescan();
-  const ended = { task, before, earlier, prerequisites, written: journal.written(captured) };
+  const ended = { task, before, changesSeenBy, prerequisites, written: journal.written(captured) };
   const looking = session.unlessStopped(() => lookAgain(project, scan, ended));
   return looking.then(finish, async (error: unknown) => {
     // The check may have linked one of its paths out of the root. What it did is kept all the same.

@@ -1,7 +1,5 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { changesDuring, rewrittenBetween } from "../../inputs/changes.ts";
-import { matcherOf } from "../../inputs/glob.ts";
 import type { Scan, Today } from "../../inputs/scan.ts";
 import { untilSettled } from "../../inputs/stamp.ts";
 import type { Task } from "../../registry/types.ts";
@@ -10,6 +8,7 @@ import type { Afterwards } from "../../verdict/of-run.ts";
 import type { Readiness } from "../assessor.ts";
 import { checkStored } from "../evidence.ts";
 import type { Project } from "../project.ts";
+import type { InputWatch } from "./watch-inputs.ts";
 
 /** Hashing a log of this size takes about as long as waiting for its stamp to settle. */
 const LARGE_LOG_BYTES = 32 * 2 ** 20;
@@ -25,41 +24,26 @@ export interface After extends Afterwards {
 interface EndedRun {
   task: Task;
   before: Today;
-  /** The scan that `before` came from. It has looked at the prerequisites' inputs too. */
-  earlier: Scan;
+  changesSeenBy: InputWatch;
   prerequisites: Readiness[];
   written: Written;
 }
 
 /** Once the command has ended: is everything that the run rests on still as it was? */
 export async function lookAgain(project: Project, scan: Scan, run: EndedRun): Promise<After> {
-  const { task, before, written } = run;
+  const { task, written } = run;
   const today = await scan.today(task);
   // A settled reading is remembered, so the closing verdict need not hash the log again.
   const log = lstatSync(join(project.root, written.log.path), { throwIfNoEntry: false });
   if (log && log.size > LARGE_LOG_BYTES) await untilSettled([log]);
-  const inherited = await rewrittenInPrerequisites(scan, run);
   return {
     today,
-    changes: changesDuring(before.inputs, today.inputs, matcherOf(task.allowRewrite), inherited),
+    changes: await run.changesSeenBy(scan),
     outputs: await scan.outputsDigest(task),
     log: await checkStored(project.root, scan.hasher, written.log),
     manifest: await checkStored(project.root, scan.hasher, written.manifest),
     prerequisites: disturbedPrerequisites(project, run, today),
   };
-}
-
-/** An edit that was undone leaves a prerequisite's fingerprint as it was, but the check may have read it. */
-async function rewrittenInPrerequisites(scan: Scan, run: EndedRun): Promise<string[]> {
-  const isOutput = matcherOf(run.task.outputs);
-  const paths: string[][] = [];
-  for (const { task: need } of run.prerequisites) {
-    const [before, after] = [await run.earlier.today(need), await scan.today(need)];
-    const isGenerated = matcherOf(need.allowRewrite);
-    const rewritten = rewrittenBetween(before.inputs, after.inputs);
-    paths.push(rewritten.filter((path) => !isOutput(path) && !isGenerated(path)));
-  }
-  return paths.flat();
 }
 
 function disturbedPrerequisites(
