@@ -19,7 +19,9 @@ function restore({ files, env, executables, signers }) {
   return p;
 }
 
-describe.each(readdirSync(RELEASES))("what %s stored", (name) => {
+const SNAPSHOTS = readdirSync(RELEASES).filter((name) => name.endsWith(".json"));
+
+describe.each(SNAPSHOTS)("what %s stored", (name) => {
   const snapshot = JSON.parse(readFileSync(new URL(name, RELEASES), "utf8"));
 
   test("opens whole: verdicts, signatures, history, the note and the guide", async () => {
@@ -41,6 +43,36 @@ describe.each(readdirSync(RELEASES))("what %s stored", (name) => {
     ]);
   });
 
+  test("gives back its records, test counts, logs and guide as they were written", async () => {
+    const p = restore(snapshot);
+    const records = JSON.parse(snapshot.files["state.json"]).tasks;
+
+    const { tasks } = (await p.ok("status", "--json")).json;
+    expect(Object.fromEntries(tasks.map(({ name, run }) => [name, run]))).toMatchObject(records);
+    for (const task of ["test:unit", "회귀"]) {
+      const { runId, log } = records[task];
+      expect((await p.ok("log", task, "--run", runId)).stdout).toBe(snapshot.files[log]);
+    }
+    await p.ok("enable", "lint", "--guide");
+    const [, , guideBody] = snapshot.files["checks/lint.md"].split("---\n");
+    expect((await p.ok("guide", "lint")).stdout).toContain(guideBody.trim());
+  });
+
+  test("stops passing when an input changes", async () => {
+    const p = restore(snapshot);
+    p.write("src/a.txt", "two\n");
+
+    expect(await p.verdict("lint")).toBe("pending inputs-changed");
+  });
+
+  test.runIf(snapshot.initialized)("through init still passes", async () => {
+    const p = project({ files: snapshot.initialized });
+    p.git("init", "-q", "-b", "main");
+
+    const { tasks } = (await p.ok("verify", "--json")).json;
+    expect(tasks).toMatchObject([{ name: "test", status: "passed" }]);
+  });
+
   test("in the evidence ref can be pulled", async () => {
     const p = restore(snapshot);
     p.remove("state.json");
@@ -52,5 +84,7 @@ describe.each(readdirSync(RELEASES))("what %s stored", (name) => {
     await p.ok("pull");
 
     expect(await p.verdicts()).toEqual(VERDICTS);
+    const { note } = (await p.ok("verify", "--signers", "../signers", "--json")).json;
+    expect(note.text).toBe("Only the regression is left.");
   });
 });
