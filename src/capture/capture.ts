@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { childEnvironment } from "../inputs/environment.ts";
 import { storedFiles } from "../inputs/own-files.ts";
 import type { ScanSubject } from "../inputs/scan.ts";
+import { childEnvironment } from "../inputs/variables.ts";
 import type { Task } from "../registry/types.ts";
+import type { Examiner, Judgement } from "../test-results/types.ts";
 import { type ChildOutcome, runChild } from "./child.ts";
-import type { Examiner, Judgement } from "./expect/types.ts";
 import { watchReports } from "./fresh-reports.ts";
 import { type LogOutcome, openLog } from "./log-file.ts";
 import { createMasker, maskText } from "./mask.ts";

@@ -4,7 +4,7 @@ import { anchorsOf, Glob } from "../inputs/glob.ts";
 import { selectEntry } from "../inputs/select.ts";
 import { type Stamp, untilSettled } from "../inputs/stamp.ts";
 import type { Expect } from "../registry/types.ts";
-import type { ReportFile } from "./expect/types.ts";
+import type { ReportFile } from "../test-results/types.ts";
 
 /** File times come from a clock that is read only now and then. */
 const TICK_MS = 20;

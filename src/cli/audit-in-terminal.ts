@@ -1,5 +1,5 @@
+import { audit } from "../audit/audit.ts";
 import { currentBranch } from "../git/work-tree.ts";
-import { audit } from "../project/audit/index.ts";
 import { renderAudit } from "../render/audit.ts";
 import { heading } from "../render/status.ts";
 import type { Context } from "./context.ts";

@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { loadRegistry } from "../registry/load.ts";
 import { requireRoot } from "../registry/root.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { COMMANDS } from "./commands/index.ts";
+import type { Command } from "./command.ts";
 import { GLOBAL_OPTIONS, type Option } from "./options.ts";
 import { spelled, splitOffName } from "./parse.ts";
 
@@ -36,15 +36,17 @@ export const SCRIPTS = new Map([
 ]);
 
 /** What the last of `words` could become. With nothing, the shell offers file names. */
-export function suggestionsFor(words: string[]): string[] {
+export function suggestionsFor(words: string[], commands: Command[]): string[] {
   const current = words.at(-1) ?? "";
-  return choicesAfter(words.slice(0, -1), current).filter((word) => word.startsWith(current));
+  return choicesAfter(words.slice(0, -1), current, commands).filter((word) =>
+    word.startsWith(current),
+  );
 }
 
-function choicesAfter(before: string[], current: string): string[] {
+function choicesAfter(before: string[], current: string, commands: Command[]): string[] {
   if (before.includes("--")) return [];
   const { name } = splitOffName(before);
-  const command = COMMANDS.find((candidate) => candidate.name === name);
+  const command = commands.find((candidate) => candidate.name === name);
   const options: Record<string, Option<unknown>> = { ...command?.options, ...GLOBAL_OPTIONS };
 
   const pending = Object.entries(options).find(
@@ -57,7 +59,7 @@ function choicesAfter(before: string[], current: string): string[] {
   if (pending !== undefined) return [];
 
   if (current.startsWith("-")) return Object.keys(options).map(spelled);
-  if (name === undefined || name === "help") return COMMANDS.map((each) => each.name);
+  if (name === undefined || name === "help") return commands.map((each) => each.name);
   const pattern = command?.words ?? "";
   if (/[<[]task\b/.test(pattern)) {
     const named = before.slice(before.indexOf(name) + 1);

@@ -1,16 +1,28 @@
 import { resolve } from "node:path";
 import { loadProject, type Project } from "../project/project.ts";
 import { renderJson } from "../render/json.ts";
+import type { VerdictWords } from "../render/status.ts";
 import type { Style } from "../render/style.ts";
 import { printable } from "../render/text.ts";
-import type { GitHubActions } from "./github/actions.ts";
+import type { StatusReport } from "../status/status-report.ts";
 import { Output } from "./output.ts";
 import { Progress } from "./progress.ts";
+
+export type Stream = NodeJS.WriteStream & { fd: number };
 
 export interface GlobalChoices {
   C: string | undefined;
   json: boolean;
   color: boolean | undefined;
+}
+
+/** What a command does differently in a CI service that reads its output. */
+export interface CiService {
+  outputTo(stream: Stream, env: NodeJS.ProcessEnv, colour: boolean | undefined): Output;
+  /** Lets the runner take commands again, from us and from the rest of the step. */
+  closeFences(): void;
+  /** Call before the answer, so that the verdict stays the last line. */
+  announce(context: Context, report: StatusReport, verdict: VerdictWords): Promise<void>;
 }
 
 /** Where a command works, and where it writes. */
@@ -23,10 +35,10 @@ export class Context {
   readonly stderr: Output;
   readonly progress: Progress;
   /** Present only under GitHub Actions. */
-  readonly github: GitHubActions | undefined;
+  readonly github: CiService | undefined;
 
-  constructor({ C, json, color }: GlobalChoices, github?: GitHubActions) {
-    const outputTo = (stream: typeof process.stdout | typeof process.stderr): Output =>
+  constructor({ C, json, color }: GlobalChoices, github?: CiService) {
+    const outputTo = (stream: Stream): Output =>
       github?.outputTo(stream, this.env, color) ?? new Output(stream, this.env, color);
     this.github = github;
     this.folder = resolve(C ?? ".");

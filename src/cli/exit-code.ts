@@ -1,4 +1,4 @@
-import type { RunReport } from "../project/run/types.ts";
+import type { RunReport } from "../run/types.ts";
 import type { RunRecord } from "../store/record.ts";
 import { exitCodeForSignal } from "./signals.ts";
 

@@ -1,5 +1,5 @@
-import type { RunEvent } from "../project/run/types.ts";
 import { eventLine } from "../render/run.ts";
+import type { RunEvent } from "../run/types.ts";
 import { formatDuration } from "../support/duration.ts";
 import { type ChildOutput, endOnFailure, labelled, streamed } from "./child-output.ts";
 import type { Context } from "./context.ts";

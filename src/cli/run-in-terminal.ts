@@ -1,10 +1,10 @@
 import { currentBranch } from "../git/work-tree.ts";
 import type { Project } from "../project/project.ts";
-import { run } from "../project/run/index.ts";
-import { refuseExtraArguments } from "../project/run/refusals.ts";
-import type { RunOptions } from "../project/run/types.ts";
 import { renderRunSummary, verdictOfRun } from "../render/run.ts";
 import { heading } from "../render/status.ts";
+import { refuseExtraArguments } from "../run/refusals.ts";
+import { run } from "../run/run.ts";
+import type { RunOptions } from "../run/types.ts";
 import type { Context } from "./context.ts";
 import { exitCodeOfRun } from "./exit-code.ts";
 import { reportError } from "./report-error.ts";

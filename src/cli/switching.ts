@@ -19,7 +19,7 @@ export async function moveSwitch(
     const message = "A task is switched for every profile at once. --profile goes with --guide.";
     throw new CheckpointError("usage", message);
   }
-  const { switchGuide, switchTask } = await import("../project/setup/switch.ts");
+  const { switchGuide, switchTask } = await import("../init/switch.ts");
   const { renderSwitch } = await import("../render/setup.ts");
   const project = context.project();
   const report = options.guide

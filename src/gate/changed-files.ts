@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { type Command, commandsIn } from "../ecosystems/javascript/script-calls.ts";
 import type { Change } from "../git/changes.ts";
 import { anchorsOf, Glob, matcherOf, splitEntries } from "../inputs/glob.ts";
 import { ownFiles } from "../inputs/own-files.ts";
@@ -6,7 +7,6 @@ import { normalizeEntry } from "../registry/normalize.ts";
 import type { Registry, Task } from "../registry/types.ts";
 import { listOf } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
-import { type Command, commandsIn } from "./weakening/script-calls.ts";
 import type { Script } from "./weakening/scripts.ts";
 
 /** Programs whose commands are written in a file of a fixed name. */

@@ -1,7 +1,6 @@
 import { sha256 } from "../support/digest.ts";
 import { KeyOrder } from "../support/key-order.ts";
-import type { Stamp } from "./stamp.ts";
-import type { HashedStamp } from "./stat-cache.ts";
+import type { HashedStamp, Stamp } from "./stamp.ts";
 
 // The file: a tag, the checksum of the rest, the row count now and at the last sweep, four doubles
 // a row, 32 bytes of hash a row, and the keys joined by NUL. Columns load without a parser.

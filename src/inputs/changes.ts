@@ -2,7 +2,7 @@ import { sha256 } from "../support/digest.ts";
 import { readIfPresent } from "../support/files.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import { withoutRepeats } from "../support/text.ts";
-import type { InputFile } from "./hasher.ts";
+import type { InputFile } from "./input-file.ts";
 import { compareWithManifest, type ManifestDifference, manifestPieces } from "./manifest.ts";
 import { isSameStamp } from "./stamp.ts";
 import type { TaskInputs } from "./task-inputs.ts";

@@ -1,7 +1,8 @@
 import { isLinkedWorktree, workTreeAt } from "../git/work-tree.ts";
 import { remembered } from "../support/memo.ts";
 import { byteOrder } from "../support/raw-names.ts";
-import { type Ignores, ignoresFor } from "./ignores.ts";
+import { ignoresFor } from "./git-ignores.ts";
+import type { Ignores } from "./ignores.ts";
 import { ReadAhead } from "./read-ahead.ts";
 import { childPath, type FileTree, type NodeKind, type TreeNode } from "./tree.ts";
 

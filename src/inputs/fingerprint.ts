@@ -1,6 +1,6 @@
 import type { Task } from "../registry/types.ts";
 import { digestOf } from "../support/digest.ts";
-import { declaredEnvironment, variableIn } from "./environment.ts";
+import { declaredEnvironment, variableIn } from "./variables.ts";
 
 const SCHEME = "checkpoint-fingerprint-1";
 

@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
+import { relative, sep } from "node:path";
 import { listExecutables, listIgnored, whichAreIgnored } from "../git/listing.ts";
-import { trustsFileModes, type WorkTree } from "../git/work-tree.ts";
+import { trustsFileModes, type WorkTree, workTreeAround } from "../git/work-tree.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { systemPath } from "../support/raw-names.ts";
@@ -10,8 +11,27 @@ import { childPath } from "./tree.ts";
 
 const CLOCK_TICK_MS = 20;
 
+/** Git answers where it can. Elsewhere the `.gitignore` files are read. */
+export async function ignoresFor(location: string): Promise<Ignores> {
+  const workTree = workTreeAround(location);
+  const fromGit = workTree && (await GitIgnores.ask(location, workTree));
+  if (fromGit) {
+    const mayBeIgnored = workTree.top !== location && fromGit.ignoresRegistry;
+    const ignored = mayBeIgnored ? await whichAreIgnored(location, UNHEARD_OF_NAMES) : new Set();
+    if (ignored.size < UNHEARD_OF_NAMES.length) return fromGit;
+  }
+
+  const { IgnoreFiles } = await import("./ignore-files.ts");
+  if (workTree && !fromGit) {
+    const start = relative(workTree.top, location).split(sep).join("/");
+    const fromTop = new IgnoreFiles(workTree.top, start);
+    if (!(await fromTop.ignoresContents(""))) return fromTop;
+  }
+  return new IgnoreFiles(location, "");
+}
+
 /** Git's own answer, so that every rule counts and a tracked file is never skipped. */
-export class GitIgnores implements Ignores {
+class GitIgnores implements Ignores {
   readonly executables: ReadonlySet<string> | undefined;
   readonly ignoresRegistry: boolean;
   readonly #location: string;

@@ -2,24 +2,14 @@ import { lstatSync } from "node:fs";
 import { sha256 } from "../support/digest.ts";
 import { causeOf, isAbsent } from "../support/errors.ts";
 import { encodeName, systemPath } from "../support/raw-names.ts";
+import type { FileType, InputFile } from "./input-file.ts";
 import { isWorthAThread, readInParallel } from "./parallel/second-thread.ts";
 import type { SharedReadings } from "./parallel/shared-readings.ts";
 import { type FileReading, type FileStats, hashAnyFile, hashSmallFile } from "./read-file.ts";
 import { type Hashed, Readings, type Source } from "./readings.ts";
 import { linkText } from "./resolve.ts";
 import type { Unreadable } from "./select.ts";
-import type { Stamp } from "./stamp.ts";
 import { StatCache } from "./stat-cache.ts";
-
-/** File, executable file, link, or special file. */
-export type FileType = "f" | "x" | "l" | "s";
-
-export interface InputFile extends Stamp {
-  path: string;
-  source: { location: string };
-  type: FileType;
-  hash: string;
-}
 
 export interface Watcher {
   onProgress?: ((done: number, total: number) => void) | undefined;

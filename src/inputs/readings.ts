@@ -1,5 +1,5 @@
 import { KeyOrder } from "../support/key-order.ts";
-import type { InputFile } from "./hasher.ts";
+import type { InputFile } from "./input-file.ts";
 import type { Unreadable } from "./select.ts";
 import type { TreeNode } from "./tree.ts";
 

@@ -9,7 +9,6 @@ import { withoutRepeats } from "../support/text.ts";
 import { packageFilesOf, scriptsOf } from "./automatic.ts";
 import { requireInsideRoot } from "./containment.ts";
 import { DiskTree } from "./disk-tree.ts";
-import { childEnvironment } from "./environment.ts";
 import { type Basis, definitionOf, envDigestsOf, fingerprintOf } from "./fingerprint.ts";
 import { type Anchored, anchorsOf, Glob, matcherOf, splitEntries } from "./glob.ts";
 import { Hasher, type Watcher } from "./hasher.ts";
@@ -19,6 +18,7 @@ import { type SelectionRules, selectEntry, type Unreadable } from "./select.ts";
 import type { StatCache } from "./stat-cache.ts";
 import { combineEntries, type InputEntry, type Listing, type TaskInputs } from "./task-inputs.ts";
 import type { FileTree } from "./tree.ts";
+import { childEnvironment } from "./variables.ts";
 
 export interface ScanSubject {
   root: string;

@@ -6,6 +6,8 @@ export interface Stamp {
   ino: number;
 }
 
+export type HashedStamp = Stamp & { hash: string };
+
 const FINE_TICK_MS = 50;
 const COARSE_TICK_MS = 2500;
 

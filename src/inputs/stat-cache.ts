@@ -3,10 +3,8 @@ import { resolve } from "node:path";
 import { readIfPresent } from "../support/files.ts";
 import { KeyOrder } from "../support/key-order.ts";
 import { CacheTable } from "./cache-table.ts";
-import type { InputFile } from "./hasher.ts";
+import type { InputFile } from "./input-file.ts";
 import { isSameStamp, type Stamp, settlesAt } from "./stamp.ts";
-
-export type HashedStamp = Stamp & { hash: string };
 
 // Rough costs in bytes hashed, to tell whether saving would win back its own time.
 const COST_OF_OPENING = 16_000;

@@ -2,7 +2,7 @@ import { digestOf } from "../support/digest.ts";
 import { lazy } from "../support/memo.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import { withoutRepeats } from "../support/text.ts";
-import type { InputFile } from "./hasher.ts";
+import type { InputFile } from "./input-file.ts";
 import { manifestHash } from "./manifest.ts";
 import type { Unreadable } from "./select.ts";
 

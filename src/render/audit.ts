@@ -1,4 +1,4 @@
-import type { AuditReport, OtherReads, UndeclaredRead } from "../project/audit/types.ts";
+import type { AuditReport, OtherReads, UndeclaredRead } from "../audit/types.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { count, listOf } from "../support/text.ts";
 import { renderJson } from "./json.ts";

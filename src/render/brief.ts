@@ -1,4 +1,4 @@
-import type { StatusReport, TaskStatus } from "../project/status-report.ts";
+import type { StatusReport, TaskStatus } from "../status/status-report.ts";
 import { commandLine, listOf, shorten } from "../support/text.ts";
 import { CLAIM_LABEL } from "./note.ts";
 import { verdictOf } from "./status.ts";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { StatusReport } from "../project/status-report.ts";
+import type { StatusReport } from "../status/status-report.ts";
 import { count, listOf, shorten } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { byEffect, byGravity, EFFECTS, whyOpen } from "./report/wording.ts";

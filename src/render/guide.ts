@@ -1,4 +1,4 @@
-import type { GuideList, GuideReading } from "../project/guide.ts";
+import type { GuideList, GuideReading } from "../guides/guide.ts";
 import type { Style } from "./style.ts";
 import { aligned, asLines, printable, printableLines } from "./text.ts";
 

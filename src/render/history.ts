@@ -1,4 +1,4 @@
-import type { HistoryEntry } from "../project/history.ts";
+import type { HistoryEntry } from "../history/history.ts";
 import { formatAge, formatDuration } from "../support/duration.ts";
 import { shorten } from "../support/text.ts";
 import { MARKS, paintFor, type Style } from "./style.ts";

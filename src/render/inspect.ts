@@ -1,4 +1,4 @@
-import type { InspectedEntry, InspectedTool, Inspection } from "../project/inspect.ts";
+import type { InspectedEntry, InspectedTool, Inspection } from "../run/inspect.ts";
 import { formatDuration } from "../support/duration.ts";
 import { commandLine, count, listOf } from "../support/text.ts";
 import { heading, lastLine } from "./status.ts";

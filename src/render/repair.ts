@@ -1,4 +1,4 @@
-import type { Repair } from "../project/repair.ts";
+import type { Repair } from "../history/repair.ts";
 import { listOf } from "../support/text.ts";
 import { asLines, printable } from "./text.ts";
 

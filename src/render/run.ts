@@ -1,4 +1,4 @@
-import type { RunEvent, RunReport } from "../project/run/types.ts";
+import type { RunEvent, RunReport } from "../run/types.ts";
 import type { RunRecord } from "../store/record.ts";
 import { formatDuration } from "../support/duration.ts";
 import { commandLine } from "../support/text.ts";

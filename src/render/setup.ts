@@ -1,6 +1,6 @@
-import type { AddReport } from "../project/setup/add.ts";
-import type { InitReport } from "../project/setup/init.ts";
-import type { SwitchReport } from "../project/setup/switch.ts";
+import type { AddReport } from "../init/add.ts";
+import type { InitReport } from "../init/init.ts";
+import type { SwitchReport } from "../init/switch.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { commandLine, count, listOf } from "../support/text.ts";
 import { heading, lastLine, section } from "./status.ts";

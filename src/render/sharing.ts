@@ -1,7 +1,7 @@
-import type { NoteProblem } from "../gate/sharing/notes.ts";
-import type { RunProblem, SharedRun } from "../gate/sharing/shared-run.ts";
-import type { Pull } from "../project/pull.ts";
-import type { Push } from "../project/push.ts";
+import type { NoteProblem } from "../sharing/notes.ts";
+import type { Pull } from "../sharing/pull.ts";
+import type { Push } from "../sharing/push.ts";
+import type { RunProblem, SharedRun } from "../sharing/shared-run.ts";
 import { count, listOf, withoutRepeats } from "../support/text.ts";
 import type { Style } from "./style.ts";
 import { aligned, asLines, printable } from "./text.ts";

@@ -1,4 +1,4 @@
-import type { StatusReport } from "../project/status-report.ts";
+import type { StatusReport } from "../status/status-report.ts";
 import { remembered } from "../support/memo.ts";
 import { count } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";

@@ -1,4 +1,4 @@
-import type { StatusReport } from "../project/status-report.ts";
+import type { StatusReport } from "../status/status-report.ts";
 import { listOf, shorten } from "../support/text.ts";
 import {
   fitted,

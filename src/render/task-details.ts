@@ -1,5 +1,5 @@
-import type { TaskRun } from "../project/run/types.ts";
-import type { TaskStatus } from "../project/status-report.ts";
+import type { TaskRun } from "../run/types.ts";
+import type { TaskStatus } from "../status/status-report.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import { formatAge, formatDuration } from "../support/duration.ts";
 import { count } from "../support/text.ts";

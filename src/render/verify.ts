@@ -1,5 +1,5 @@
-import type { BaseComparison } from "../project/gate/compare.ts";
-import type { Judged, VerifyReport } from "../project/verify.ts";
+import type { BaseComparison } from "../gate/compare.ts";
+import type { Judged, VerifyReport } from "../gate/verify.ts";
 import { count, listOf } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { heading, renderStatus } from "./status.ts";

@@ -1,9 +1,9 @@
 import type { ChildOutcome } from "../capture/child.ts";
-import type { Unmet } from "../capture/expect/types.ts";
 import type { LogOutcome } from "../capture/log-file.ts";
 import type { ChangesDuringRun } from "../inputs/changes.ts";
 import type { Today } from "../inputs/scan.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
+import type { Unmet } from "../test-results/types.ts";
 import { differingKeys } from "./differences.ts";
 import { because } from "./reasons.ts";
 import { type Verdict, verdictOf } from "./status.ts";

@@ -1,10 +1,10 @@
-import type { Unmet } from "../capture/expect/types.ts";
 import type { ChangesDuringRun, FileChanges } from "../inputs/changes.ts";
 import type { Unreadable } from "../inputs/select.ts";
 import type { Owner } from "../store/owner.ts";
 import type { Reason, Status } from "../store/record.ts";
 import { formatDuration } from "../support/duration.ts";
 import { count, listOf, shorten, withoutRepeats } from "../support/text.ts";
+import type { Unmet } from "../test-results/types.ts";
 import type { ReasonCode } from "./status.ts";
 
 // The wording of every reason. Messages are stored with runs and sent in JSON, so they are made

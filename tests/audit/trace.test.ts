@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Effects } from "../../src/capture/trace/effects.ts";
-import { Ledger } from "../../src/capture/trace/ledger.ts";
-import { Processes } from "../../src/capture/trace/processes.ts";
+import { Effects } from "../../src/audit/trace/effects.ts";
+import { Ledger } from "../../src/audit/trace/ledger.ts";
+import { Processes } from "../../src/audit/trace/processes.ts";
 
 const ROOT = "/no-such-project";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { snapshotOnDisk, weakenedSince } from "../../src/gate/weakening/since-snapshot.ts";
 import { snapshotSchema } from "../../src/gate/weakening/snapshot.ts";
-import { snapshotOnDisk, weakenedSince } from "../../src/project/gate/snapshots.ts";
 import { loadProject } from "../../src/project/project.ts";
 import { project } from "../support/project.ts";
 

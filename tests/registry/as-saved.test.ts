@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { inspect } from "../../src/project/inspect.ts";
+import { addTask } from "../../src/init/add.ts";
 import { loadProject } from "../../src/project/project.ts";
-import { addTask } from "../../src/project/setup/add.ts";
+import { inspect } from "../../src/run/inspect.ts";
 import { project, sh } from "../support/project.ts";
 
 const CLEAN = `{

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parseGuide, withGuideEnabled } from "../../src/guides/front-matter.ts";
 import { withExclusions, withTask, withTaskEnabled } from "../../src/registry/edit/changes.ts";
-import { parseGuide, withGuideEnabled } from "../../src/registry/front-matter.ts";
 import { parseRegistry } from "../../src/registry/load.ts";
 
 test.each([

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { SaxesParser } from "saxes";
 import { describe, expect, test } from "vitest";
-import { diffsByFile, limited } from "../../src/project/handoff/diff.ts";
 import { renderReport } from "../../src/render/report/index.ts";
-import { counts, judgeReport } from "../expect/examine.ts";
+import { diffsByFile, limited } from "../../src/report/diff.ts";
+import { counts, judgeReport } from "../test-results/examine.ts";
 import { commandsIn } from "./runner.ts";
 import { HOSTILE, sampleReport, sampleTask } from "./sample.ts";
 

@@ -1,4 +1,4 @@
-import type { HandoffReport } from "../../src/project/handoff/types.ts";
+import type { HandoffReport } from "../../src/report/types.ts";
 
 /** Whatever could end a quotation, or be obeyed, in some format. Each piece says EVIL. */
 export const HOSTILE = [

@@ -1,5 +1,5 @@
+import { snapshotOnDisk } from "../../gate/weakening/since-snapshot.ts";
 import { findCommit, readCommitted, repositoryAround } from "../../git/revisions.ts";
-import { snapshotOnDisk } from "../../project/gate/snapshots.ts";
 import { REGISTRY_PATH } from "../../registry/types.ts";
 import type { Standing } from "../../render/brief.ts";
 import { digestOf } from "../../support/digest.ts";

@@ -1,10 +1,10 @@
 import { outOfScope } from "../../gate/changed-files.ts";
+import { verify } from "../../gate/verify.ts";
+import { weakenedSince } from "../../gate/weakening/since-snapshot.ts";
 import type { Change } from "../../git/changes.ts";
 import { compareWithManifest, parseManifest } from "../../inputs/manifest.ts";
-import { weakenedSince } from "../../project/gate/snapshots.ts";
 import type { Project } from "../../project/project.ts";
-import type { StatusReport } from "../../project/status-report.ts";
-import { verify } from "../../project/verify.ts";
+import type { StatusReport } from "../../status/status-report.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import type { Files } from "./files.ts";
 import type { Baseline } from "./memory.ts";

@@ -1,7 +1,7 @@
 import { currentBranch } from "../../git/work-tree.ts";
-import { listGuides } from "../../project/guide.ts";
-import { status } from "../../project/status.ts";
+import { listGuides } from "../../guides/guide.ts";
 import { renderBrief } from "../../render/brief.ts";
+import { status } from "../../status/status.ts";
 import type { Answer } from "../hosts.ts";
 import { baselineAtStart, lateBaseline } from "./baseline.ts";
 import type { HookEvent } from "./event.ts";

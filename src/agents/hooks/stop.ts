@@ -1,6 +1,6 @@
 import { currentBranch } from "../../git/work-tree.ts";
-import { firstFailingLog } from "../../project/failing-log.ts";
 import { renderLetGo, renderReminder, renderStartUnknown } from "../../render/stop-message.ts";
+import { firstFailingLog } from "../../status/failing-log.ts";
 import { lazy } from "../../support/memo.ts";
 import type { Answer } from "../hosts.ts";
 import { completed, digestFor, lateBaseline } from "./baseline.ts";

@@ -1,5 +1,5 @@
 import type { ServerContext } from "@modelcontextprotocol/server";
-import type { RunEvent } from "../../project/run/types.ts";
+import type { RunEvent } from "../../run/types.ts";
 import { formatDuration } from "../../support/duration.ts";
 
 const HEARTBEAT_MS = 2000;

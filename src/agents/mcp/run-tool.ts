@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { checkedArguments } from "../../project/arguments.ts";
-import { firstFailingLog } from "../../project/failing-log.ts";
+import { checkedArguments } from "../../library/arguments.ts";
 import type { Project } from "../../project/project.ts";
-import { run } from "../../project/run/index.ts";
-import { noteRefusal, refuseExtraArguments } from "../../project/run/refusals.ts";
 import { quotedOutput } from "../../render/log-excerpt.ts";
 import { renderRunSummary } from "../../render/run.ts";
 import { heading } from "../../render/status.ts";
 import { asLines } from "../../render/text.ts";
+import { noteRefusal, refuseExtraArguments } from "../../run/refusals.ts";
+import { run } from "../../run/run.ts";
+import { firstFailingLog } from "../../status/failing-log.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { plainStyle, type Tool } from "./tool.ts";
 

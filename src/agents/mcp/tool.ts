@@ -1,8 +1,8 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import type * as z from "zod";
 import type { Project } from "../../project/project.ts";
-import type { RunEvent } from "../../project/run/types.ts";
 import { createStyle, type Style } from "../../render/style.ts";
+import type { RunEvent } from "../../run/types.ts";
 import type { ToolAnswer } from "./results.ts";
 
 export interface ToolContext {

@@ -1,12 +1,12 @@
 import type { Expect } from "../../registry/types.ts";
 import { plainText } from "../../support/plain-text.ts";
+import { combine } from "../../test-results/tally.ts";
+import type { Examiner, ReportFile, Unmet } from "../../test-results/types.ts";
 import { judgeCounts } from "./judge.ts";
 import { type OutputFindings, OutputWatcher } from "./output.ts";
 import type { ReportReading } from "./reports.ts";
-import { combine } from "./tally.ts";
-import type { Examiner, ReportFile, Unmet } from "./types.ts";
 
-export type * from "./types.ts";
+export type * from "../../test-results/types.ts";
 
 const LONGEST_MESSAGE = 300;
 

@@ -1,6 +1,6 @@
 import type { Expect } from "../../registry/types.ts";
-import type { Tally } from "./tally.ts";
-import type { Unmet } from "./types.ts";
+import type { Tally } from "../../test-results/tally.ts";
+import type { Unmet } from "../../test-results/types.ts";
 
 export function namesReport({ junit, tap }: Expect): boolean {
   return Boolean(junit?.length) || tap === true || Boolean(tap?.length);

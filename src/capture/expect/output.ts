@@ -1,12 +1,12 @@
+import { createSummaryReader } from "../../ecosystems/summaries.ts";
 import type { Expect } from "../../registry/types.ts";
 import { PlainTextDecoder } from "../../support/plain-text.ts";
+import { LineSplitter } from "../../test-results/lines.ts";
+import type { LineReader, Reading } from "../../test-results/tally.ts";
+import { TapReader } from "../../test-results/tap.ts";
 import { namesReport } from "./judge.ts";
-import { LineSplitter } from "./lines.ts";
 import { PackageRouter } from "./packages.ts";
 import { PhraseSearch } from "./phrases.ts";
-import { createSummaryReader } from "./summaries/index.ts";
-import type { LineReader, Reading } from "./tally.ts";
-import { TapReader } from "./tap.ts";
 
 export interface OutputFindings {
   missing: string[];

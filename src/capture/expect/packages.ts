@@ -1,5 +1,5 @@
+import { combine, type LineReader, type Reading } from "../../test-results/tally.ts";
 import { type Announcement, announcementIn } from "./announcements.ts";
-import { combine, type LineReader, type Reading } from "./tally.ts";
 
 /** A prefix of `pnpm -r` that is plain enough without an announcement. */
 const TEST_SCRIPT = /^(?!ok )[\w.@/-]+ test(?:[:_-][\w:.-]+)?$/;

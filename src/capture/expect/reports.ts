@@ -1,10 +1,10 @@
 import { plainText } from "../../support/plain-text.ts";
-import { JunitReader } from "./junit.ts";
-import { LineSplitter } from "./lines.ts";
-import { type ReportParser, readReport } from "./report-file.ts";
-import type { Reading } from "./tally.ts";
-import { TapReader } from "./tap.ts";
-import type { ReportFile } from "./types.ts";
+import { JunitReader } from "../../test-results/junit.ts";
+import { LineSplitter } from "../../test-results/lines.ts";
+import { type ReportParser, readReport } from "../../test-results/report-file.ts";
+import type { Reading } from "../../test-results/tally.ts";
+import { TapReader } from "../../test-results/tap.ts";
+import type { ReportFile } from "../../test-results/types.ts";
 
 export interface ReportReading extends Reading {
   path: string;

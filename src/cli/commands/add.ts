@@ -37,7 +37,7 @@ export const addCommand = defineCommand({
       throw new CheckpointError("usage", message);
     }
 
-    const { addTask } = await import("../../project/setup/add.ts");
+    const { addTask } = await import("../../init/add.ts");
     const { renderAdd } = await import("../../render/setup.ts");
     const some = (values: string[]): string[] | undefined =>
       values.length > 0 ? values : undefined;

@@ -13,7 +13,7 @@ export const guideCommand = defineCommand({
   options: { profile: guideProfileOption },
 
   async execute({ words: [task], options }, context) {
-    const { listGuides, readGuide } = await import("../../project/guide.ts");
+    const { listGuides, readGuide } = await import("../../guides/guide.ts");
     const { renderGuide, renderGuideList } = await import("../../render/guide.ts");
     const project = context.project();
     const profile = context.profile(options.profile);

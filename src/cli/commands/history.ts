@@ -16,7 +16,7 @@ export const historyCommand = defineCommand({
   },
 
   async execute({ words: [task], options }, context) {
-    const { history } = await import("../../project/history.ts");
+    const { history } = await import("../../history/history.ts");
     const { renderHistory } = await import("../../render/history.ts");
     const all = history(context.project(), task);
     const entries = all.entries.slice(

@@ -31,7 +31,7 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
     enableCommand,
     disableCommand,
     auditCommand,
-    completionCommand,
+    completionCommand(() => COMMANDS),
   ],
 
   "Handoff and CI": [noteCommand, reportCommand, pushCommand, pullCommand, repairCommand],

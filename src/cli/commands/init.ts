@@ -16,7 +16,7 @@ export const initCommand = defineCommand({
   },
 
   async execute({ options }, context) {
-    const { init } = await import("../../project/setup/init.ts");
+    const { init } = await import("../../init/init.ts");
     const { renderInit } = await import("../../render/setup.ts");
     const report = await init(context.folder, context.env, {
       workspaces: options.workspaces,

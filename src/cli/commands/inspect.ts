@@ -15,7 +15,7 @@ export const inspectCommand = defineCommand({
   },
 
   async execute({ words: [task = ""], options }, context) {
-    const { inspect } = await import("../../project/inspect.ts");
+    const { inspect } = await import("../../run/inspect.ts");
     const { renderInspection } = await import("../../render/inspect.ts");
     const inspection = await inspect(context.project(), task, {
       files: options.files,

@@ -19,7 +19,7 @@ export const logCommand = defineCommand({
 
   async execute({ words: [named], options }, context) {
     const { findLog, logDocument, streamLog, taskOfInterest } = await import(
-      "../../project/log.ts"
+      "../../history/log.ts"
     );
     const project = context.project();
     const log = await findLog(project, named ?? taskOfInterest(project, options.run), options.run);

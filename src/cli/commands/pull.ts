@@ -17,7 +17,7 @@ export const pullCommand = defineCommand({
   },
 
   async execute({ words: [remote], options }, context) {
-    const { pull } = await import("../../project/pull.ts");
+    const { pull } = await import("../../sharing/pull.ts");
     const { renderPull } = await import("../../render/sharing.ts");
     const result = await pull(context.project(), {
       remote,

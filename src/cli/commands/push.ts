@@ -14,7 +14,7 @@ export const pushCommand = defineCommand({
   },
 
   async execute({ words: [remote], options }, context) {
-    const { push } = await import("../../project/push.ts");
+    const { push } = await import("../../sharing/push.ts");
     const { renderPush } = await import("../../render/sharing.ts");
     const result = await push(context.project(), {
       remote,

@@ -14,7 +14,7 @@ export const repairCommand = defineCommand({
   },
 
   async execute({ options }, context) {
-    const { repair } = await import("../../project/repair.ts");
+    const { repair } = await import("../../history/repair.ts");
     const { renderRepair } = await import("../../render/repair.ts");
     const result = await repair(context.project(), options);
     context.answer(result, () => renderRepair(result));

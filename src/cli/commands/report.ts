@@ -41,7 +41,7 @@ export const reportCommand = defineCommand({
       throw new CheckpointError("usage", message);
     }
 
-    const { report } = await import("../../project/report.ts");
+    const { report } = await import("../../report/report.ts");
     const { renderReport } = await import("../../render/report/index.ts");
     const project = context.project();
     const handoff = await report(project, {
@@ -56,7 +56,7 @@ export const reportCommand = defineCommand({
       return 0;
     }
 
-    const { saveReport } = await import("../../project/handoff/save.ts");
+    const { saveReport } = await import("../../report/save.ts");
     const location = resolve(context.folder, output);
     const readers = await saveReport(project, location, renderReport(handoff, format));
     context.stdout.write(

@@ -1,6 +1,6 @@
-import { status } from "../../project/status.ts";
 import { renderJson } from "../../render/json.ts";
 import { renderStatus } from "../../render/status.ts";
+import { status } from "../../status/status.ts";
 import { defineCommand } from "../command.ts";
 import { flag, profileOption } from "../options.ts";
 
@@ -27,7 +27,7 @@ export const statusCommand = defineCommand({
       onProgress: context.progress.showHashing,
     });
     if (options.matrix) {
-      const { matrixOf } = await import("../../gate/sharing/matrix.ts");
+      const { matrixOf } = await import("../../ci/matrix.ts");
       context.progress.stop();
       // On one line, as a CI job's output has to be.
       context.stdout.write(renderJson(matrixOf(project.registry, report.tasks), 0));

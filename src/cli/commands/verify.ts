@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { VerifyOptions, VerifyReport } from "../../project/verify.ts";
+import type { VerifyOptions, VerifyReport } from "../../gate/verify.ts";
 import { verdictOf } from "../../render/status.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
@@ -64,7 +64,7 @@ export const verifyCommand = defineCommand({
 });
 
 async function onDisk(context: Context, options: VerifyOptions): Promise<VerifyReport> {
-  const { verify } = await import("../../project/verify.ts");
+  const { verify } = await import("../../gate/verify.ts");
   return verify(context.project(), options);
 }
 
@@ -72,6 +72,6 @@ async function inGit(
   { folder, env }: Context,
   options: VerifyOptions & { rev: string | undefined },
 ): Promise<VerifyReport> {
-  const { verifyInGit } = await import("../../project/verify-in-git.ts");
+  const { verifyInGit } = await import("../../gate/verify-in-git.ts");
   return verifyInGit(folder, env, options);
 }

@@ -1,11 +1,11 @@
 import { fstatSync } from "node:fs";
 import { workTreeAround } from "../../git/work-tree.ts";
-import type { StatusReport } from "../../project/status-report.ts";
 import { annotationLines } from "../../render/github.ts";
 import type { VerdictWords } from "../../render/status.ts";
+import type { StatusReport } from "../../status/status-report.ts";
 import { causeOf } from "../../support/errors.ts";
 import { pathInside } from "../../support/paths.ts";
-import type { Context } from "../context.ts";
+import type { CiService, Context, Stream } from "../context.ts";
 import { Output } from "../output.ts";
 import { FencedOutput } from "./fenced-output.ts";
 
@@ -13,27 +13,21 @@ import { FencedOutput } from "./fenced-output.ts";
 const ON_DISK_ALONE = { judged: { kind: "working-tree" }, base: null, signers: null } as const;
 
 /** All that a command does differently under GitHub Actions. Elsewhere it is never loaded. */
-export class GitHubActions {
+export class GitHubActions implements CiService {
   readonly #fenced: FencedOutput[] = [];
 
   /** The runner reads pipes. What is redirected to a file stays as it is, byte for byte. */
-  outputTo(
-    stream: NodeJS.WriteStream & { fd: number },
-    env: NodeJS.ProcessEnv,
-    colour: boolean | undefined,
-  ): Output {
+  outputTo(stream: Stream, env: NodeJS.ProcessEnv, colour: boolean | undefined): Output {
     if (fstatSync(stream.fd).isFile()) return new Output(stream, env, colour);
     const output = new FencedOutput(stream, env, colour);
     this.#fenced.push(output);
     return output;
   }
 
-  /** Lets the runner take commands again, from us and from the rest of the step. */
   closeFences(): void {
     for (const output of this.#fenced) output.closeFence();
   }
 
-  /** Call before the answer, so that the verdict stays the last line. */
   async announce(context: Context, report: StatusReport, verdict: VerdictWords): Promise<void> {
     this.closeFences();
     const candidates = context.isJson ? [context.stderr] : [context.stdout, context.stderr];
@@ -44,7 +38,7 @@ export class GitHubActions {
     const file = context.env.GITHUB_STEP_SUMMARY;
     if (!file) return;
     try {
-      const { describe } = await import("../../project/handoff/describe.ts");
+      const { describe } = await import("../../report/describe.ts");
       const { appendToSummary } = await import("./step-summary.ts");
       const handoff = await describe(context.project(), { ...ON_DISK_ALONE, ...report });
       appendToSummary(file, handoff, verdict);

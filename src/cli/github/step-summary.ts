@@ -1,8 +1,8 @@
 import { appendFileSync, statSync } from "node:fs";
-import type { HandoffReport } from "../../project/handoff/types.ts";
 import { withoutHome } from "../../render/report/home.ts";
 import { PULL_REQUEST_BYTES, renderMarkdown } from "../../render/report/markdown/document.ts";
 import type { VerdictWords } from "../../render/status.ts";
+import type { HandoffReport } from "../../report/types.ts";
 
 /** For all that a step writes. One byte more, and GitHub drops the whole summary. */
 const STEP_SUMMARY_BYTES = 2 ** 20;

@@ -1,6 +1,6 @@
+import { hasEverHadRegistry, verifyInGit } from "../../gate/verify-in-git.ts";
 import { type PushedBranch, pushedBranches } from "../../git/hooks.ts";
 import { matcherOf } from "../../inputs/glob.ts";
-import { hasEverHadRegistry, verifyInGit } from "../../project/verify-in-git.ts";
 import { isNegated } from "../../registry/normalize.ts";
 import { printable } from "../../render/text.ts";
 import { renderVerify } from "../../render/verify.ts";

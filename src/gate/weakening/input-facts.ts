@@ -1,5 +1,5 @@
 import { definitionOf } from "../../inputs/fingerprint.ts";
-import type { InputFile } from "../../inputs/hasher.ts";
+import type { InputFile } from "../../inputs/input-file.ts";
 import { Scan, type ScanSubject } from "../../inputs/scan.ts";
 import { StatCache } from "../../inputs/stat-cache.ts";
 import type { Selection } from "../../registry/select.ts";

@@ -1,4 +1,10 @@
 import { posix } from "node:path";
+import {
+  type Command,
+  callsIn,
+  commandsIn,
+  type ScriptCall,
+} from "../../ecosystems/javascript/script-calls.ts";
 import { foldersUpToRoot } from "../../inputs/automatic.ts";
 import { anchorsOf, Glob } from "../../inputs/glob.ts";
 import { selectEntry } from "../../inputs/select.ts";
@@ -8,7 +14,6 @@ import { normalizePath } from "../../registry/normalize.ts";
 import type { Task } from "../../registry/types.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { lazy, remembered } from "../../support/memo.ts";
-import { type Command, callsIn, commandsIn, type ScriptCall } from "./script-calls.ts";
 
 /** Settings in `.npmrc` that change what a script's text does. */
 const NPM_SETTINGS = /^[ \t]*(script-shell|node-options|ignore-scripts)[ \t]*=(.*)$/gm;

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import type { HandoffReport } from "../../project/handoff/types.ts";
+import type { HandoffReport } from "../../report/types.ts";
 import { withHomeAsTilde } from "../text.ts";
 
 /** A report is made to be passed on, so the home folder reads `~`. Sealed records stay as they are. */

@@ -1,4 +1,4 @@
-import type { HandoffReport } from "../../project/handoff/types.ts";
+import type { HandoffReport } from "../../report/types.ts";
 import { renderJson } from "../json.ts";
 import type { ReportFormat } from "./formats.ts";
 import { withoutHome } from "./home.ts";

@@ -1,4 +1,4 @@
-import type { HandoffReport, HandoffTask } from "../../project/handoff/types.ts";
+import type { HandoffReport, HandoffTask } from "../../report/types.ts";
 import { commandLine } from "../../support/text.ts";
 import type { Finding } from "../../verdict/findings.ts";
 import { CLAIM_LABEL } from "../note.ts";

@@ -1,6 +1,6 @@
 import type { ChangedFile } from "../../gate/changed-files.ts";
-import type { HandoffReport, HandoffTask, LogEnd } from "../../project/handoff/types.ts";
-import type { TaskStatus } from "../../project/status-report.ts";
+import type { HandoffReport, HandoffTask, LogEnd } from "../../report/types.ts";
+import type { TaskStatus } from "../../status/status-report.ts";
 import type { Reason, RunRecord, Status } from "../../store/record.ts";
 import { formatDuration } from "../../support/duration.ts";
 import { count, listOf, withoutRepeats } from "../../support/text.ts";

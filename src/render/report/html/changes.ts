@@ -1,7 +1,7 @@
 import type { ChangedFile } from "../../../gate/changed-files.ts";
-import type { BaseComparison } from "../../../project/gate/compare.ts";
-import { diffsByFile } from "../../../project/handoff/diff.ts";
-import type { HandoffReport } from "../../../project/handoff/types.ts";
+import type { BaseComparison } from "../../../gate/compare.ts";
+import { diffsByFile } from "../../../report/diff.ts";
+import type { HandoffReport } from "../../../report/types.ts";
 import { count } from "../../../support/text.ts";
 import { excerpt } from "../excerpt.ts";
 import { markup as html, lines, type Markup } from "../markup.ts";

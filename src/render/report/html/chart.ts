@@ -1,4 +1,4 @@
-import type { PastRun } from "../../../project/handoff/types.ts";
+import type { PastRun } from "../../../report/types.ts";
 import { formatDuration } from "../../../support/duration.ts";
 import { count } from "../../../support/text.ts";
 import { markup as html, type Markup } from "../markup.ts";

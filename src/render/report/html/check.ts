@@ -1,4 +1,4 @@
-import type { HandoffTask } from "../../../project/handoff/types.ts";
+import type { HandoffTask } from "../../../report/types.ts";
 import type { Reason, RunRecord } from "../../../store/record.ts";
 import { formatDuration } from "../../../support/duration.ts";
 import { commandLine } from "../../../support/text.ts";

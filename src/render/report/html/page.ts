@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { HandoffReport } from "../../../project/handoff/types.ts";
+import type { HandoffReport } from "../../../report/types.ts";
 import { STATUSES } from "../../../store/record.ts";
 import { count } from "../../../support/text.ts";
 import { CLAIM_LABEL } from "../../note.ts";

@@ -1,6 +1,6 @@
 import type { ChangedFile } from "../../../gate/changed-files.ts";
-import { diffsByFile } from "../../../project/handoff/diff.ts";
-import type { HandoffReport } from "../../../project/handoff/types.ts";
+import { diffsByFile } from "../../../report/diff.ts";
+import type { HandoffReport } from "../../../report/types.ts";
 import { count, listOf } from "../../../support/text.ts";
 import { excerpt } from "../excerpt.ts";
 import {

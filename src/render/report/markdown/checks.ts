@@ -1,4 +1,4 @@
-import type { HandoffReport, HandoffTask } from "../../../project/handoff/types.ts";
+import type { HandoffReport, HandoffTask } from "../../../report/types.ts";
 import type { Status } from "../../../store/record.ts";
 import { commandLine, count, shorten } from "../../../support/text.ts";
 import { CLAIM_LABEL } from "../../note.ts";

@@ -1,4 +1,4 @@
-import type { HandoffReport } from "../../../project/handoff/types.ts";
+import type { HandoffReport } from "../../../report/types.ts";
 import { type VerdictWords, verdictOf } from "../../status.ts";
 import { formatTime, shortCommit } from "../wording.ts";
 import { fitted, sizeOf } from "./budget.ts";

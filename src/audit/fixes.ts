@@ -1,0 +1,149 @@
+import { lstatSync } from "node:fs";
+import { matcherOf } from "../inputs/glob.ts";
+import { resolvePath } from "../inputs/resolve.ts";
+import type { Scan } from "../inputs/scan.ts";
+import type { TreeNode } from "../inputs/tree.ts";
+import type { Project } from "../project/project.ts";
+import { withPrerequisites } from "../registry/graph.ts";
+import { normalizeEntry } from "../registry/normalize.ts";
+import type { Task } from "../registry/types.ts";
+import { remembered } from "../support/memo.ts";
+import { pathInside } from "../support/paths.ts";
+import { systemPath } from "../support/raw-names.ts";
+import { withoutRepeats } from "../support/text.ts";
+import type { Uncovered } from "./classify.ts";
+import type { Snapshot } from "./files-before.ts";
+import type { Coverage, Fix, UndeclaredRead } from "./types.ts";
+
+/** From this many files on, their folder is suggested in their place. */
+const FILES_FOR_A_FOLDER = 4;
+
+export interface Aftermath {
+  project: Project;
+  task: Task;
+  snapshot: Snapshot;
+  /** A look at the files after the run. */
+  scan: Scan;
+  startedAt: number;
+  changedFolders: ReadonlySet<string>;
+}
+
+/** Finds the entries that account for these files. An input entry is tried before it is offered. */
+export async function withFixes(
+  uncovered: Uncovered[],
+  aftermath: Aftermath,
+): Promise<Pick<Coverage, "undeclared" | "add">> {
+  const fixes = new Map<TreeNode, Fix>();
+  const nodes = uncovered.flatMap(({ node }) => node ?? []);
+  const open = (): TreeNode[] => nodes.filter((node) => !fixes.has(node));
+
+  const producerOf = producersFor(aftermath);
+  for (const node of nodes) {
+    const producer = producerOf(node.path);
+    if (producer) fixes.set(node, { key: "needs", entry: producer.name });
+    // As an input, a cache that the check keeps for itself would change in every run.
+    else if (node.isIgnored && wasChanged(node, aftermath.startedAt))
+      fixes.set(node, { key: "outputs", entry: entryFor(node.path) });
+  }
+  for (const propose of [byFolder, byName]) {
+    const proposals = await propose(open(), aftermath);
+    for (const [node, fix] of await thatWork(proposals, aftermath)) fixes.set(node, fix);
+  }
+
+  const undeclared = uncovered.map(
+    ({ path, node }): UndeclaredRead => ({
+      path,
+      ignored: node?.isIgnored ?? false,
+      fix: (node && fixes.get(node)) ?? null,
+    }),
+  );
+  const add: Coverage["add"] = {};
+  for (const key of ["files", "optionalFiles", "outputs", "needs"] as const) {
+    const entries = undeclared.flatMap(({ fix }) => (fix?.key === key ? fix.entry : []));
+    if (entries.length > 0) add[key] = withoutRepeats(entries);
+  }
+  // It may be implied, and then writing any other entry would drop it.
+  if (aftermath.task.files[0] === "**") add.files?.unshift("**");
+  return { undeclared, add };
+}
+
+/** Finds the task that writes a path, among those that this one could need without a cycle. */
+function producersFor({ project, task }: Aftermath): (path: string) => Task | undefined {
+  const { registry } = project;
+  const candidates = [...registry.tasks.values()]
+    .filter(({ outputs, enabled, manual }) => outputs.length > 0 && enabled && !manual)
+    .filter((other) => !withPrerequisites(registry, [other]).includes(task))
+    .map((other) => ({ other, writes: matcherOf(other.outputs) }));
+  return (path) => candidates.find(({ writes }) => writes(path))?.other;
+}
+
+function wasChanged({ location }: TreeNode, since: number): boolean {
+  const stats = lstatSync(systemPath(location), { throwIfNoEntry: false });
+  return !stats || (stats.mtimeMs >= since && stats.ctimeMs >= since);
+}
+
+async function byFolder(nodes: TreeNode[], aftermath: Aftermath): Promise<Map<TreeNode, Fix>> {
+  const { project, snapshot, changedFolders } = aftermath;
+  const members = new Map<TreeNode, TreeNode[]>();
+  for (const node of nodes) {
+    const folder = snapshot.folderFor(node);
+    if (folder) remembered(members, folder, () => []).push(node);
+  }
+  const folders = [...members]
+    .filter(([, files]) => files.length >= FILES_FOR_A_FOLDER)
+    .map(([folder]) => folder)
+    .filter(({ location }) => !changedFolders.has(pathInside(project.root, location) ?? ""))
+    .sort((a, b) => a.path.length - b.path.length);
+
+  const proposals = new Map<TreeNode, Fix>();
+  for (const node of nodes) {
+    const folder = folders.find(
+      ({ path, isIgnored }) => isIgnored === node.isIgnored && node.path.startsWith(`${path}/`),
+    );
+    if (folder) proposals.set(node, asInput(folder, entryFor(folder.path)));
+  }
+  return proposals;
+}
+
+async function byName(
+  nodes: TreeNode[],
+  { project, scan }: Aftermath,
+): Promise<Map<TreeNode, Fix>> {
+  const proposals = new Map<TreeNode, Fix>();
+  for (const node of nodes) {
+    const { kind } = await resolvePath(scan.tree, project.root, node.path);
+    // A link that leads outside is refused when it is named, but a glob may match it.
+    const entry =
+      kind === "outside" ? entryFor(node.path).replace(/.$/su, "?") : entryFor(node.path);
+    proposals.set(node, asInput(node, entry));
+  }
+  return proposals;
+}
+
+/** An ignored file is absent from a fresh clone, where `files` would report it missing. */
+function asInput({ isIgnored }: TreeNode, entry: string): Fix {
+  return { key: isIgnored ? "optionalFiles" : "files", entry };
+}
+
+/** Entries have no escapes, so a character that would be read as syntax becomes `?`. */
+function entryFor(path: string): string {
+  const plain = path.replace(/[*\\\p{Cs}\p{Cc}]|\{(?=.*,.*\})|(?<=^[a-z]):(?=\/)/gisu, "?");
+  return normalizeEntry(`./${plain}`);
+}
+
+/** A glob or a folder passes over what is ignored or excluded, so only a trial can tell. */
+async function thatWork(
+  proposals: Map<TreeNode, Fix>,
+  { task, scan }: Aftermath,
+): Promise<[TreeNode, Fix][]> {
+  const working: [TreeNode, Fix][] = [];
+  for (const key of ["files", "optionalFiles"] as const) {
+    const tried = [...proposals].filter(([, fix]) => fix.key === key);
+    if (tried.length === 0) continue;
+    const entries = withoutRepeats([...task[key], ...tried.map(([, { entry }]) => entry)]);
+    const { inputs } = await scan.today({ ...task, [key]: entries });
+    const covered = new Set(inputs.files().map(({ path }) => path));
+    for (const proposal of tried) if (covered.has(proposal[0].path)) working.push(proposal);
+  }
+  return working;
+}

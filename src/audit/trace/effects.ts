@@ -1,0 +1,135 @@
+import { posix } from "node:path";
+import { interpreterOf } from "../../capture/command.ts";
+import { type Call, descriptorArgument, pathArguments } from "./calls.ts";
+import type { Ledger } from "./ledger.ts";
+import { Links, type Route } from "./links.ts";
+import type { WorkingFolder } from "./processes.ts";
+
+/** The kernel's limit on a script whose interpreter is a script. */
+const MOST_INTERPRETERS = 4;
+
+const EFFECTS = {
+  open: ["open", "openat", "openat2"],
+  execute: ["execve", "execveat"],
+  enter: ["chdir", "fchdir"],
+  readLink: ["readlink", "readlinkat"],
+  truncate: ["creat", "truncate", "truncate64", "ftruncate", "ftruncate64"],
+  remove: ["unlink", "unlinkat"],
+  move: ["rename", "renameat", "renameat2"],
+  link: ["link", "linkat"],
+  symlink: ["symlink", "symlinkat"],
+};
+
+type Effect = keyof typeof EFFECTS;
+
+const EFFECT_OF = new Map(
+  Object.entries(EFFECTS).flatMap(([effect, names]) =>
+    names.map((name) => [name, effect as Effect]),
+  ),
+);
+
+export const FILE_CALLS = [...EFFECT_OF.keys()];
+
+/** Tells a ledger what each system call did to the files. */
+export class Effects {
+  readonly #ledger: Ledger;
+  readonly #links = new Links();
+
+  constructor(ledger: Ledger) {
+    this.#ledger = ledger;
+  }
+
+  apply(call: Call, cwd: WorkingFolder): void {
+    const paths = pathArguments(call);
+    // Newer releases of strace show the working folder, which stays right if it is renamed.
+    if (call.args.startsWith("AT_FDCWD<")) cwd.location = paths[0]?.folder ?? cwd.location;
+    const [first = descriptorArgument(call), second = ""] = paths.map(({ path, folder }) =>
+      from(folder ?? cwd.location, path),
+    );
+    if (first === undefined) return;
+
+    switch (EFFECT_OF.get(call.name)) {
+      case "open":
+        this.#open(call, first);
+        break;
+      case "execute":
+        this.#execute(first, cwd.location);
+        break;
+      case "enter":
+        cwd.location = this.#follow(first);
+        break;
+      case "readLink":
+        this.#ledger.read(this.#name(first));
+        break;
+      case "truncate":
+        if (call.name === "creat" || call.args.endsWith(", 0"))
+          this.#ledger.replace(this.#follow(first));
+        break;
+      case "remove":
+        this.#remove(this.#name(first));
+        break;
+      case "move":
+        this.#move(call, this.#name(first), this.#name(second));
+        break;
+      case "link":
+        this.#ledger.link(this.#name(first), this.#name(second));
+        break;
+      case "symlink":
+        this.#ledger.replace(this.#name(second));
+        this.#links.made(this.#name(second), paths[0]?.path ?? "");
+        break;
+    }
+  }
+
+  #open({ args, opened }: Call, asked: string): void {
+    // Only a path that differs from the kernel's can have led through a link.
+    const followed = asked === opened ? opened : this.#follow(asked);
+    const location = opened ?? followed;
+    const flags = new Set(args.match(/\bO_[A-Z]+/g));
+    if (flags.has("O_DIRECTORY") || flags.has("O_PATH") || flags.has("O_TMPFILE")) return;
+
+    const isNew = flags.has("O_TRUNC") || (flags.has("O_CREAT") && flags.has("O_EXCL"));
+    if (isNew) this.#ledger.replace(location);
+    else if (!flags.has("O_RDONLY")) this.#ledger.write(location);
+    if (!flags.has("O_WRONLY")) this.#ledger.read(location);
+  }
+
+  /** The kernel loads the interpreter on a `#!` line by itself, with no call to show for it. */
+  #execute(asked: string, cwd: string, depth = 0): void {
+    const program = this.#follow(asked);
+    this.#ledger.read(program);
+    const interpreter = depth < MOST_INTERPRETERS ? interpreterOf(program) : undefined;
+    if (interpreter !== undefined) this.#execute(from(cwd, interpreter), cwd, depth + 1);
+  }
+
+  #remove(location: string): void {
+    this.#ledger.replace(location);
+    this.#links.gone(location);
+  }
+
+  #move({ args }: Call, source: string, target: string): void {
+    if (args.includes("RENAME_EXCHANGE")) this.#ledger.exchange(source, target);
+    else this.#ledger.move(source, target);
+    this.#links.gone(source);
+    this.#links.gone(target);
+  }
+
+  #follow(location: string): string {
+    return this.#travel(this.#links.follow(location));
+  }
+
+  #name(location: string): string {
+    return this.#travel(this.#links.followToLastName(location));
+  }
+
+  /** A link on the way is an input too: pointed elsewhere, it changes what is read. */
+  #travel({ destination, links }: Route): string {
+    for (const link of links) this.#ledger.read(link);
+    return destination;
+  }
+}
+
+/** Not normalised: after a link, `..` is the parent of its target. */
+function from(folder: string, path: string): string {
+  return posix.isAbsolute(path) ? path : `${folder}/${path}`;
+}

@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import {
+  NOTHING_JUDGED,
+  type Observed,
+  type ObserveRequest,
+  observe,
+} from "../../capture/capture.ts";
+import { locateProgram } from "../../capture/command.ts";
+import type { ScanSubject } from "../../inputs/scan.ts";
+import { childEnvironment } from "../../inputs/variables.ts";
+import type { Task } from "../../registry/types.ts";
+import { CheckpointError } from "../../support/errors.ts";
+import { realLocation } from "../../support/paths.ts";
+import { Effects } from "./effects.ts";
+import { type Accesses, Ledger } from "./ledger.ts";
+import { Processes } from "./processes.ts";
+import { withStrace } from "./strace.ts";
+
+export interface Traced extends Observed {
+  accesses: Accesses;
+}
+
+/** Runs a task's command under strace, and says which of the project's files it used. */
+export async function trace(
+  subject: ScanSubject,
+  task: Task,
+  request: ObserveRequest & { strace: string },
+): Promise<Traced> {
+  const { root } = subject;
+  const cwd = join(root, task.cwd);
+  const ledger = new Ledger(root);
+  const { accesses } = ledger;
+  // From here on the program is strace, which would report a missing command as its own exit 1.
+  const env = childEnvironment(root, task, subject.env);
+  const program = locateProgram({ argv: task.argv, cwd, env });
+  if (program.kind === "not-started")
+    return { child: program, judgement: NOTHING_JUDGED, accesses };
+
+  const effects = new Effects(ledger);
+  const processes = new Processes(realLocation(cwd), (call, folder) => effects.apply(call, folder));
+  const observed = await withStrace(
+    request.strace,
+    (line) => processes.line(line),
+    (prefix) => observe(subject, { ...task, argv: [...prefix, ...task.argv] }, request),
+  );
+
+  const isWhole = processes.end();
+  if (isWhole || observed.child.kind !== "exited") return { ...observed, accesses };
+  throw new CheckpointError(
+    "audit-failed",
+    `The trace of ${task.name} is empty or cut off, so what it reads is unknown. ` +
+      "Look for a message from strace in its output, and try: strace -f true",
+  );
+}

@@ -1,0 +1,91 @@
+import { Summary } from "../../../test-results/summary.ts";
+import type { Reading } from "../../../test-results/tally.ts";
+
+/** Not anchored: it follows at once on whatever the test printed last. */
+const RESULT = /--- (PASS|FAIL|SKIP): (\S+) \([\d.]+s\)$/;
+const KEPT_MESSAGES = 256;
+
+interface Result {
+  name: string;
+  status: string;
+  hasSubtests: boolean;
+  brokenBefore: number;
+}
+
+/** `go test -v` prints no totals, so its results are counted: subtests, but not their parents. */
+export class GoSummary extends Summary {
+  /** The latest result and its parents. A parent's is printed before those of its subtests. */
+  readonly #open: Result[] = [];
+  /** The last thing logged by each test that has no result yet. */
+  readonly #messages = new Map<string, string>();
+  #running = "";
+  #beforePackage = { passed: 0, broken: 0 };
+
+  line(text: string): void {
+    const [, status, name] = (text.endsWith("s)") && RESULT.exec(text)) || [];
+    const running = /^=== (?:RUN|CONT|NAME) +(\S+)$/.exec(text)?.[1];
+    const [, verdict, pack, note = ""] = /^(ok {2}|FAIL)\t(\S+)\s*(.*)/.exec(text) ?? [];
+    if (status && name) {
+      this.#takeResult(name, status);
+    } else if (running) {
+      this.#closeUnlessParentOf("");
+      this.#running = running;
+    } else if (pack) {
+      this.#endPackage(pack, verdict === "FAIL", note);
+    } else if (text === "testing: warning: no tests to run") {
+      // A filter that matches a parent but none of its subtests still gives the parent a pass.
+      this.#closeUnlessParentOf("");
+      this.tally.retractPasses(this.tally.counts.passed - this.#beforePackage.passed);
+      this.found = true;
+    } else if (/^ +\S+\.go:\d+: /.test(text)) {
+      this.#keepMessage(text);
+    }
+  }
+
+  override end(): Reading {
+    this.#closeUnlessParentOf("");
+    return super.end();
+  }
+
+  #takeResult(name: string, status: string): void {
+    this.found = true;
+    this.#closeUnlessParentOf(name);
+    const parent = this.#open.at(-1);
+    if (parent) parent.hasSubtests = true;
+    this.#open.push({ name, status, hasSubtests: false, brokenBefore: this.tally.broken });
+    // Without -v, a test's messages come after its result.
+    this.#running = name;
+  }
+
+  #closeUnlessParentOf(name: string): void {
+    for (let last = this.#open.at(-1); last; last = this.#open.at(-1)) {
+      if (name.startsWith(`${last.name}/`)) return;
+      this.#open.pop();
+      if (last.status !== "FAIL") {
+        if (!last.hasSubtests) this.tally.count(last.status === "PASS" ? "passed" : "skipped");
+      } else if (this.tally.broken === last.brokenBefore) {
+        this.tally.count("failed");
+        this.tally.describe(last.name, this.#messages.get(last.name));
+      }
+      this.#messages.delete(last.name);
+    }
+  }
+
+  #endPackage(name: string, failed: boolean, note: string): void {
+    this.#closeUnlessParentOf("");
+    if (failed && this.tally.broken === this.#beforePackage.broken) {
+      this.found = true;
+      this.tally.count("errored");
+      this.tally.describe(name, note.startsWith("[") ? note : "");
+    }
+    this.#beforePackage = { passed: this.tally.counts.passed, broken: this.tally.broken };
+  }
+
+  #keepMessage(text: string): void {
+    this.#messages.set(this.#running, text);
+    for (const oldest of this.#messages.keys()) {
+      if (this.#messages.size <= KEPT_MESSAGES) break;
+      this.#messages.delete(oldest);
+    }
+  }
+}

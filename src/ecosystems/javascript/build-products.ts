@@ -1,0 +1,89 @@
+import { posix } from "node:path";
+import type { Dropping } from "../discovery/types.ts";
+import type { Package } from "./package-json.ts";
+import { outDirsOf } from "./typescript.ts";
+
+const USUAL_FOLDERS = ["build", "out", "lib", "esm", "cjs"];
+const SHARED_FOLDER = /^(src|app|public|static|assets|www|docs|scripts|bin|tests?)\/?$/;
+const COMPILED = /\.([cm]?js|d\.[cm]?ts|map|json|tsbuildinfo)$/;
+const OUTPUT_FLAG = /--(?:out-?dir|outfile|output-path|dist-dir)[= ]["']?([\w.][\w./-]*)/gi;
+const TEST_FILE = /(^|\/)((tests?|spec|__tests__|e2e)\/.*|.*[.-](test|spec)|test)\.[cm]?[jt]sx?$/;
+const IMPORT = /\b(?:from|import|require)\s*\(?["']([^"'\n]+)["']/g;
+
+/** Where a build script writes, as far as its commands and the package's settings tell. */
+export function productsOf(pkg: Package, commands: string): Dropping[] {
+  const flagged = [...commands.matchAll(OUTPUT_FLAG)].map(([, path = ""]) => path);
+  const declared = [...flagged, ...outDirsOf(pkg.folder, commands)];
+  return [
+    product("dist"),
+    ...declared.map((path) => ({
+      ...product(path, (files) => areCompiled(files, pkg)),
+      isShared: SHARED_FOLDER.test(posix.normalize(path)),
+    })),
+    // A guess is never enough to hide a file that is there.
+    ...guessedFolders(pkg, commands).map((name) => product(name, () => false)),
+  ];
+}
+
+/** Whether a test command names one of the products, or a test file imports one. */
+export function testsUse(products: Dropping[], pkg: Package, commands: string): boolean {
+  const isProduct = (path: string): boolean =>
+    products.some(({ pattern }) => `${posix.normalize(path)}/`.startsWith(pattern));
+  const importsProduct = (file: string): boolean =>
+    [...pkg.folder.text(file).matchAll(IMPORT)].some(([, name = ""]) =>
+      pathsImportedAs(name, file, pkg).some(isProduct),
+    );
+  return (
+    commands.split(/[\s"'=]+/).some(isProduct) ||
+    pkg.folder.matching(TEST_FILE).some(importsProduct)
+  );
+}
+
+function product(path: string, isGenerated?: Dropping["isGenerated"]): Dropping {
+  return { pattern: /\w\.\w+$/.test(path) ? path : `${path}/`, isGenerated, isProduct: true };
+}
+
+/** Whether each file is named after another, which it could have been compiled from. */
+function areCompiled(files: string[], { folder }: Package): boolean {
+  const stemOf = (file: string): string | undefined => posix.basename(file).split(".")[0];
+  const inside = new Set(files);
+  const stems = new Set(folder.survey.files.filter((file) => !inside.has(file)).map(stemOf));
+  return files.every((file) => COMPILED.test(file) && stems.has(stemOf(file)));
+}
+
+/** Sources have these names too, and so do commands and formats: only a use as a path counts. */
+function guessedFolders(pkg: Package, commands: string): string[] {
+  const { folder } = pkg;
+  const ownScripts = commands.split(/\s+/).filter((word) => /\.([cm]?[jt]s|sh)$/.test(word));
+  const code = [commands, ...ownScripts.map((script) => folder.text(script))].join("\n");
+  const guessed = USUAL_FOLDERS.filter((name) => {
+    const usedAfter = (context: RegExp): boolean =>
+      new RegExp(`(${context.source})["'\`]?(\\./)?${name}(?![\\w.(-])`, "i").test(code);
+    if (usedAfter(/mkdir(Sync\(| -p | )|rimraf |rm -rf |(?<!\[|test) -[do] |(?<!=)> ?/))
+      return true;
+
+    const isAbsent = !folder.files.some((file) => file.startsWith(`${name}/`));
+    const isMentioned =
+      usedAfter(/(dir|out|dest|path)["']?\s*[:=]\s*|(join|resolve)\(([^(),]*(\(\))?,\s*)?/) ||
+      new RegExp(`["'\` =](\\./)?${name}/`).test(code);
+    return (
+      isAbsent && (isMentioned || entryPointsOf(pkg).some((path) => path.startsWith(`${name}/`)))
+    );
+  });
+  return /react-scripts build|docusaurus build/.test(commands) ? [...guessed, "build"] : guessed;
+}
+
+/** Importing the package itself, as `..` or by its name, loads an entry point. */
+function pathsImportedAs(name: string, importer: string, pkg: Package): string[] {
+  const path = name.startsWith(".") ? posix.join(posix.dirname(importer), name) : undefined;
+  if (name === pkg.manifest.name || path === "." || path === "./") return entryPointsOf(pkg);
+  return path === undefined ? [] : [path];
+}
+
+function entryPointsOf({ manifest: { main, module, types, exports } }: Package): string[] {
+  const pathsIn = (value: unknown): string[] => {
+    if (typeof value === "string") return [posix.normalize(value)];
+    return typeof value === "object" && value !== null ? Object.values(value).flatMap(pathsIn) : [];
+  };
+  return pathsIn([main, module, types, exports]);
+}

@@ -1,0 +1,46 @@
+import { Summary } from "../../../test-results/summary.ts";
+import { KEPT_CHARACTERS } from "../../../test-results/tally.ts";
+
+export class MochaSummary extends Summary {
+  #section: "results" | "totals" | "failures" = "results";
+  /** A failure's title so far. It takes a line for each `describe`, and ends with a colon. */
+  #title: string | undefined;
+  #unlisted = 0;
+
+  line(text: string): void {
+    const passing = /^ *(\d+) passing(?: \(\d+\w+\))?$/.exec(text);
+    if (passing) {
+      this.found = true;
+      this.tally.count("passed", Number(passing[1]));
+      this.#section = "totals";
+    } else if (this.#section === "totals") {
+      this.#readTotal(text);
+    } else if (this.#section === "failures") {
+      this.#readFailure(text);
+    }
+  }
+
+  #readTotal(text: string): void {
+    const [, amount, word] = /^ *(\d+) (pending|failing)$/.exec(text) ?? [];
+    if (word === "pending") {
+      this.tally.count("skipped", Number(amount));
+    } else if (word === "failing") {
+      this.tally.count("failed", Number(amount));
+      this.#unlisted = Number(amount);
+      this.#section = "failures";
+    }
+  }
+
+  #readFailure(text: string): void {
+    const start = this.#unlisted > 0 ? /^ {2}\d+\) (.+)/.exec(text)?.[1] : undefined;
+    if (start === undefined && this.#title === undefined) {
+      this.offerMessage(text);
+      return;
+    }
+    const title = start ?? `${this.#title} > ${text.trim()}`.slice(0, KEPT_CHARACTERS);
+    this.#title = title.endsWith(":") ? undefined : title;
+    if (this.#title !== undefined) return;
+    this.announce(title.slice(0, -1));
+    this.#unlisted -= 1;
+  }
+}

@@ -1,0 +1,113 @@
+import { standsInForFile } from "../../../test-results/file-without-tests.ts";
+import { Summary } from "../../../test-results/summary.ts";
+import type { Reading } from "../../../test-results/tally.ts";
+import { TapReader } from "../../../test-results/tap.ts";
+import { parsePoint } from "../../../test-results/tap-point.ts";
+
+const TOTAL = /^[ℹ#] (tests|pass|fail|cancelled|skipped|todo|duration_ms) (\d+)[.\d]*$/;
+/** A result with anything after its duration is a skip or a todo. */
+const SPEC_RESULT = /^([✔✖]) (.+) \([\d.]+ms\)$/;
+
+/** Reads the spec and TAP reporters, which end with the same totals. */
+export class NodeTestSummary extends Summary {
+  readonly #cwd: string;
+  /** Used only to name failures. */
+  readonly #tap: TapReader;
+  readonly #totals = new Map<string, number>();
+  #standIns = 0;
+  #sawFailure = false;
+  // A result with children, like that of `describe("cart.js")`, is never a stand-in. The spec
+  // reporter shows children by opening a group, and TAP by giving them a plan.
+  #openGroup: string | undefined;
+  #sawSubplan = false;
+  #listingFailures = false;
+
+  constructor(cwd: string) {
+    super();
+    this.#cwd = cwd;
+    this.#tap = new TapReader(cwd);
+  }
+
+  line(text: string): void {
+    const [, key, value] = TOTAL.exec(text) ?? [];
+    if (key === "duration_ms") {
+      this.#countTotals();
+    } else if (key) {
+      this.#totals.set(key, Number(value));
+    } else {
+      this.#readSpec(text);
+      this.#readTap(text);
+    }
+  }
+
+  override end(): Reading {
+    for (const { name, message } of this.#tap.end().tally?.failures ?? []) {
+      this.tally.describe(name, message);
+    }
+    return super.end();
+  }
+
+  #readSpec(text: string): void {
+    const content = this.#fromMark(text);
+    const [, mark, name = ""] = SPEC_RESULT.exec(content) ?? [];
+    if (content === "✖ failing tests:") {
+      this.#listingFailures = true;
+    } else if (mark === "✖" && this.#listingFailures) {
+      this.announce(name);
+    } else if (mark) {
+      this.#takeResult(mark === "✔", name, name === this.#openGroup);
+      this.#openGroup = undefined;
+    } else if (content.startsWith("▶ ")) {
+      this.#openGroup = content.slice(2);
+    } else {
+      this.offerMessage(text);
+    }
+  }
+
+  /** Drops what a test file printed without a final newline, which the next result runs on from. */
+  #fromMark(text: string): string {
+    const isChild = this.#openGroup !== undefined && text.startsWith("  ");
+    if (isChild || text.startsWith("✖ ")) return text;
+    return text.slice(Math.max(0, text.search(/[▶✔] /)));
+  }
+
+  #readTap(text: string): void {
+    this.#tap.line(text, 1);
+    const point = parsePoint(text);
+    if (text === "TAP version 13") {
+      this.#startRun();
+    } else if (text.startsWith("    1..")) {
+      this.#sawSubplan = true;
+    } else if (point?.id !== undefined) {
+      if (!point.excused) this.#takeResult(point.ok, point.name, this.#sawSubplan);
+      this.#sawSubplan = false;
+    }
+  }
+
+  #takeResult(ok: boolean, name: string, hasChildren: boolean): void {
+    if (!ok) this.#sawFailure = true;
+    else if (!hasChildren && standsInForFile(name, this.#cwd)) this.#standIns += 1;
+  }
+
+  #countTotals(): void {
+    if (!this.#totals.has("tests") || !this.#totals.has("pass")) return;
+    const total = (key: string): number => this.#totals.get(key) ?? 0;
+    this.found = true;
+    this.tally.count("passed", total("pass") - this.#standIns);
+    this.tally.count("failed", total("fail"));
+    this.tally.count("errored", total("cancelled"));
+    this.tally.count("skipped", total("skipped") + total("todo"));
+    // A `describe` or one of its hooks can throw without any total showing it.
+    if (this.#sawFailure && total("fail") + total("cancelled") === 0) this.tally.count("errored");
+    this.#startRun();
+  }
+
+  #startRun(): void {
+    this.#totals.clear();
+    this.#standIns = 0;
+    this.#sawFailure = false;
+    this.#openGroup = undefined;
+    this.#sawSubplan = false;
+    this.#listingFailures = false;
+  }
+}

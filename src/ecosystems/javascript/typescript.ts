@@ -1,0 +1,67 @@
+import { parse } from "jsonc-parser";
+import * as z from "zod";
+import { Glob } from "../../inputs/glob.ts";
+import { normalizeEntry } from "../../registry/normalize.ts";
+import type { Folder } from "../discovery/survey.ts";
+import type { Dropping } from "../discovery/types.ts";
+
+const SOURCE = /(?<!\.d)\.([cm]?)tsx?$/;
+const EMITS = /(?<![\w-])tsc(?![\w-])(?![^&|;\n]*--(noEmit|outDir|outFile))/i;
+/** Any other base may redirect the output without our seeing it. */
+const KNOWN_BASE = /^(@tsconfig\/(node|strictest|recommended)|\.\/tsconfig)/;
+
+/** What `tsc` may write again beside a source. */
+export const EMITTED_FILES = "**/*.{js,mjs,cjs,d.ts,d.mts,d.cts,map}";
+
+const paths = z.array(z.string()).optional();
+const configSchema = z.object({
+  extends: z.union([z.string(), paths]),
+  files: paths,
+  include: paths,
+  exclude: paths,
+  compilerOptions: z
+    .object({ outDir: z.string(), outFile: z.string(), noEmit: z.boolean() })
+    .partial()
+    .optional(),
+});
+
+type Config = z.infer<typeof configSchema>;
+
+export function outDirsOf(folder: Folder, commands: string): string[] {
+  const configs = /\btsc\b/.test(commands) ? configsIn(folder) : [];
+  return configs
+    .flatMap(({ compilerOptions }) => compilerOptions?.outDir ?? [])
+    .filter((outDir) => !outDir.includes("$"));
+}
+
+/**
+ * What `tsc` writes where it has no `outDir`, source by source. A wildcard would be shorter, but
+ * would also hide any JavaScript that is written by hand.
+ */
+export function emittedBesideSources(folder: Folder, commands: string): Dropping[] {
+  const configs = EMITS.test(commands) ? configsIn(folder) : [];
+  if (!configs.every(lacksOutDir)) return [];
+  const tests = configs.map(compiledBy);
+  return folder
+    .matching(SOURCE)
+    .filter((file) => !/[*?{}]/.test(file) && tests.some((isCompiled) => isCompiled(file)))
+    .map((file) => ({ pattern: file.replace(SOURCE, ".{$1js,d.$1ts}{,.map}") }));
+}
+
+function configsIn(folder: Folder): Config[] {
+  return folder
+    .matching(/^tsconfig[\w.-]*\.json$/)
+    .flatMap((file) => configSchema.safeParse(parse(folder.text(file))).data ?? []);
+}
+
+function lacksOutDir({ extends: bases = [], compilerOptions = {} }: Config): boolean {
+  const { outDir, outFile, noEmit } = compilerOptions;
+  return !outDir && !outFile && !noEmit && [bases].flat().every((base) => KNOWN_BASE.test(base));
+}
+
+function compiledBy({ files, include, exclude = [] }: Config): (file: string) => boolean {
+  const entries = [...(files ?? []), ...(include ?? (files ? [] : ["**"]))];
+  const included = Glob.of(entries.map(normalizeEntry));
+  const excluded = Glob.of(exclude.map(normalizeEntry));
+  return (file) => included.matches(file) && !excluded.matches(file);
+}

@@ -1,0 +1,118 @@
+import type { Change } from "../git/changes.ts";
+import { listEntries } from "../git/content.ts";
+import { scriptsOf } from "../inputs/automatic.ts";
+import { withGitTree } from "../inputs/git-tree.ts";
+import type { Watcher } from "../inputs/hasher.ts";
+import { resolvePath } from "../inputs/resolve.ts";
+import { withPrerequisites } from "../registry/graph.ts";
+import { demandedTasks, type Selection } from "../registry/select.ts";
+import type { Task } from "../registry/types.ts";
+import type { Assessor } from "../status/assessor.ts";
+import type { Finding } from "../verdict/findings.ts";
+import { type Base, changesOfWork } from "./base.ts";
+import { countTests } from "./base-tests.ts";
+import {
+  type ChangedFile,
+  coverageTest,
+  exemptionTest,
+  outOfScope,
+  scriptChanged,
+  uncovered,
+} from "./changed-files.ts";
+import { fewerTests, type TestCount } from "./test-counts.ts";
+import { counterparts } from "./weakening/counterparts.ts";
+import { snapshotInGit, snapshotOnDisk, weakenedBetween } from "./weakening/since-snapshot.ts";
+import { registryOf, type Snapshot } from "./weakening/snapshot.ts";
+
+export interface BaseComparison {
+  ref: string;
+  mergeBase: string;
+  /** Within the root, without checkpoint's records and the test reports. */
+  changedFiles: ChangedFile[];
+  testCounts: TestCount[];
+}
+
+export type CompareOptions = Selection & Watcher & { scope?: readonly string[] | undefined };
+
+/** Compares what the assessor sees with the merge base. Findings have their usual effect. */
+export async function compareWithBase(
+  assessor: Assessor,
+  base: Base,
+  options: CompareOptions,
+): Promise<{ comparison: BaseComparison; findings: Finding[] }> {
+  const { project, scan } = assessor;
+  const { root, registry } = project;
+  const { repository, content, ref, mergeBase } = base;
+  const demanded = demandedTasks(registry, options);
+  const involved = withPrerequisites(registry, demanded);
+
+  const [changes, entries, after] = await Promise.all([
+    changesOfWork(project, base),
+    listEntries(repository, { kind: "commit", commit: mergeBase }),
+    content.kind === "working-tree"
+      ? snapshotOnDisk(root, scan.tree)
+      : snapshotInGit(root, scan.tree, "what is judged"),
+  ]);
+  const inRoot = changes.filter(({ path }) => !path.startsWith("../"));
+  const changedFiles = await withCoverage(assessor, demanded, inRoot);
+  const assessments = await Promise.all(involved.map((task) => assessor.assess(task)));
+
+  const { before, testCounts } = await withGitTree(repository, root, entries, async (tree) => {
+    const before = await snapshotInGit(root, tree, ref);
+    const old = registryOf(before);
+    const counts =
+      old && (await countTests(project, assessments, { registry: old, tree }, options));
+    return { before, testCounts: counts ?? [] };
+  });
+
+  const findings = [
+    ...(await weakenedBetween(before, after, assessor, options)),
+    ...testCounts.flatMap(fewerTests),
+    ...outOfScope(changes, options.scope ?? []),
+    ...uncovered(changedFiles),
+    ...(await editedScripts(assessor, involved, { before, after }, changes)),
+  ];
+  return { comparison: { ref, mergeBase, changedFiles, testCounts }, findings };
+}
+
+async function withCoverage(
+  { project: { registry }, scan }: Assessor,
+  demanded: Task[],
+  changes: Change[],
+): Promise<ChangedFile[]> {
+  const covers = new Map<Task, (change: Change) => boolean>();
+  for (const task of changes.length > 0 ? withPrerequisites(registry, demanded) : []) {
+    covers.set(task, coverageTest(registry, task, (await scan.today(task)).inputs));
+  }
+  const chains = demanded.map((task) => ({ task, chain: withPrerequisites(registry, [task]) }));
+  const isExempt = exemptionTest(registry);
+  return changes.map((change) => ({
+    ...change,
+    coveredBy: chains
+      .filter(({ chain }) => chain.some((task) => covers.get(task)?.(change)))
+      .map(({ task }) => task.name),
+    needsCheck: !isExempt(change.path),
+  }));
+}
+
+/** Of the tasks that the base has too. */
+async function editedScripts(
+  { project: { root, registry }, scan }: Assessor,
+  tasks: Task[],
+  { before, after }: Record<"before" | "after", Snapshot>,
+  changes: Change[],
+): Promise<Finding[]> {
+  const old = registryOf(before);
+  const established = new Set(old ? counterparts(old, registry).values() : []);
+  const findings: Finding[] = [];
+  for (const task of tasks.filter((candidate) => established.has(candidate))) {
+    const files = await scriptsOf(scan.tree, root, task);
+    for (const path of [...files]) {
+      const target = await resolvePath(scan.tree, root, path);
+      if (target.kind === "found") files.push(target.node.path);
+    }
+    const packageScripts = after.scripts.filter((script) => script.task === task.name);
+    findings.push(...scriptChanged(task, { files, packageScripts }, changes));
+  }
+  return findings;
+}

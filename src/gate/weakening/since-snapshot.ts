@@ -1,0 +1,68 @@
+import { DiskTree } from "../../inputs/disk-tree.ts";
+import { Scan } from "../../inputs/scan.ts";
+import type { FileTree } from "../../inputs/tree.ts";
+import { readTreeText } from "../../inputs/tree-text.ts";
+import { loadCache, type Project } from "../../project/project.ts";
+import { readRegistryFile } from "../../registry/load.ts";
+import type { Selection } from "../../registry/select.ts";
+import { REGISTRY_PATH } from "../../registry/types.ts";
+import { CheckpointError, causeOf } from "../../support/errors.ts";
+import { decodeText } from "../../support/text.ts";
+import type { Finding } from "../../verdict/findings.ts";
+import { inputFacts } from "./input-facts.ts";
+import { registryOf, type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { weakenings } from "./weakenings.ts";
+
+/** Of the working tree. It can be stored, and given to `weakenedSince` later. */
+export function snapshotOnDisk(
+  root: string,
+  tree: FileTree = new DiskTree(root),
+): Promise<Snapshot> {
+  return takeSnapshot(decodeText(readRegistryFile(root)), tree, root);
+}
+
+/** Of a commit or the index, which `label` names in messages. */
+export async function snapshotInGit(
+  root: string,
+  tree: FileTree,
+  label: string,
+): Promise<Snapshot> {
+  return takeSnapshot(await registryInGit(root, tree, label), tree, root);
+}
+
+export async function registryInGit(
+  root: string,
+  tree: FileTree,
+  label: string,
+): Promise<string | null> {
+  try {
+    const file = await readTreeText(tree, root, REGISTRY_PATH);
+    // Ignored files come from disk, and are no part of what git holds.
+    return file && !file.node.isIgnored ? file.text : null;
+  } catch (error) {
+    if (error instanceof CheckpointError) throw error;
+    const message = `Cannot read ${REGISTRY_PATH} in ${label}: ${causeOf(error)}. It must be a JSON file of at most 4 MiB inside the root.`;
+    throw new CheckpointError("invalid-registry", message);
+  }
+}
+
+/** How the working tree's checks are weaker than they were in the snapshot. */
+export async function weakenedSince(
+  project: Project,
+  before: Snapshot,
+  selection: Selection = {},
+): Promise<Finding[]> {
+  const scan = new Scan(project, loadCache(project));
+  const after = await snapshotOnDisk(project.root, scan.tree);
+  return weakenedBetween(before, after, { project, scan }, selection);
+}
+
+export async function weakenedBetween(
+  before: Snapshot,
+  after: Snapshot,
+  { project, scan }: { project: Project; scan: Scan },
+  selection: Selection,
+): Promise<Finding[]> {
+  const facts = await inputFacts(registryOf(before) ?? project.registry, project, scan, selection);
+  return weakenings(before, after, facts, selection);
+}

@@ -1,0 +1,46 @@
+import { matching, type Ruling } from "../ecosystems/discovery/droppings.ts";
+import type { Survey } from "../ecosystems/discovery/survey.ts";
+import { anchorsOf, Glob, splitEntries } from "../inputs/glob.ts";
+import type { Registry } from "../registry/types.ts";
+import { withoutRepeats } from "../support/text.ts";
+
+const LEAST_MERGED = 4;
+
+/** One list serves every task, since each would otherwise be voided by the others' droppings. */
+export function exclusionsFor(survey: Survey, rulings: Ruling[], registry: Registry): string[] {
+  const droppable = withoutRepeats(
+    rulings.filter(({ kind }) => kind === "droppable").map(({ entry }) => entry),
+  );
+  // What a registered task asks for by name is not ours to hide.
+  const named = [...registry.tasks.values()]
+    .flatMap(({ files, optionalFiles }) => splitEntries([...files, ...optionalFiles]).wanted)
+    .flatMap((entry) => anchorsOf(entry).map(({ base }) => base));
+  const wanted = [...acrossPackages(survey, droppable), ...droppable].filter(
+    (entry) => matching(named, entry).length === 0,
+  );
+
+  // The widest come first, and make the others needless.
+  const excluded: string[] = [];
+  let covered = Glob.of(registry.exclude);
+  for (const entry of wanted.toSorted((a, b) => breadthOf(b) - breadthOf(a))) {
+    if (covered.matches(entry)) continue;
+    excluded.push(entry);
+    covered = covered.or(Glob.of([entry]));
+  }
+  return excluded;
+}
+
+/** One wildcard in place of many packages' `dist` or `coverage`, if it hides no other file. */
+function acrossPackages({ files, tracked }: Survey, entries: string[]): string[] {
+  const widened = entries.map((entry) =>
+    entry.replace(/\/[^/]+(?=\/(dist|coverage|node_modules)$)/, "/*"),
+  );
+  const narrow = Glob.of(entries);
+  return withoutRepeats(widened)
+    .filter((wide) => widened.filter((other) => other === wide).length >= LEAST_MERGED)
+    .filter((wide) => matching([...files, ...tracked], wide).every((file) => narrow.matches(file)));
+}
+
+function breadthOf(entry: string): number {
+  return entry.startsWith("**/") ? 0 : -entry.split("/").length;
+}

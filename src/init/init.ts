@@ -1,0 +1,104 @@
+import { discover } from "../ecosystems/checks.ts";
+import { Survey } from "../ecosystems/discovery/survey.ts";
+import { workTreeAround } from "../git/work-tree.ts";
+import { type Edit, editRegistry, readForEditing, withEditLock } from "../project/edit-file.ts";
+import { projectWith } from "../project/project.ts";
+import { withExclusions, withNewTasks } from "../registry/edit/changes.ts";
+import { decodeRegistry, parseRegistry } from "../registry/load.ts";
+import { taskNamed } from "../registry/select.ts";
+import { REGISTRY_PATH, type Registry } from "../registry/types.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { commandLine } from "../support/text.ts";
+import { type InitPlan, type PlannedTask, planInit } from "./init-plan.ts";
+import {
+  addIgnoreRules,
+  firstRegistry,
+  type GuideChange,
+  missingIgnoreRules,
+  plannedGuide,
+  rootToSetUp,
+  writeGuideIfAbsent,
+} from "./scaffold.ts";
+
+export interface InitOptions {
+  workspaces?: boolean | undefined;
+  dryRun?: boolean | undefined;
+}
+
+/** What `init` did or, in a dry run, would do. */
+export interface InitReport extends InitPlan {
+  version: 1;
+  ok: true;
+  root: string;
+  executed: false;
+  dryRun: boolean;
+  /** Whether the registry is new. */
+  created: boolean;
+  state: string;
+  evidence: string;
+  added: (PlannedTask & { guide: GuideChange })[];
+  /** The lines that join `.gitignore`. */
+  ignored: string[];
+  /** How many tasks the registry then has. */
+  taskCount: number;
+}
+
+/** Registers the checks that the project's files describe and the registry lacks. It starts none. */
+export async function init(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  { workspaces = false, dryRun = false }: InitOptions = {},
+): Promise<InitReport> {
+  const root = rootToSetUp(folder);
+  const survey = await Survey.of(root);
+  const discovery = await discover(survey, { env, workspaces });
+  if (discovery.candidates.length === 0) await refuseStrayRegistry(root, env);
+
+  const plan = async (
+    text: string | undefined,
+  ): Promise<Edit<string, { report: InitReport; registry: Registry }>> => {
+    const before = text ?? firstRegistry(survey);
+    const planned = await planInit(survey, discovery, parseRegistry(before));
+    const contents = withExclusions(withNewTasks(before, planned.added), planned.excluded);
+    const { registry } = projectWith(root, parseRegistry(contents), env);
+    const report: InitReport = {
+      version: 1,
+      ok: true,
+      root,
+      executed: false,
+      dryRun,
+      created: text === undefined,
+      state: registry.state,
+      evidence: registry.evidence,
+      ...planned,
+      added: planned.added.map((task) => ({ ...task, guide: plannedGuide(root, task.name) })),
+      ignored: await missingIgnoreRules(survey, registry),
+      taskCount: registry.tasks.size,
+    };
+    return { contents, result: { report, registry } };
+  };
+
+  if (dryRun) {
+    const bytes = readForEditing(root, REGISTRY_PATH);
+    return (await plan(bytes && decodeRegistry(bytes))).result.report;
+  }
+  return withEditLock(root, async () => {
+    const { report, registry } = await editRegistry(root, plan);
+    for (const { name } of report.added) await writeGuideIfAbsent(root, taskNamed(registry, name));
+    await addIgnoreRules(root, report.ignored);
+    return report;
+  });
+}
+
+/** An empty registry in a subfolder would hide the project's own from whoever works there. */
+async function refuseStrayRegistry(root: string, env: NodeJS.ProcessEnv): Promise<void> {
+  const top = workTreeAround(root)?.top ?? root;
+  if (top === root || readForEditing(root, REGISTRY_PATH)) return;
+  const { candidates } = await discover(await Survey.of(top), { env, workspaces: false });
+  if (candidates.length === 0) return;
+  throw new CheckpointError(
+    "usage",
+    `No checks were found in ${root}, but there are some at the top of its repository. ` +
+      `Run: ${commandLine(["checkpoint", "-C", top, "init"])}`,
+  );
+}

@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, lstatSync } from "node:fs";
+import { join } from "node:path";
+import type { Survey } from "../ecosystems/discovery/survey.ts";
+import { guidePath } from "../guides/files.ts";
+import { companionGuide } from "../guides/template.ts";
+import { editFile } from "../project/edit-file.ts";
+import { newRegistry, type Settings } from "../registry/edit/changes.ts";
+import { mannerOf } from "../registry/edit/format.ts";
+import { existingFolder, findRoot } from "../registry/root.ts";
+import type { Registry, Task } from "../registry/types.ts";
+import { writeDurably } from "../store/durable.ts";
+import { whyForeign } from "../store/evidence-folder.ts";
+import { Layout } from "../store/layout.ts";
+import { examineState } from "../store/state.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { namesIn } from "../support/files.ts";
+
+// What `init` and `add` put around the tasks: the registry file, ignore rules and guides.
+
+const INSTALLED_SCHEMA = "node_modules/checkpoint-runner/schema/registry.schema.json";
+const USUAL_PLACES = { state: "state.json", evidence: "evidence" };
+const OTHER_PLACES = { state: ".checkpoint/state.json", evidence: ".checkpoint/evidence" };
+
+export interface GuideChange {
+  path: string;
+  /** False if a guide was there, which is then left as it is. */
+  created: boolean;
+}
+
+/** The project that `folder` is in, or else `folder` itself. */
+export function rootToSetUp(folder: string): string {
+  return findRoot(folder) ?? existingFolder(folder);
+}
+
+/** A registry without tasks, laid out like the project's package.json. */
+export function firstRegistry(survey: Survey): string {
+  const { root } = survey;
+  const settings: Settings = {};
+  if (existsSync(join(root, INSTALLED_SCHEMA))) settings.$schema = `../${INSTALLED_SCHEMA}`;
+  if (isTaken(new Layout(root, USUAL_PLACES))) {
+    if (isTaken(new Layout(root, OTHER_PLACES))) throw noPlaceLeft();
+    Object.assign(settings, OTHER_PLACES);
+  }
+  return newRegistry(settings, mannerOf(survey.text("package.json")));
+}
+
+/** Stricter than a run is: with no registry yet, only what a run has left can be ours. */
+function isTaken(layout: Layout): boolean {
+  const state = examineState(layout).kind;
+  if (whyForeign(layout) !== undefined || (state !== "absent" && state !== "whole")) return true;
+  const names = namesIn(layout.evidence);
+  return !names.includes(".local") && state === "absent" && names.some((name) => name[0] !== ".");
+}
+
+function noPlaceLeft(): CheckpointError {
+  return new CheckpointError(
+    "foreign-data",
+    "state.json or evidence holds other data, both here and in .checkpoint. Create " +
+      'checks/registry.json with free paths: { "state": "…", "evidence": "…", "tasks": {} }',
+  );
+}
+
+/** The lines that `.gitignore` lacks. Records that the project commits are left to it. */
+export async function missingIgnoreRules(survey: Survey, registry: Registry): Promise<string[]> {
+  const { state, evidence } = registry;
+  const rule = (path: string): string => `/${path.replace(/[\\*?[\]]| $/g, "\\$&")}`;
+  const isCommitted = survey.tracked.some(
+    (path) => path === state || path.startsWith(`${evidence}/runs/`),
+  );
+  if (isCommitted) return [];
+
+  const rules: string[] = [];
+  const isForeign = examineState(new Layout(survey.root, registry)).kind === "foreign";
+  if (!isForeign && !(await survey.ignores(state))) {
+    rules.push(rule(state), `${rule(state)}.[0-9]*`, `${rule(state)}.damaged-*`);
+  }
+  if (!(await survey.ignores(`${evidence}/runs/`))) rules.push(`${rule(evidence)}/`);
+  return rules;
+}
+
+export async function addIgnoreRules(root: string, rules: string[]): Promise<void> {
+  if (rules.length === 0) return;
+  await editFile(root, ".gitignore", async (bytes = Buffer.alloc(0)) => {
+    const old = bytes.toString("latin1");
+    const eol = old.includes("\r\n") ? "\r\n" : "\n";
+    const gap = old === "" ? "" : eol.repeat(old.endsWith("\n") ? 1 : 2);
+    const added = gap + ["# checkpoint's records", ...rules, ""].join(eol);
+    return { contents: Buffer.concat([bytes, Buffer.from(added)]), result: undefined };
+  });
+}
+
+export function plannedGuide(root: string, task: string): GuideChange {
+  const path = guidePath(task);
+  return { path, created: !isPresent(join(root, path)) };
+}
+
+export async function writeGuideIfAbsent(root: string, task: Task): Promise<void> {
+  const { path, created } = plannedGuide(root, task.name);
+  if (created) await writeDurably(join(root, path), companionGuide(task, randomUUID()));
+}
+
+/** A link that leads nowhere is somebody's guide, too. */
+function isPresent(location: string): boolean {
+  try {
+    return Boolean(lstatSync(location));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,53 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Scan } from "../inputs/scan.ts";
+import { loadCache, type Project } from "../project/project.ts";
+import { REGISTRY_PATH } from "../registry/types.ts";
+import { prepareFolders } from "../store/evidence-folder.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { pathInside, realLocation } from "../support/paths.ts";
+import { diagnoseWrite } from "../support/write-errors.ts";
+
+/** Within the evidence folder. */
+const RECORDS = /^($|\.|(runs|notes|refusals)(\/|$)|[^/]*\.log$)/i;
+
+/** Writes a rendered report, and returns the tasks that have its file as an input. */
+export async function saveReport(
+  project: Project,
+  location: string,
+  text: string,
+): Promise<string[]> {
+  const { root, layout } = project;
+  const real = realLocation(location);
+  const inEvidence = pathInside(layout.evidence, real);
+  const ours = [layout.state, join(root, REGISTRY_PATH)].map(realLocation);
+  if (ours.includes(real) || (inEvidence !== undefined && RECORDS.test(inEvidence))) {
+    const message = `${pathInside(root, real)} is one of checkpoint's own files. Choose another --output, such as ${layout.evidencePath}/report.html.`;
+    throw new CheckpointError("usage", message);
+  }
+
+  // Unmarked, a folder that held only a report would look like somebody else's.
+  if (inEvidence !== undefined) prepareFolders(layout);
+  try {
+    mkdirSync(dirname(location), { recursive: true });
+    // Not by rename: the path may be a pipe or a device, and a report can always be made again.
+    writeFileSync(location, text);
+  } catch (error) {
+    const { cause, cure } = diagnoseWrite(error);
+    const message = `Cannot write ${location}: ${cause}. ${cure}, or choose another --output.`;
+    throw new CheckpointError("write-failed", message, { cause: error });
+  }
+
+  const path = pathInside(root, real)?.normalize();
+  return path === undefined || inEvidence !== undefined ? [] : tasksThatRead(project, path);
+}
+
+async function tasksThatRead(project: Project, path: string): Promise<string[]> {
+  const scan = new Scan(project, loadCache(project));
+  const names: string[] = [];
+  for (const task of project.registry.tasks.values()) {
+    const { inputs } = await scan.today(task);
+    if (inputs.files().some((file) => file.path === path)) names.push(task.name);
+  }
+  return names;
+}

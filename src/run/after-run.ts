@@ -1,0 +1,69 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { checkStored } from "../history/find-run.ts";
+import type { Scan, Today } from "../inputs/scan.ts";
+import { untilSettled } from "../inputs/stamp.ts";
+import type { Project } from "../project/project.ts";
+import type { Task } from "../registry/types.ts";
+import type { Readiness } from "../status/assessor.ts";
+import { readBuilt } from "../store/built.ts";
+import type { Afterwards } from "../verdict/of-run.ts";
+import type { InputWatch } from "./watch-inputs.ts";
+
+/** Hashing a log of this size takes about as long as waiting for its stamp to settle. */
+const LARGE_LOG_BYTES = 32 * 2 ** 20;
+
+/** What a run has put into the evidence folder, by root-relative path. */
+export type Written = Record<"log" | "manifest", { path: string; hash: string | null }>;
+
+export interface After extends Afterwards {
+  /** The digest of the task's outputs. */
+  outputs: string;
+}
+
+interface EndedRun {
+  task: Task;
+  before: Today;
+  changesSeenBy: InputWatch;
+  prerequisites: Readiness[];
+  written: Written;
+}
+
+/** Once the command has ended: is everything that the run rests on still as it was? */
+export async function lookAgain(project: Project, scan: Scan, run: EndedRun): Promise<After> {
+  const { task, written } = run;
+  const today = await scan.today(task);
+  // A settled reading is remembered, so the closing verdict need not hash the log again.
+  const log = lstatSync(join(project.root, written.log.path), { throwIfNoEntry: false });
+  if (log && log.size > LARGE_LOG_BYTES) await untilSettled([log]);
+  return {
+    today,
+    changes: await run.changesSeenBy(scan),
+    outputs: await scan.outputsDigest(task),
+    log: await checkStored(project.root, scan.hasher, written.log),
+    manifest: await checkStored(project.root, scan.hasher, written.manifest),
+    prerequisites: disturbedPrerequisites(project, run, today),
+  };
+}
+
+function disturbedPrerequisites(
+  { layout }: Project,
+  { before, prerequisites }: EndedRun,
+  today: Today,
+): After["prerequisites"] {
+  const [restarted, changed]: [string[], string[]] = [[], []];
+  for (const need of prerequisites) {
+    const { name } = need.task;
+    // A run removes its task's note of what is built as it starts.
+    const built = readBuilt(layout, name);
+    if (need.kind !== "ready" || built?.runId !== need.builtBy) {
+      restarted.push(name);
+      continue;
+    }
+    // Only direct prerequisites are in a basis, but their fingerprints cover the others.
+    const differs = ({ basis }: Today): boolean =>
+      Object.hasOwn(basis.needs, name) && basis.needs[name] !== built.fingerprint;
+    if (differs(before) || differs(today)) changed.push(name);
+  }
+  return { restarted, changed };
+}

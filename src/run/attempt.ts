@@ -1,0 +1,83 @@
+import { requireInsideRoot } from "../inputs/containment.ts";
+import type { Task } from "../registry/types.ts";
+import { prepareFolders } from "../store/evidence-folder.ts";
+import { type ListedRun, listRuns } from "../store/history.ts";
+import { foreignLock, withLock } from "../store/lock.ts";
+import { describeHolder, liveness, type Owner } from "../store/owner.ts";
+import { execute } from "./execute.ts";
+import { noteRefusal, refusals } from "./refusals.ts";
+import type { Session } from "./session.ts";
+import { type Rival, runningRival, untilNoRival } from "./shared-reports.ts";
+import type { Attempt, RunRefusal } from "./types.ts";
+
+const STOPPED: Attempt = { kind: "refused", refusal: refusals.skipped(true) };
+
+/** Executes a task if it may run now, or says why not. A refusal leaves its record as it was. */
+export async function attempt(session: Session, task: Task): Promise<Attempt> {
+  const { options, project } = session;
+  if (!task.enabled) return refuse(session, task, refusals.disabled());
+  const isNamed = options.tasks?.some((name) => name.normalize() === task.name);
+  if (task.manual && (!isNamed || options.refuseManual))
+    return refuse(session, task, refusals.manual());
+
+  const prerequisites = await session.unlessStopped(async () =>
+    task.needs.length > 0 ? session.assessor().prerequisites(task) : [],
+  );
+  if (!prerequisites) return STOPPED;
+  const unready = prerequisites.filter(({ kind }) => kind !== "ready");
+  if (unready.length > 0) return refuse(session, task, refusals.notReady(unready));
+
+  // An earlier check may have made a link since the plan was drawn up.
+  await requireInsideRoot(session.scan.tree, project.root, task);
+  prepareFolders(project.layout, project.layout.taskLocks);
+  const lock = project.layout.taskLock(task.name);
+  const result = await withLock(lock, { waitMs: 0 }, async (owner) => {
+    const rival = runningRival(project, task);
+    return rival ? { rival } : { run: await execute(session, task, owner, prerequisites) };
+  });
+  if (result.kind === "done") {
+    const { rival, run } = result.value;
+    return rival ? takeTurn(session, task, rival) : { kind: "executed", run };
+  }
+  if (options.wait) return awaitOtherRunner(session, task, result.holder);
+  return refuse(session, task, refusals.alreadyRunning(result.holder));
+}
+
+async function takeTurn(session: Session, task: Task, rival: Rival): Promise<Attempt> {
+  if (liveness(rival.holder) === "unknown")
+    return refuse(session, task, refusals.rivalRunning(rival));
+  const holder = `${rival.task.name}, whose test reports it could take for its own`;
+  await session.emit({ kind: "waiting", task: task.name, holder });
+  await untilNoRival(session.project, task, session.stop);
+  session.rescan();
+  return session.stop.aborted ? STOPPED : attempt(session, task);
+}
+
+async function awaitOtherRunner(
+  session: Session,
+  task: Task,
+  holder: Owner | undefined,
+): Promise<Attempt> {
+  const lock = session.project.layout.taskLock(task.name);
+  const latestRun = (): ListedRun | undefined =>
+    listRuns(session.project.layout, task.name).findLast(({ isImported }) => !isImported);
+  const before = latestRun();
+  // Nothing else would ever end a wait for a container that is gone.
+  const advice = foreignLock(lock) ? "; if that is gone, run checkpoint repair --unlock" : "";
+  await session.emit({ kind: "waiting", task: task.name, holder: describeHolder(holder) + advice });
+  const waiting = { waitMs: Number.POSITIVE_INFINITY, signal: session.stop };
+  const result = await withLock(lock, waiting, async () => {});
+  session.rescan();
+  if (result.kind === "held") return STOPPED;
+  // `pull` and `repair` take the lock too, and leave no verdict to await.
+  const hasRun = before?.outcome === "started" || latestRun()?.runId !== before?.runId;
+  if (!hasRun) return attempt(session, task);
+  const verdict = await session.unlessStopped(() => session.assessor().assess(task));
+  return verdict ? { kind: "awaited", status: verdict.status } : STOPPED;
+}
+
+async function refuse(session: Session, task: Task, refusal: RunRefusal): Promise<Attempt> {
+  noteRefusal(session.project, task.name, refusal);
+  await session.emit({ kind: "refused", task: task.name, refusal });
+  return { kind: "refused", refusal };
+}

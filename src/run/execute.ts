@@ -1,0 +1,60 @@
+import { capture } from "../capture/capture.ts";
+import { saveCache } from "../project/project.ts";
+import type { Task } from "../registry/types.ts";
+import type { Readiness } from "../status/assessor.ts";
+import type { Owner } from "../store/owner.ts";
+import type { RunRecord } from "../store/record.ts";
+import { judgeRun } from "../verdict/of-run.ts";
+import { type After, lookAgain } from "./after-run.ts";
+import { Journal } from "./journal.ts";
+import type { Session } from "./session.ts";
+import { watchInputs } from "./watch-inputs.ts";
+
+/** One run, from top to bottom. The caller holds the task's lock. */
+export async function execute(
+  session: Session,
+  task: Task,
+  owner: Owner,
+  prerequisites: Readiness[],
+): Promise<RunRecord> {
+  const { project, stop, kill } = session;
+  const timeoutMs = session.options.timeoutMs ?? task.timeoutMs;
+
+  const journal = await Journal.begin(session, task, owner);
+  const earlier = session.scan;
+  const before = await session.unlessStopped(() => earlier.today(task));
+  if (!before) return journal.abandon();
+  await journal.noteInputs(before);
+  // Already now, so that a `status` during the check need not read every file again.
+  saveCache(project, session.cache);
+  const changesSeenBy = await watchInputs(project.registry, task, earlier);
+
+  await session.emit({ kind: "started", task: task.name, ...journal.announcement });
+  const captured = await capture(project, task, {
+    log: journal.logFiles,
+    timeoutMs,
+    stop,
+    kill,
+    onOutput: (chunk) => session.emit({ kind: "output", task: task.name, chunk }),
+  });
+
+  const finish = (after: After | undefined): Promise<RunRecord> => {
+    const verdict = judgeRun({
+      ...captured,
+      unmet: captured.judgement.unmet,
+      timeoutMs,
+      before,
+      after,
+      stopSignal: session.stopSignal,
+    });
+    return journal.finish(verdict, captured, after);
+  };
+  const scan = session.rescan();
+  const ended = { task, before, changesSeenBy, prerequisites, written: journal.written(captured) };
+  const looking = session.unlessStopped(() => lookAgain(project, scan, ended));
+  return looking.then(finish, async (error: unknown) => {
+    // The check may have linked one of its paths out of the root. What it did is kept all the same.
+    await finish(undefined);
+    throw error;
+  });
+}

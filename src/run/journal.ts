@@ -1,0 +1,167 @@
+import { dirname } from "node:path";
+import { type Captured, secretsOf } from "../capture/capture.ts";
+import { maskText } from "../capture/mask.ts";
+import { manifestPieces } from "../inputs/manifest.ts";
+import type { Today } from "../inputs/scan.ts";
+import type { Task } from "../registry/types.ts";
+import { forgetBuilt, noteBuilt } from "../store/built.ts";
+import { sweepDrafts } from "../store/debris.ts";
+import { writeDurably } from "../store/durable.ts";
+import { prepareFolders } from "../store/evidence-folder.ts";
+import { listRuns, removeRun, writeRun } from "../store/history.ts";
+import type { Layout } from "../store/layout.ts";
+import type { Owner } from "../store/owner.ts";
+import { pruneTask } from "../store/prune.ts";
+import { type RunRecord, sealed } from "../store/record.ts";
+import { nextRunId } from "../store/run-names.ts";
+import { type State, updateState } from "../store/state.ts";
+import { resultOf } from "../verdict/of-run.ts";
+import { because } from "../verdict/reasons.ts";
+import { type Verdict, verdictOf } from "../verdict/status.ts";
+import type { After, Written } from "./after-run.ts";
+import { closeCrashedRuns } from "./crashed.ts";
+import type { Session } from "./session.ts";
+import { startingRecord } from "./starting-record.ts";
+
+/**
+ * Writes a run down as it goes. History is always written before `state.json`, so that wherever a
+ * crash falls, the run is either unknown and has started nothing, or known and not a pass.
+ */
+export class Journal {
+  readonly #session: Session;
+  readonly #layout: Layout;
+  readonly #mask: (text: string) => string;
+  readonly #clockAtStart = performance.now();
+  #record: RunRecord;
+  #lastDurationMs: number | null = null;
+
+  static async begin(session: Session, task: Task, owner: Owner): Promise<Journal> {
+    const journal = new Journal(session, task, owner);
+    await journal.#saveRunning();
+    return journal;
+  }
+
+  private constructor(session: Session, task: Task, owner: Owner) {
+    this.#session = session;
+    this.#layout = session.project.layout;
+    const secrets = secretsOf(session.project, task);
+    this.#mask = (text) => maskText(text, secrets);
+    this.#prepareFolders(task.name);
+    const runId = nextRunId(listRuns(this.#layout, task.name));
+    const log = this.#layout.latestLogPath(task.name);
+    this.#record = startingRecord(task, { runId, owner, log, argv: task.argv.map(this.#mask) });
+  }
+
+  get announcement(): { argv: string[]; lastDurationMs: number | null } {
+    return { argv: this.#record.argv, lastDurationMs: this.#lastDurationMs };
+  }
+
+  get logFiles(): { path: string; copyPath: string } {
+    const { task, runId } = this.#record;
+    return {
+      path: this.#layout.latestLog(task),
+      copyPath: this.#layout.runFile(task, runId, "log"),
+    };
+  }
+
+  written({ log }: Captured): Written {
+    const { task, runId, manifestHash } = this.#record;
+    return {
+      log: { path: this.#record.log, hash: log.kind === "written" ? log.hash : null },
+      manifest: { path: this.#layout.runFilePath(task, runId, "manifest"), hash: manifestHash },
+    };
+  }
+
+  async noteInputs({ inputs, basis, fingerprint }: Today): Promise<void> {
+    const { task, runId } = this.#record;
+    const [git] = await Promise.all([
+      this.#session.gitPosition(),
+      writeDurably(this.#layout.runFile(task, runId, "manifest"), () =>
+        manifestPieces(inputs.files()),
+      ),
+    ]);
+    const facts = {
+      beforeHashes: inputs.hashes,
+      manifestHash: inputs.manifestHash(),
+      basis: { ...basis },
+      fingerprint,
+    };
+    this.#record = sealed({ ...this.#record, ...facts, git });
+    await writeRun(this.#layout, this.#record);
+  }
+
+  /** For a run that was stopped before its command started. */
+  abandon(): Promise<RunRecord> {
+    const verdict = verdictOf([because.interrupted(this.#session.stopSignal)]);
+    return this.#close({ ...verdict, result: "unverified" });
+  }
+
+  async finish(
+    { status, reasons }: Verdict,
+    { child, log, judgement }: Captured,
+    after: After | undefined,
+  ): Promise<RunRecord> {
+    const { task, runId, fingerprint } = this.#record;
+    const written = log.kind === "written" ? log : undefined;
+    // The check may have cleaned its whole tree, our folders included.
+    this.#prepareFolders(task);
+    if (status === "passed" && fingerprint !== null && after) {
+      noteBuilt(this.#layout, task, { runId, fingerprint, outputs: after.outputs });
+    }
+    return this.#close({
+      ...resultOf(child),
+      status,
+      reasons: reasons.map((reason) => ({ ...reason, message: this.#mask(reason.message) })),
+      hashes: after?.today.inputs.hashes ?? {},
+      logHash: written?.hash ?? null,
+      logBytes: written?.bytes ?? null,
+      logOmittedBytes: written?.omittedBytes ?? 0,
+      tests: judgement.tests && { ...judgement.tests },
+      failures: judgement.failures.map((failure) => ({ ...failure })),
+      reports: judgement.reports,
+    });
+  }
+
+  async #saveRunning(): Promise<void> {
+    const { task, runId } = this.#record;
+    await closeCrashedRuns(this.#layout, task);
+    sweepDrafts(this.#layout, task);
+    await writeRun(this.#layout, this.#record);
+    const setRunning = ({ tasks }: State): void => {
+      this.#lastDurationMs = tasks.get(task)?.durationMs ?? null;
+      tasks.set(task, this.#record);
+    };
+    try {
+      await updateState(this.#layout, setRunning, this.#session.stop);
+    } catch (error) {
+      // Nothing has started, so the old verdict should stand.
+      removeRun(this.#layout.runs(task), runId);
+      throw error;
+    }
+    forgetBuilt(this.#layout, task);
+  }
+
+  async #close(ending: Partial<RunRecord>): Promise<RunRecord> {
+    const { owner: _runner, ...soFar } = this.#record;
+    const durationMs = Math.round(performance.now() - this.#clockAtStart);
+    const run = sealed({ ...soFar, ...ending, checkedAt: new Date().toISOString(), durationMs });
+    try {
+      if (run.status === "passed") await this.#session.signer?.sign(run);
+    } finally {
+      // After its signature, so that nobody sees it unsigned; but a failure to sign loses no run.
+      await this.#save(run);
+    }
+    return run;
+  }
+
+  async #save(run: RunRecord): Promise<void> {
+    await writeRun(this.#layout, run);
+    await updateState(this.#layout, ({ tasks }) => tasks.set(run.task, run), this.#session.kill);
+    pruneTask(this.#layout, run.task, this.#session.project.registry.keepRuns);
+    await this.#session.emit({ kind: "finished", task: run.task, run });
+  }
+
+  #prepareFolders(task: string): void {
+    prepareFolders(this.#layout, this.#layout.runs(task), dirname(this.#layout.builtNote(task)));
+  }
+}

@@ -1,0 +1,76 @@
+import { requireInsideRoot } from "../inputs/containment.ts";
+import { withPrerequisites } from "../registry/graph.ts";
+import { demandedTasks, taskNamed } from "../registry/select.ts";
+import type { Task } from "../registry/types.ts";
+import { Assessor } from "../status/assessor.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { noteRefusal } from "./refusals.ts";
+import type { Session } from "./session.ts";
+
+/** The tasks whose verdicts the command answers for. Bad requests are noted in history. */
+export async function selectTasks({ project, options, scan }: Session): Promise<Task[]> {
+  const { registry, root } = project;
+  const notingRefusal = async (name: string, check: () => unknown): Promise<void> => {
+    try {
+      await check();
+    } catch (error) {
+      if (error instanceof CheckpointError) noteRefusal(project, name, error);
+      throw error;
+    }
+  };
+
+  if (options.all && options.tasks?.length) {
+    throw new CheckpointError("usage", "--all runs every task. Leave out either it or the names.");
+  }
+  for (const name of options.tasks ?? [])
+    await notingRefusal(name, () => taskNamed(registry, name));
+  const demanded = demandedTasks(registry, options);
+  const runnable = [...registry.tasks.values()].filter(({ enabled, manual }) => enabled && !manual);
+  const selected = options.all ? runnable : demanded;
+
+  for (const task of withPrerequisites(registry, selected)) {
+    await notingRefusal(task.name, () => requireInsideRoot(scan.tree, root, task));
+  }
+  return selected;
+}
+
+/** What to execute, prerequisites first. */
+export async function dueTasks(session: Session, selected: Task[]): Promise<Task[]> {
+  const { options, project } = session;
+  const isBare = !options.all && !options.tasks?.length;
+  // Made even where it is not asked, so that a damaged state is refused before anything starts.
+  const assessor = planningAssessor(session);
+  const due = new Set(isBare ? await notPassed(assessor, selected) : selected);
+
+  if (isBare || options.withNeeds) {
+    const starting = [...due].filter(({ enabled, manual }) => enabled && !(manual && isBare));
+    for (const need of await dueBefore(assessor, starting)) due.add(need);
+  }
+  return withPrerequisites(project.registry, due).filter((task) => due.has(task));
+}
+
+/** A signing run signs only what it has seen, so a pass without its signature is due again. */
+function planningAssessor(session: Session): Assessor {
+  const { project, scan, signer } = session;
+  if (!signer) return session.assessor();
+  return new Assessor(project, scan, async (run) =>
+    (await signer.hasSigned(run)) ? undefined : "its pass is not signed by this key",
+  );
+}
+
+async function notPassed(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
+  const assessments = await Promise.all(tasks.map((task) => assessor.assess(task)));
+  return assessments.filter(({ status }) => status !== "passed").map(({ task }) => task);
+}
+
+/** The unready prerequisites, and those that rest on one: rebuilding may change their inputs. */
+async function dueBefore(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
+  const stale = new Set<string>();
+  const due: Task[] = [];
+  for (const { kind, task: need } of await assessor.prerequisites(...tasks)) {
+    if (kind === "ready" && !need.needs.some((name) => stale.has(name))) continue;
+    stale.add(need.name);
+    if (need.enabled && !need.manual) due.push(need);
+  }
+  return due;
+}

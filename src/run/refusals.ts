@@ -1,0 +1,101 @@
+import { secretsOf } from "../capture/capture.ts";
+import { maskText } from "../capture/mask.ts";
+import type { Project } from "../project/project.ts";
+import type { Readiness } from "../status/assessor.ts";
+import { describeHolder, liveness, type Owner } from "../store/owner.ts";
+import { recordRefusal } from "../store/refusals.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { commandLine, listOf, shorten } from "../support/text.ts";
+import type { Rival } from "./shared-reports.ts";
+import type { RunRefusal } from "./types.ts";
+
+export const TRY_LATER = "try again when it has ended";
+
+export const refusals = {
+  disabled: (): RunRefusal => ({ code: "disabled", message: "it is disabled in the registry" }),
+
+  manual: (): RunRefusal => ({
+    code: "manual",
+    message: "it is manual, and runs only when named on the command line",
+  }),
+
+  skipped: (wasStopped: boolean): RunRefusal => ({
+    code: "skipped",
+    message: wasStopped ? "the run was interrupted first" : "an earlier task did not pass (--bail)",
+  }),
+
+  notReady: (unready: Readiness[]): RunRefusal => ({
+    code: "NOT_READY",
+    message: describeUnready(unready),
+  }),
+
+  alreadyRunning: (
+    holder: Owner | undefined,
+    ifAlive = "add --wait to await its verdict",
+  ): RunRefusal => ({ code: "already-running", message: heldBy(holder, ifAlive) }),
+
+  rivalRunning: ({ task, holder }: Rival): RunRefusal => ({
+    code: "already-running",
+    message: `it shares report paths with ${task.name}, which is ${heldBy(holder, TRY_LATER)}`,
+  }),
+};
+
+function heldBy(holder: Owner | undefined, ifAlive: string): string {
+  const isVisible = holder && liveness(holder) === "alive";
+  const advice = isVisible ? ifAlive : "if that is gone, run checkpoint repair --unlock";
+  return `held by ${describeHolder(holder)}; ${advice}`;
+}
+
+/** After a pull or a switch of branch, a whole chain lacks a build for the same reason. */
+function describeUnready(unready: Readiness[]): string {
+  const unbuilt = unready.filter(({ kind }) => kind === "not-built").map(({ task }) => task.name);
+  const others = unready.filter(({ kind }) => kind !== "not-built").map(describeReadiness);
+  return listOf(unbuilt.length > 0 ? [...others, notBuilt(unbuilt)] : others);
+}
+
+function notBuilt(names: string[]): string {
+  return `${listOf(names)} passed, but must run again to build in this checkout`;
+}
+
+export function describeReadiness(readiness: Readiness): string {
+  const { name } = readiness.task;
+  switch (readiness.kind) {
+    case "ready":
+      return `${name} is ready`;
+    case "not-passed":
+      return readiness.status === "failed"
+        ? `${name} has failed`
+        : `${name} is ${readiness.status}`;
+    case "not-built":
+      return notBuilt([name]);
+    case "outputs-changed":
+      return `the outputs of ${name} are not as it left them`;
+  }
+}
+
+/** Puts a request that started nothing into history. What was asked for may hold a secret. */
+export function noteRefusal(project: Project, task: string, { code, message }: RunRefusal): void {
+  const secrets = secretsOf(project);
+  recordRefusal(project.layout, {
+    task: shorten(maskText(task, secrets), 200),
+    requestedAt: new Date().toISOString(),
+    code,
+    message: shorten(maskText(message, secrets), 1000),
+  });
+}
+
+/** Always throws: a record must stand for the registered command, and no other. */
+export function refuseExtraArguments(
+  project: Project,
+  tasks: readonly string[],
+  extra: string[],
+): never {
+  const shown = shorten(maskText(commandLine(extra), secretsOf(project)), 200);
+  const error = new CheckpointError(
+    "extra-arguments",
+    `A check runs exactly as it is registered, so ${shown} cannot be passed to it. ` +
+      "Put that in its argv, or register another task with: checkpoint add",
+  );
+  for (const task of tasks.length > 0 ? tasks : [""]) noteRefusal(project, task, error);
+  throw error;
+}

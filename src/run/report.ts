@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from "node:util";
+import { Scan } from "../inputs/scan.ts";
+import { loadCache, type Project, projectWith } from "../project/project.ts";
+import { loadRegistry } from "../registry/load.ts";
+import { taskNamed } from "../registry/select.ts";
+import { Assessor } from "../status/assessor.ts";
+import { nextStepFor } from "../status/next-step.ts";
+import { reportOn, type TaskStatus } from "../status/status-report.ts";
+import { withoutRepeats } from "../support/text.ts";
+import type { Session } from "./session.ts";
+import type { Attempt, RunOptions, RunReport, TaskRun } from "./types.ts";
+
+type Attempts = ReadonlyMap<string, Attempt>;
+
+/** Derives every verdict once more: a check may have changed another's inputs, or the registry. */
+export async function runReport(
+  session: Session,
+  names: string[],
+  attempts: Attempts,
+): Promise<RunReport> {
+  const { project, options } = session;
+  const registry = loadRegistry(project.root);
+  const isAsBefore = isDeepStrictEqual(registry, project.registry);
+  const report = (assessor: Assessor): Promise<RunReport> =>
+    reportWith(assessor, withoutRepeats(names), options, attempts);
+
+  const fromLastScan =
+    isAsBefore && (await session.unlessStopped(() => report(session.assessor())));
+  if (fromLastScan) return fromLastScan;
+
+  const current: Project = projectWith(project.root, registry, project.env);
+  // Whoever stopped the run wants the prompt back, and gets no pass, so the saved cache will do.
+  const cache = session.stop.aborted ? loadCache(current) : session.cache;
+  const afresh = await report(new Assessor(current, new Scan(current, cache)));
+  const interrupted = session.stop.aborted;
+  return { ...afresh, ok: afresh.ok && !interrupted, interrupted };
+}
+
+async function reportWith(
+  assessor: Assessor,
+  names: string[],
+  { all, tasks: named, profile }: RunOptions,
+  attempts: Attempts,
+): Promise<RunReport> {
+  const shown = names.map((name) => taskNamed(assessor.project.registry, name));
+  const selection = all || named?.length ? { tasks: names, profile } : { profile };
+  const report = await reportOn(assessor, shown, selection);
+  const tasks = await Promise.all(
+    report.tasks.map((row) => withAttempt(assessor, row, attempts.get(row.name))),
+  );
+  const missed = tasks.find(({ status, refusal }) => status !== "passed" || refusal);
+  const next = report.next ?? missed?.next ?? null;
+  return { ...report, ok: !missed, interrupted: false, next, tasks };
+}
+
+/** An older pass must not hide what has just happened. */
+async function withAttempt(
+  assessor: Assessor,
+  row: TaskStatus,
+  attempt: Attempt | undefined,
+): Promise<TaskRun> {
+  const run = attempt?.kind === "executed" ? attempt.run : undefined;
+  const refusal = attempt?.kind === "refused" ? attempt.refusal : null;
+  const result = {
+    ...row,
+    executed: run !== undefined,
+    awaited: attempt?.kind === "awaited",
+    refusal,
+  };
+  const isHidden = run && run.status !== "passed" && run.runId !== row.run?.runId;
+  if (!isHidden && !refusal) return result;
+
+  const task = taskNamed(assessor.project.registry, row.name);
+  const next = nextStepFor(await assessor.assess(task), await assessor.hurdles(task)).command;
+  return isHidden
+    ? { ...result, status: run.status, reasons: run.reasons, run, latest: true, next }
+    : { ...result, next };
+}

@@ -1,0 +1,43 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { anchorsOf, Glob } from "../inputs/glob.ts";
+import type { Project } from "../project/project.ts";
+import { reportPatterns, type Task } from "../registry/types.ts";
+import { lockHolder } from "../store/lock.ts";
+import { liveness, type Owner } from "../store/owner.ts";
+
+const LONGEST_PAUSE_MS = 200;
+
+/** A running task whose test reports could be taken for another's. */
+export interface Rival {
+  task: Task;
+  holder: Owner;
+}
+
+/** Side by side, one would count the other's report as its own. */
+export function mayShareReports(a: Task, b: Task): boolean {
+  return reaches(a, b) || reaches(b, a);
+}
+
+/** Ask while holding the task's own lock: of two that start together, at least one sees the other. */
+export function runningRival({ registry, layout }: Project, task: Task): Rival | undefined {
+  if (reportPatterns(task).length === 0) return undefined;
+  for (const other of registry.tasks.values()) {
+    const holder = other === task ? undefined : lockHolder(layout.taskLock(other.name));
+    const isRunning = holder && liveness(holder) !== "dead";
+    if (isRunning && mayShareReports(task, other)) return { task: other, holder };
+  }
+  return undefined;
+}
+
+/** The pauses are uneven, so that two that gave way to each other do not meet again. */
+export async function untilNoRival(project: Project, task: Task, stop: AbortSignal): Promise<void> {
+  do await sleep(Math.random() * LONGEST_PAUSE_MS);
+  while (!stop.aborted && runningRival(project, task));
+}
+
+function reaches(reader: Task, writer: Task): boolean {
+  const read = Glob.of(reportPatterns(reader));
+  return reportPatterns(writer)
+    .flatMap(anchorsOf)
+    .some(({ base, below }) => (below.length === 0 ? read.matches(base) : read.at(base).isAlive));
+}

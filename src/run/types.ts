@@ -1,0 +1,63 @@
+import type { Selection } from "../registry/select.ts";
+import type { StatusReport, TaskStatus } from "../status/status-report.ts";
+import type { RunRecord, Status } from "../store/record.ts";
+
+export interface RunOptions extends Selection {
+  /** Execute every enabled task that is not manual. */
+  all?: boolean | undefined;
+  /** Also execute the prerequisites that are not ready. */
+  withNeeds?: boolean | undefined;
+  /** Start nothing more after the first task that does not pass. */
+  bail?: boolean | undefined;
+  /** How many tasks may run at once; 1 by default. */
+  jobs?: number | undefined;
+  /** Overrides each task's `timeout`. */
+  timeoutMs?: number | undefined;
+  /** Where a task is already running, await its verdict instead of refusing. */
+  wait?: boolean | undefined;
+  /** Refuse manual tasks even when they are named, for callers that are not a person. */
+  refuseManual?: boolean | undefined;
+  /** An SSH key to sign passes with, as a path or as text; `CHECKPOINT_SIGNING_KEY` by default. */
+  sign?: string | undefined;
+  /** Ends the running checks and records them as interrupted. Its reason may name a signal. */
+  signal?: AbortSignal | undefined;
+  /** Kills them without the usual five seconds' grace. */
+  killSignal?: AbortSignal | undefined;
+  /** A promise returned for `output` holds the check back until it settles or the check ends. */
+  onEvent?: ((event: RunEvent) => void | Promise<void>) | undefined;
+}
+
+/** Later releases may add kinds. */
+export type RunEvent =
+  | { kind: "hashing"; done: number; total: number }
+  | { kind: "waiting"; task: string; holder: string }
+  | { kind: "started"; task: string; argv: string[]; lastDurationMs: number | null }
+  /** Masked bytes of stdout and stderr, in their true order. */
+  | { kind: "output"; task: string; chunk: Uint8Array }
+  | { kind: "finished"; task: string; run: RunRecord }
+  | { kind: "refused"; task: string; refusal: RunRefusal };
+
+/** Why a task that was due did not start. */
+export interface RunRefusal {
+  /** `NOT_READY`, `disabled`, `manual`, `already-running` or `skipped`. More may follow. */
+  code: string;
+  message: string;
+}
+
+export type Attempt =
+  | { kind: "executed"; run: RunRecord }
+  | { kind: "awaited"; status: Status }
+  | { kind: "refused"; refusal: RunRefusal };
+
+export interface TaskRun extends TaskStatus {
+  executed: boolean;
+  /** Whether another runner had it in hand, and this one waited for that run. */
+  awaited: boolean;
+  refusal: RunRefusal | null;
+}
+
+export interface RunReport extends StatusReport {
+  /** Whether it was stopped from outside, by a signal for example. Then it is not `ok`. */
+  interrupted: boolean;
+  tasks: TaskRun[];
+}

@@ -1,0 +1,44 @@
+import type { Layout } from "../store/layout.ts";
+import { LARGEST_NOTE_FILE, mergeNote, type ParsedNote, parseNote } from "../store/notes.ts";
+import type { Shelf, Source, Sourced } from "./shelf.ts";
+
+export interface NoteProblem {
+  /** Relative to the root in `push`, and to the source in `pull`. */
+  path: string;
+  message: string;
+}
+
+/** Those of `names` that the shelf has. */
+export async function readNotes(shelf: Shelf, names: string[]): Promise<Map<string, ParsedNote>> {
+  const present = names.filter((name) => shelf.sizes.has(name));
+  const contents = await shelf.read(
+    present.filter((name) => (shelf.sizes.get(name) ?? Infinity) <= LARGEST_NOTE_FILE),
+  );
+  const parsed = (name: string): ParsedNote => {
+    const content = contents.get(name) ?? { cause: "it is not a regular file of a note's size" };
+    return Buffer.isBuffer(content) ? parseNote(content, name) : { kind: "damaged", ...content };
+  };
+  return new Map(present.map((name) => [name, parsed(name)]));
+}
+
+/** Takes each branch's note where it is newer than ours, and says for which branches it was. */
+export async function importNotes(
+  layout: Layout,
+  sources: Source[],
+): Promise<{ branches: string[]; problems: Sourced<NoteProblem>[] }> {
+  const branches = new Set<string>();
+  const problems: Sourced<NoteProblem>[] = [];
+  for (const { notes, label: source } of sources) {
+    const names = [...notes.sizes.keys()].filter((name) => /^[^.].*\.json$/s.test(name));
+    for (const [file, read] of await readNotes(notes, names)) {
+      if (read.kind === "damaged") {
+        problems.push({ path: `notes/${file}`, message: read.cause, source });
+        continue;
+      }
+      // A note without a branch is about one checkout.
+      const { branch } = read.note;
+      if (branch !== null && (await mergeNote(layout, read.note))) branches.add(branch);
+    }
+  }
+  return { branches: [...branches], problems };
+}

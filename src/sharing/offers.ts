@@ -1,0 +1,95 @@
+import { runsAmong } from "../store/history.ts";
+import { nameWith, type RunName } from "../store/run-names.ts";
+import { sha256 } from "../support/digest.ts";
+import { fileNameFor } from "../support/file-names.ts";
+import { shorten } from "../support/text.ts";
+import type { Shelf, Source } from "./shelf.ts";
+
+/** A local run orders after all that are present, so one from far ahead would drag it along. */
+const MOST_MS_AHEAD = 86_400_000;
+const LONGEST_NAME = 120;
+const RUN_FILE = /^((\d{1,15})-[0-9a-f]{8})\.(log|manifest|.*\.json)$/s;
+const UNKNOWN = { platform: "unknown-unknown", fingerprint: null, outcome: "unverified" };
+
+/** A run that a source holds, as far as the names of its files tell. */
+export interface Offer {
+  source: Source;
+  shelf: Shelf;
+  /** How it is called there. */
+  label: string;
+  /** Its place in history. Where it has no usable one, after everything else. */
+  name: RunName;
+  /** What is known to be wrong before anything is read. */
+  fault?: string;
+}
+
+/** `present` are the task's runs here. */
+export function offersFor(task: string, sources: Source[], present: RunName[]): Offer[] {
+  const now = Date.now();
+  const offers = sources.flatMap((source) => {
+    const shelf = source.runs.get(fileNameFor(task));
+    return shelf ? namesOn(shelf).map((found): Offer => ({ source, shelf, ...found })) : [];
+  });
+
+  const endings = new Map(present.map(({ runId, outcome }) => [runId, outcome]));
+  const isPlaced = ({ runId, order }: RunName): boolean =>
+    order <= now + MOST_MS_AHEAD || endings.has(runId);
+  const placed = [...present, ...offers.map(({ name }) => name).filter(isPlaced)];
+  const last = placed.reduce((latest, { order }) => Math.max(latest, order + 1), now);
+  return offers.map((offer) => {
+    const { name, fault = "it is dated more than a day ahead of this machine's clock" } = offer;
+    if (!isPlaced(name)) return { ...offer, name: runName(last, tagOf(name), name), fault };
+    if (endings.get(name.runId) === "passed" && name.outcome === "failed") {
+      const rival = runName(last, tagFor(name.fileName), name);
+      return { ...offer, name: rival, fault: "the run of that name is a pass here" };
+    }
+    return offer;
+  });
+}
+
+/** The random part of a run's id. A stand-in keeps it, even where it cannot keep the order. */
+export function tagOf({ runId }: RunName): string {
+  return runId.slice(runId.indexOf("-") + 1);
+}
+
+/**
+ * A stand-in never lifts a failure on its platform, as the run itself might have. It still blocks
+ * like one if the run was called a failure.
+ */
+export function standInName(name: RunName, { isNameTrusted }: { isNameTrusted: boolean }): RunName {
+  const fingerprint = isNameTrusted ? name.fingerprint : null;
+  // A failure of any fingerprint would outweigh every pass of the other platforms, for good.
+  const facts = name.outcome === "failed" && fingerprint !== null ? name : UNKNOWN;
+  return runName(name.order, tagOf(name), { ...facts, fingerprint });
+}
+
+function namesOn({ sizes }: Shelf): Omit<Offer, "source" | "shelf">[] {
+  const files = [...sizes.keys()];
+  const runs = runsAmong(files.filter((file) => file.length <= LONGEST_NAME));
+  const found = new Map<string, Omit<Offer, "source" | "shelf">>(
+    runs.map((name) => [name.runId, { label: name.runId, name }]),
+  );
+  for (const file of files) {
+    const [, runId, order] = RUN_FILE.exec(file) ?? [];
+    if (runId && !found.has(runId)) {
+      const name = runName(Number(order), runId.slice(-8), UNKNOWN);
+      found.set(runId, { label: runId, name, fault: "its record is missing or misnamed" });
+    } else if (!runId && /^[^.].*\.json$/s.test(file)) {
+      const name = runName(Number.MAX_SAFE_INTEGER, tagFor(file), UNKNOWN);
+      found.set(file, { label: shorten(file, 80), name, fault: "its name is not a run's" });
+    }
+  }
+  return [...found.values()];
+}
+
+function tagFor(fileName: string): string {
+  return sha256(fileName).slice(0, 8);
+}
+
+function runName(
+  order: number,
+  tag: string,
+  facts: Pick<RunName, "platform" | "fingerprint" | "outcome">,
+): RunName {
+  return nameWith({ ...facts, runId: `${order}-${tag}` });
+}

@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { commitEdits, historyLength } from "../git/data-commits.ts";
+import { noteFileName, type StoredNote, supersedes } from "../store/notes.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { readNotes } from "./notes.ts";
+import type { SharedPlace } from "./ref-layout.ts";
+import { fetchRef, type RefState, refSource } from "./ref-source.ts";
+import { type Cargo, planUpdate, type RefUpdate } from "./ref-update.ts";
+
+const MOST_ATTEMPTS = 20;
+const BACKOFF_MS = 500;
+const MOST_COMMITS = 50;
+
+/** Adds to the ref by compare-and-swap: whoever loses a race starts again from what the winner left. */
+export async function publish(
+  place: SharedPlace,
+  { parcels, note }: Omit<Cargo, "home">,
+  { dryRun }: { dryRun: boolean },
+): Promise<RefUpdate> {
+  const { ref, home } = place;
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    const state = await fetchRef(place);
+    const cargo = { home, parcels, note: note && (await unlessOutdated(note, place, state)) };
+    const update = planUpdate(state, cargo, Date.now());
+    const { write, remove } = update.edits;
+    if (dryRun || write.size + remove.size === 0) return update;
+
+    // Git sends only what is new if the commit has a parent, but nothing is gone until it has none.
+    const base = state.commit;
+    const keepsHistory =
+      base !== null &&
+      update.expired.length === 0 &&
+      (await historyLength(ref.cwd, base)) < MOST_COMMITS;
+    const commit = await commitEdits(ref.cwd, update.edits, { base, keepsHistory });
+    if ((await ref.swap(base, commit)) === "swapped") return update;
+    // The workers of a matrix finish together, and must not keep retrying in step.
+    await sleep(Math.random() * BACKOFF_MS * attempt);
+  }
+  const message = `Others pushed to ${ref.label} first, ${MOST_ATTEMPTS} times in a row. Nothing was sent; try again.`;
+  throw new CheckpointError("git-failed", message);
+}
+
+async function unlessOutdated(
+  note: StoredNote,
+  place: SharedPlace,
+  state: RefState,
+): Promise<StoredNote | undefined> {
+  const name = noteFileName(note.branch);
+  const shared = (await readNotes(refSource(place, state).notes, [name])).get(name);
+  return shared?.kind === "intact" && supersedes(shared.note, note) ? undefined : note;
+}

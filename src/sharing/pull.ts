@@ -1,0 +1,130 @@
+import { rmSync } from "node:fs";
+import { latestIntactRun, restoreLatestLog } from "../history/restore.ts";
+import type { Watcher } from "../inputs/hasher.ts";
+import { Scan } from "../inputs/scan.ts";
+import { loadCache, type Project, saveCache } from "../project/project.ts";
+import { prepareFolders } from "../store/evidence-folder.ts";
+import { listRuns } from "../store/history.ts";
+import type { Layout } from "../store/layout.ts";
+import { withLock } from "../store/lock.ts";
+import { pruneTask } from "../store/prune.ts";
+import { shortFingerprint } from "../store/run-names.ts";
+import { readState, updateState } from "../store/state.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { fileNameFor, nameOfFile } from "../support/file-names.ts";
+import { withoutRepeats } from "../support/text.ts";
+import { sourcesIn } from "./folder-source.ts";
+import { type Arrivals, type Intake, importRuns } from "./incoming.ts";
+import { importNotes, type NoteProblem } from "./notes.ts";
+import { sharedPlace } from "./ref-layout.ts";
+import { fetchRef, refSource } from "./ref-source.ts";
+import type { Source, Sourced } from "./shelf.ts";
+
+/** Long enough for another pull to finish with a task, and far too short for most checks. */
+const LOCK_WAIT_MS = 1000;
+
+export interface PullOptions extends Watcher {
+  /** A name or URL. By default, the remote that `git pull` would use. */
+  remote?: string | undefined;
+  /** Folders to read instead of a remote. */
+  from?: readonly string[] | undefined;
+  /** What `from` is relative to; by default the root. */
+  cwd?: string | undefined;
+}
+
+export interface Pull extends Arrivals {
+  version: 1;
+  ok: true;
+  root: string;
+  /** The remote, or each evidence folder that was found. */
+  sources: string[];
+  /** The branches whose note changed. */
+  notes: string[];
+  noteProblems: Sourced<NoteProblem>[];
+  /** Tasks that the sources have runs of, and this registry lacks. */
+  unknownTasks: string[];
+  /** Running here. Their history has grown; the runner will write their state and log. */
+  busy: string[];
+}
+
+/** Merges runs and notes from elsewhere. They prove results, but have built nothing here. */
+export async function pull(project: Project, options: PullOptions = {}): Promise<Pull> {
+  const { root, registry, layout } = project;
+  // A damaged state is refused before anything is written.
+  readState(layout);
+  const sources = await openSources(project, options);
+  const offered = new Set(sources.flatMap(({ runs }) => [...runs.keys()]));
+
+  const cache = loadCache(project);
+  const scan = new Scan(project, cache, options);
+  const all: Arrivals[] = [];
+  const busy: string[] = [];
+  for (const task of registry.tasks.values()) {
+    if (!offered.delete(fileNameFor(task.name))) continue;
+    const today = shortFingerprint((await scan.today(task)).fingerprint);
+    const intake: Intake = {
+      layout,
+      task: task.name,
+      keepRuns: registry.keepRuns,
+      isSpared: ({ fingerprint }) => fingerprint === today,
+    };
+    prepareFolders(layout, layout.taskLocks, layout.runs(task.name));
+    const locked = await withLock(
+      layout.taskLock(task.name),
+      { waitMs: LOCK_WAIT_MS },
+      async () => {
+        const arrivals = await importRuns(intake, sources);
+        await adoptLatest(layout, task.name);
+        pruneTask(layout, task.name, registry.keepRuns, intake.isSpared);
+        return arrivals;
+      },
+    );
+    if (locked.kind === "held") busy.push(task.name);
+    // History only grows here, which needs no lock. To leave a failure out would be worse.
+    all.push(locked.kind === "done" ? locked.value : await importRuns(intake, sources));
+  }
+  saveCache(project, cache);
+
+  const notes = await importNotes(layout, sources);
+  return {
+    version: 1,
+    ok: true,
+    root,
+    sources: sources.map(({ label }) => label),
+    imported: all.flatMap(({ imported }) => imported),
+    problems: all.flatMap(({ problems }) => problems),
+    notes: notes.branches,
+    noteProblems: notes.problems,
+    unknownTasks: [...offered].map(nameOfFile),
+    busy,
+  };
+}
+
+async function openSources(
+  { root, registry }: Project,
+  { remote, from = [], cwd = root }: PullOptions,
+): Promise<Source[]> {
+  if (from.length === 0) {
+    const place = await sharedPlace(root, remote, "pull");
+    return [refSource(place, await fetchRef(place))];
+  }
+  if (remote !== undefined) {
+    const message = "Give either a remote or --from. For several folders, repeat --from.";
+    throw new CheckpointError("usage", message);
+  }
+  return withoutRepeats(from).flatMap((folder) => sourcesIn(folder, cwd, registry));
+}
+
+/** If the task's latest run is an imported one, makes it so in `state.json` and the latest log. */
+async function adoptLatest(layout: Layout, task: string): Promise<void> {
+  const run = latestIntactRun(layout, task);
+  const listed = listRuns(layout, task).find(({ runId }) => runId === run?.runId);
+  if (!run || !listed?.isImported) return;
+  const entry = readState(layout).tasks.get(task);
+  // The state may know of a later run than history does. Replacing it could revive a pass.
+  if (entry && Number.parseInt(entry.runId, 10) > listed.order) return;
+
+  if (entry?.runId !== run.runId) await updateState(layout, ({ tasks }) => tasks.set(task, run));
+  const hasLog = run.logHash !== null && (await restoreLatestLog(layout, run)) !== "lost";
+  if (!hasLog) rmSync(layout.latestLog(task), { force: true });
+}

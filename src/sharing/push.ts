@@ -1,0 +1,85 @@
+import type { Watcher } from "../inputs/hasher.ts";
+import { Scan } from "../inputs/scan.ts";
+import { noteBranch } from "../project/note.ts";
+import { loadCache, type Project, saveCache } from "../project/project.ts";
+import { Assessor } from "../status/assessor.ts";
+import { notePath, readNote } from "../store/notes.ts";
+import type { NoteProblem } from "./notes.ts";
+import { outgoingRuns, type Parcel } from "./outgoing.ts";
+import { publish } from "./publish.ts";
+import { EVIDENCE_REF, sharedPlace } from "./ref-layout.ts";
+import { type RunProblem, type SharedRun, sharedRun } from "./shared-run.ts";
+
+export interface PushOptions extends Watcher {
+  /** A name or URL. By default, the remote that `git push` would use. */
+  remote?: string | undefined;
+  dryRun?: boolean | undefined;
+}
+
+export interface Push {
+  version: 1;
+  ok: true;
+  root: string;
+  remote: string;
+  ref: string;
+  dryRun: boolean;
+  sent: SharedRun[];
+  /** How many runs with today's fingerprints the remote had already. */
+  alreadyThere: number;
+  problems: RunProblem[];
+  /** The branch whose note was sent, if one was. */
+  notes: string[];
+  noteProblems: NoteProblem[];
+  /** How many old runs and notes were dropped from the ref. */
+  expired: number;
+}
+
+/** Shares the runs with today's fingerprints, and the branch's note. It changes no record. */
+export async function push(project: Project, options: PushOptions = {}): Promise<Push> {
+  const { root, layout } = project;
+  const dryRun = options.dryRun ?? false;
+  const place = await sharedPlace(root, options.remote, "push");
+  const { parcels, problems } = await gatherRuns(project, options);
+  const branch = await noteBranch(project);
+  const read = branch === null ? undefined : readNote(layout, branch);
+  const note = read?.kind === "intact" ? read.note : undefined;
+
+  const { sent, isNoteSent, expired } = await publish(place, { parcels, note }, { dryRun });
+  return {
+    version: 1,
+    ok: true,
+    root,
+    remote: place.ref.label,
+    ref: EVIDENCE_REF,
+    dryRun,
+    sent: sent.map(({ task, name }) => sharedRun(task, name)),
+    alreadyThere: parcels.length - sent.length,
+    problems,
+    notes: isNoteSent && branch !== null ? [branch] : [],
+    noteProblems:
+      read?.kind === "damaged" ? [{ path: notePath(layout, branch), message: read.cause }] : [],
+    expired: expired.length,
+  };
+}
+
+async function gatherRuns(
+  project: Project,
+  watcher: Watcher,
+): Promise<{ parcels: Parcel[]; problems: RunProblem[] }> {
+  const cache = loadCache(project);
+  const assessor = new Assessor(project, new Scan(project, cache, watcher));
+  const parcels: Parcel[] = [];
+  const problems: RunProblem[] = [];
+  for (const task of project.registry.tasks.values()) {
+    const { today, evidence } = await assessor.assess(task);
+    const found = await outgoingRuns(project.layout, {
+      task: task.name,
+      fingerprint: today.fingerprint,
+      doubt: evidence.kind === "altered" ? `${evidence.file} cannot be trusted` : undefined,
+    });
+    parcels.push(...found.parcels);
+    problems.push(...found.problems);
+  }
+  saveCache(project, cache);
+  return { parcels, problems };
+}

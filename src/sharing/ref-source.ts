@@ -1,0 +1,45 @@
+import { listBlobs, readBlobs, type StoredBlob } from "../git/data-commits.ts";
+import { remembered } from "../support/memo.ts";
+import { MOST_RUN_BYTES, notesFolder, type SharedPlace, splitPath } from "./ref-layout.ts";
+import type { Shelf, Source } from "./shelf.ts";
+
+/** The ref as it was when fetched. */
+export interface RefState {
+  commit: string | null;
+  /** Of every project: the files in each folder of runs or notes. */
+  folders: Map<string, Map<string, StoredBlob>>;
+}
+
+export async function fetchRef({ ref }: SharedPlace): Promise<RefState> {
+  const commit = await ref.fetch();
+  const folders: RefState["folders"] = new Map();
+  for (const [path, blob] of commit === null ? [] : await listBlobs(ref.cwd, commit)) {
+    const place = splitPath(path);
+    if (place) remembered(folders, place.folder, () => new Map()).set(place.name, blob);
+  }
+  return { commit, folders };
+}
+
+export function refSource({ ref, home }: SharedPlace, { folders }: RefState): Source {
+  const prefix = `${home}/runs/`;
+  const ours = [...folders].filter(([folder]) => folder.startsWith(prefix));
+  return {
+    label: ref.label,
+    runs: new Map(
+      ours.map(([folder, blobs]) => [folder.slice(prefix.length), blobShelf(ref.cwd, blobs)]),
+    ),
+    notes: blobShelf(ref.cwd, folders.get(notesFolder(home)) ?? new Map()),
+    mostRunBytes: MOST_RUN_BYTES,
+  };
+}
+
+function blobShelf(cwd: string, blobs: Map<string, StoredBlob>): Shelf {
+  return {
+    sizes: new Map([...blobs].map(([name, { size }]) => [name, size])),
+    async read(names) {
+      const ids = names.map((name) => blobs.get(name)?.id ?? "");
+      const contents = await readBlobs(cwd, ids);
+      return new Map(names.map((name, at) => [name, contents[at] ?? { cause: "it is missing" }]));
+    },
+  };
+}

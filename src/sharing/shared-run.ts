@@ -1,0 +1,29 @@
+import type { RunName } from "../store/run-names.ts";
+import { canDecide } from "../verdict/deciding-run.ts";
+
+/** A run, as `push` and `pull` report it. */
+export interface SharedRun {
+  task: string;
+  runId: string;
+  /** A status, or `started`, `interrupted` or `unstarted`. */
+  outcome: string;
+  platform: string;
+}
+
+export interface RunProblem {
+  task: string;
+  /** Or the file's name, where that is no run's. */
+  runId: string;
+  /** Later releases may add codes. */
+  code: "too-large" | "damaged" | "overruled" | "unfinished";
+  message: string;
+}
+
+export function sharedRun(task: string, { runId, outcome, platform }: RunName): SharedRun {
+  return { task, runId, outcome, platform };
+}
+
+/** Whether the run would count on another machine. One that never finished does not. */
+export function countsElsewhere(run: RunName): boolean {
+  return canDecide({ ...run, isImported: true, isRejected: false });
+}

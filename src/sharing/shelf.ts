@@ -1,0 +1,41 @@
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { causeOf } from "../support/errors.ts";
+import { namesIn, readIfPresent } from "../support/files.ts";
+
+/** A flat set of files, in a folder or on the ref: the runs of one task, or the notes. */
+export interface Shelf {
+  /** By file name. Null for what is not a regular file. */
+  sizes: Map<string, number | null>;
+  /** Only for names that have a size. */
+  read(names: string[]): Promise<Map<string, Buffer | { cause: string }>>;
+}
+
+/** A project's evidence somewhere else. Nothing in it is trusted yet. */
+export interface Source {
+  label: string;
+  /** By the name of the task's folder. */
+  runs: Map<string, Shelf>;
+  notes: Shelf;
+  mostRunBytes: number;
+}
+
+/** With the label of the source that it is about. */
+export type Sourced<Problem> = Problem & { source: string };
+
+export function folderShelf(folder: string): Shelf {
+  const sizes: Shelf["sizes"] = new Map();
+  for (const name of namesIn(folder)) {
+    const stats = lstatSync(join(folder, name), { throwIfNoEntry: false });
+    if (stats) sizes.set(name, stats.isFile() ? stats.size : null);
+  }
+  const readOne = (name: string): Buffer | { cause: string } => {
+    try {
+      const mostBytes = sizes.get(name) ?? 0;
+      return readIfPresent(join(folder, name), { mostBytes }) ?? { cause: "it is missing" };
+    } catch (error) {
+      return { cause: causeOf(error) };
+    }
+  };
+  return { sizes, read: async (names) => new Map(names.map((name) => [name, readOne(name)])) };
+}

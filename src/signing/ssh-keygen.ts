@@ -1,0 +1,26 @@
+import { CheckpointError } from "../support/errors.ts";
+import { runProgram } from "../support/program.ts";
+
+/** Signed along with the record, so that a signature made for anything else is worthless here. */
+export const NAMESPACE = "checkpoint-run";
+
+export interface Answer {
+  isSuccess: boolean;
+  stdout: string;
+  /** Its complaint, on one line. */
+  problem: string;
+}
+
+/** Runs `ssh-keygen -Y`. */
+export async function sshKeygen(args: string[], input = ""): Promise<Answer> {
+  const result = await runProgram("ssh-keygen", ["-Y", ...args], { input });
+  if (!result) {
+    const message = "Signatures need ssh-keygen. Install OpenSSH 8.2 or later and put it on PATH.";
+    throw new CheckpointError("missing-program", message);
+  }
+  const lines = result.stderr.split(/[\r\n]+/).filter(Boolean);
+  // After failing to load a key it tries the agent, and its last word is then about that.
+  const telling = lines.find((line) => /^(Permissions|Load key) /.test(line)) ?? lines.at(-1);
+  const problem = telling?.replace(/\.$/, "") ?? "ssh-keygen failed";
+  return { isSuccess: result.exitCode === 0, stdout: result.stdout.toString().trimEnd(), problem };
+}

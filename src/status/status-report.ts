@@ -1,0 +1,95 @@
+import { currentBranch } from "../git/work-tree.ts";
+import { findGuide } from "../guides/files.ts";
+import { type NoteFields, noteFields } from "../project/note.ts";
+import { demandedTasks, type Selection } from "../registry/select.ts";
+import type { Task } from "../registry/types.ts";
+import type { Reason, RunRecord, Status } from "../store/record.ts";
+import type { Finding } from "../verdict/findings.ts";
+import type { Assessor } from "./assessor.ts";
+import { nextStepFor, nextStepForAll } from "./next-step.ts";
+
+export interface TaskStatus {
+  name: string;
+  status: Status;
+  /** By the registry, or by the profile if one is chosen. */
+  required: boolean;
+  /** Whether `ok` depends on it: it was named, or none was and it is required. */
+  demanded: boolean;
+  description: string | null;
+  /** The command that brings it nearer to `passed`. */
+  next: string | null;
+  reasons: Reason[];
+  /** The run that decides. */
+  run: RunRecord | null;
+  /** False where an earlier run decides, whose log is in history. */
+  latest: boolean;
+  /** The path of its guide. Looked up only for a task that is not `passed`. */
+  guide: string | null;
+}
+
+/** What `status`, `verify` and `run` answer. It is their JSON, too. */
+export interface StatusReport extends NoteFields {
+  version: 1;
+  root: string;
+  branch: string | null;
+  profile: string | null;
+  /** How the demanded tasks were chosen. */
+  selection: "required" | "profile" | "named";
+  /** Something is demanded, all of it is `passed`, and no finding blocks. */
+  ok: boolean;
+  next: string | null;
+  tasks: TaskStatus[];
+  findings: Finding[];
+}
+
+export async function reportOn(
+  assessor: Assessor,
+  shown: readonly Task[],
+  selection: Selection,
+): Promise<StatusReport> {
+  const { root, registry } = assessor.project;
+  const required = new Set(demandedTasks(registry, { profile: selection.profile }));
+  const demanded = new Set(demandedTasks(registry, selection));
+  const rows = await Promise.all(
+    shown.map(async (task) => {
+      const assessment = await assessor.assess(task);
+      const isOpen = assessment.status !== "passed";
+      const step = isOpen ? nextStepFor(assessment, await assessor.hurdles(task)) : undefined;
+      const found = isOpen ? await findGuide(root, task.name, selection.profile) : undefined;
+      return { ...assessment, step, guide: found?.guide?.path ?? null };
+    }),
+  );
+
+  const open = rows.flatMap(({ task, step }) =>
+    step && demanded.has(task) ? [{ name: task.name, step }] : [],
+  );
+  const branch = await currentBranch(root);
+  return {
+    version: 1,
+    root,
+    branch,
+    profile: selection.profile ?? null,
+    selection: kindOf(selection),
+    ok: demanded.size > 0 && open.length === 0,
+    next: nextStepForAll(open, selection),
+    tasks: rows.map(({ task, status, step, reasons, run, evidence, guide }) => ({
+      name: task.name,
+      status,
+      required: required.has(task),
+      demanded: demanded.has(task),
+      description: task.description ?? null,
+      next: step?.command ?? null,
+      reasons,
+      run,
+      latest: evidence.kind !== "finished" || evidence.isLatest,
+      guide,
+    })),
+    findings: rows.flatMap(({ findings }) => findings),
+    ...noteFields(assessor.project, branch),
+  };
+}
+
+function kindOf({ tasks, profile }: Selection): StatusReport["selection"] {
+  if (tasks?.length) return "named";
+  return profile === undefined ? "required" : "profile";
+}

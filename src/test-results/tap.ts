@@ -1,0 +1,185 @@
+import { standsInForFile } from "./file-without-tests.ts";
+import { type LineReader, type Reading, Tally } from "./tally.ts";
+import { type Details, type Point, parsePoint } from "./tap-point.ts";
+
+const MAX_DEPTH = 256;
+const INDENT = 4;
+
+/** The top-level stream, or one subtest's. */
+interface Level {
+  points: number;
+  highestId: number;
+  plan?: { count: number; line: number; trailing: boolean };
+  /** Whether a failure has been counted at this level or below. */
+  failed: boolean;
+  /** The latest point, not yet counted because its details or braced subtests may follow. */
+  held?: { point: Point; subtests: Level | undefined } | undefined;
+}
+
+/** Counts the leaves of TAP 12 to 14 and judges every level, holding one point per level. */
+export class TapReader implements LineReader {
+  readonly #cwd: string;
+  readonly #tally = new Tally();
+  #levels: Level[] = [];
+  /** Where a YAML block may start, or has started. */
+  #yaml: { details: Details; indent: number; openedAt?: number } | undefined;
+  #line = 0;
+  #sawTap = false;
+  #stopped = false;
+  #problem: string | undefined;
+
+  constructor(cwd: string) {
+    this.#cwd = cwd;
+  }
+
+  line(text: string, number: number): void {
+    if (this.#stopped) return;
+    this.#line = number;
+    const unindented = text.trimStart();
+    const indent = text.length - unindented.length;
+    const content = unindented.trimEnd();
+    if (this.#takeYaml(content, indent)) return;
+
+    if (/^bail out!/i.test(content)) {
+      this.#stop(`the tests stopped early with "${content}"`);
+    } else if (indent % INDENT === 0) {
+      this.#takeTap(content, indent / INDENT);
+    }
+  }
+
+  end(): Reading {
+    if (this.#yaml?.openedAt)
+      this.#flag('this YAML block has no closing "..."', this.#yaml.openedAt);
+    this.#closeStream();
+    return this.#sawTap ? { tally: this.#tally, problem: this.#problem } : {};
+  }
+
+  #takeYaml(content: string, indent: number): boolean {
+    const yaml = this.#yaml;
+    if (yaml?.openedAt) {
+      if (content === "..." && indent === yaml.indent) this.#yaml = undefined;
+      else yaml.details.line(content, indent);
+      return true;
+    }
+    if (yaml && content === "---" && indent > yaml.indent) {
+      this.#yaml = { details: yaml.details, indent, openedAt: this.#line };
+      return true;
+    }
+    if (content !== "" && !content.startsWith("#")) this.#yaml = undefined;
+    return false;
+  }
+
+  #takeTap(content: string, depth: number): void {
+    const point = parsePoint(content);
+    const plan = /^1\.\.(\d+)\s*(?:#|$)/.exec(content);
+    const held = this.#levels[depth]?.held;
+    if ((point || plan) && depth > MAX_DEPTH) {
+      this.#stop(`subtests are nested more than ${MAX_DEPTH} levels deep`);
+    } else if (point) {
+      this.#takePoint(point, depth);
+    } else if (plan) {
+      this.#takePlan(Number(plan[1]), depth);
+    } else if (depth === 0 && /^TAP version \d+$/i.test(content)) {
+      this.#closeStream();
+      this.#enter(0);
+    } else if (held && content === "{") {
+      held.point.opensBrace = true;
+    } else if (held?.point.opensBrace && content === "}") {
+      held.subtests ??= this.#closeBelow(depth);
+    }
+  }
+
+  #takePoint(point: Point, depth: number): void {
+    // Streams can follow one another, as when a script runs several test files.
+    if (depth === 0 && this.#levels[0]?.plan?.trailing) this.#closeStream();
+    const level = this.#enter(depth);
+    this.#release(depth);
+    level.held = { point, subtests: this.#closeBelow(depth) };
+    level.points += 1;
+    level.highestId = Math.max(level.highestId, point.id ?? 0);
+    this.#yaml = { details: point.details, indent: depth * INDENT };
+  }
+
+  #takePlan(count: number, depth: number): void {
+    if (depth === 0 && this.#levels[0]?.plan) this.#closeStream();
+    const level = this.#enter(depth);
+    if (level.plan) this.#flag("a subtest has a second plan");
+    level.plan = { count, line: this.#line, trailing: level.points > 0 };
+  }
+
+  #enter(depth: number): Level {
+    this.#sawTap = true;
+    for (;;) {
+      const level = this.#levels[depth];
+      if (level) return level;
+      const parent = this.#levels.length - 1;
+      // Counting it now keeps failures in the order of the stream.
+      if (!this.#levels[parent]?.held?.point.opensBrace) this.#release(parent);
+      this.#levels.push({ points: 0, highestId: 0, failed: false });
+    }
+  }
+
+  /** Counts the point held at `depth`. */
+  #release(depth: number): void {
+    const level = this.#levels[depth];
+    if (!level?.held) return;
+    const { point, subtests } = level.held;
+    level.held = undefined;
+
+    if (point.excused) {
+      if (!subtests?.points && !point.details.isSuite) this.#tally.count("skipped");
+    } else if (point.ok) {
+      if (!subtests && !this.#isEmptyGroup(point, depth)) this.#tally.count("passed");
+    } else if (!subtests?.failed) {
+      this.#tally.count("failed");
+      this.#tally.describe(point.name || `test ${point.id ?? level.points}`, point.details.message);
+      level.failed = true;
+    }
+    level.failed ||= subtests?.failed ?? false;
+  }
+
+  #isEmptyGroup({ name, details }: Point, depth: number): boolean {
+    if (!details.fromNodeTest) return false;
+    return details.isSuite || (depth === 0 && standsInForFile(name, this.#cwd));
+  }
+
+  /** Ends every level deeper than `depth`, and returns the outermost of them. */
+  #closeBelow(depth: number): Level | undefined {
+    let closed: Level | undefined;
+    while (this.#levels.length > depth + 1) {
+      if (closed) this.#flag("a subtest ends without a result of its own");
+      this.#release(this.#levels.length - 1);
+      closed = this.#levels.pop();
+      if (closed) this.#checkPlan(closed);
+    }
+    return closed;
+  }
+
+  #closeStream(): void {
+    this.#closeBelow(-1);
+  }
+
+  #checkPlan({ plan, points, highestId }: Level): void {
+    if (!plan) {
+      this.#flag('the results end without a plan ("1..N"), so they may be cut off');
+    } else if (plan.count !== points) {
+      this.#flag(`the plan is 1..${plan.count}, but the results number ${points}`, plan.line);
+    } else if (highestId > plan.count) {
+      // Repeated numbers are let through: node:test writes them.
+      this.#flag(
+        `the plan is 1..${plan.count}, but a result has the number ${highestId}`,
+        plan.line,
+      );
+    }
+  }
+
+  #stop(problem: string): void {
+    this.#flag(problem);
+    this.#sawTap = true;
+    this.#stopped = true;
+  }
+
+  #flag(problem: string, line = this.#line): void {
+    this.#problem ??= `line ${line}: ${problem}`;
+  }
+}
