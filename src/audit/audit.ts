@@ -2,22 +2,22 @@ import { randomUUID } from "node:crypto";
 import { secretsOf } from "../capture/capture.ts";
 import { maskText } from "../capture/mask.ts";
 import { storedFiles } from "../inputs/own-files.ts";
-import type { Today } from "../inputs/scan.ts";
+import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Project } from "../project/project.ts";
 import { taskNamed } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
 import { refusals, TRY_LATER } from "../run/refusals.ts";
 import { Session } from "../run/session.ts";
-import { runningRival } from "../run/shared-reports.ts";
+import { runningConflict } from "../run/shared-reports.ts";
 import { watchInputs } from "../run/watch-inputs.ts";
 import { runCommand } from "../status/next-step.ts";
-import { type Built, forgetBuilt, noteBuilt, readBuilt } from "../store/built.ts";
+import { type Built, forgetBuilt, readBuilt, recordBuilt } from "../store/built.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
 import { withLock } from "../store/lock.ts";
 import { childReasons } from "../verdict/of-run.ts";
 import { because } from "../verdict/reasons.ts";
 import { classify, declaredPaths, GIT_FOLDERS } from "./classify.ts";
-import { Snapshot } from "./files-before.ts";
+import { FilesBefore } from "./files-before.ts";
 import { withFixes } from "./fixes.ts";
 import { requireStrace } from "./trace/strace.ts";
 import { trace } from "./trace/trace.ts";
@@ -61,8 +61,8 @@ async function attempt(session: Session, task: Task, strace: string): Promise<Ou
 
   prepareFolders(layout, layout.taskLocks);
   const result = await withLock(layout.taskLock(task.name), { waitMs: 0 }, async () => {
-    const rival = runningRival(session.project, task);
-    return rival ? { refusal: refusals.rivalRunning(rival) } : execute(session, task, strace);
+    const conflict = runningConflict(session.project, task);
+    return conflict ? { refusal: refusals.reportsInUse(conflict) } : execute(session, task, strace);
   });
   if (result.kind === "done") return result.value;
   return { refusal: refusals.alreadyRunning(result.holder, TRY_LATER) };
@@ -75,9 +75,12 @@ async function execute(session: Session, task: Task, strace: string): Promise<Ou
   const secrets = secretsOf(project, task);
   const mask = (text: string): string => maskText(text, secrets);
 
-  const before = await scan.today(task);
+  const before = await scan.current(task);
   const declared = await declaredPaths(project, scan, task);
-  const snapshot = await Snapshot.take(scan.tree, GIT_FOLDERS.or(storedFiles(project.registry)));
+  const filesBefore = await FilesBefore.take(
+    scan.tree,
+    GIT_FOLDERS.or(storedFiles(project.registry)),
+  );
   const changesSeenBy = await watchInputs(project.registry, task, scan);
 
   const built = readBuilt(project.layout, task.name);
@@ -100,11 +103,11 @@ async function execute(session: Session, task: Task, strace: string): Promise<Ou
     await renewBuilt(session, task, built, before);
   }
 
-  const { uncovered, ...accounted } = classify(project, task, { snapshot, declared }, accesses);
+  const { uncovered, ...accounted } = classify(project, task, { filesBefore, declared }, accesses);
   const { changedFolders } = accesses;
-  const aftermath = { project, task, snapshot, scan: after, startedAt, changedFolders };
+  const afterAudit = { project, task, filesBefore, scan: after, startedAt, changedFolders };
   const reasons = faults.map((reason) => ({ ...reason, message: mask(reason.message) }));
-  return { ...accounted, ...(await withFixes(uncovered, aftermath)), reasons };
+  return { ...accounted, ...(await withFixes(uncovered, afterAudit)), reasons };
 }
 
 /** A task that was built, and has now passed again on the same inputs, is still built. */
@@ -112,13 +115,13 @@ async function renewBuilt(
   { project, scan }: Session,
   task: Task,
   { fingerprint }: Built,
-  before: Today,
+  before: CurrentInputs,
 ): Promise<void> {
-  const after = await scan.today(task);
+  const after = await scan.current(task);
   if (before.fingerprint !== fingerprint || after.fingerprint !== fingerprint) return;
   // Under a new id, so that a dependent that was running meanwhile notices.
   const runId = `audit-${randomUUID()}`;
-  noteBuilt(project.layout, task.name, {
+  recordBuilt(project.layout, task.name, {
     runId,
     fingerprint,
     outputs: await scan.outputsDigest(task),

@@ -11,7 +11,7 @@ import type { Task } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { pathInside } from "../support/paths.ts";
 import { byteOrder } from "../support/raw-names.ts";
-import type { Sighting, Snapshot } from "./files-before.ts";
+import type { FilesBefore, Sighting } from "./files-before.ts";
 import type { Accesses } from "./trace/ledger.ts";
 import { Links } from "./trace/links.ts";
 import type { OtherReads } from "./types.ts";
@@ -39,7 +39,7 @@ export async function declaredPaths(
 ): Promise<Set<string>> {
   const declared = new Set<string>();
   for (const member of withPrerequisites(project.registry, [task])) {
-    for (const { path } of (await scan.today(member)).inputs.files()) declared.add(path);
+    for (const { path } of (await scan.current(member)).inputs.files()) declared.add(path);
     for (const path of toolPaths(project, member)) declared.add(path);
   }
   return declared;
@@ -58,7 +58,7 @@ function toolPaths({ root, env }: Project, task: Task): string[] {
 export function classify(
   { registry }: Project,
   task: Task,
-  { snapshot, declared }: { snapshot: Snapshot; declared: ReadonlySet<string> },
+  { filesBefore, declared }: { filesBefore: FilesBefore; declared: ReadonlySet<string> },
   accesses: Accesses,
 ): Classified {
   const own = ownFiles(registry);
@@ -73,8 +73,8 @@ export function classify(
   };
   if (accesses.made.size > 0) summarise("made", null, accesses.made.size);
 
-  for (const spelling of withPythonSources(accesses.read, snapshot)) {
-    const seen = snapshot.at(spelling);
+  for (const spelling of withPythonSources(accesses.read, filesBefore)) {
+    const seen = filesBefore.at(spelling);
     const node = seen.kind === "found" ? seen.node : undefined;
     if (node?.kind === "folder" || node?.kind === "special") continue;
     const path = node?.path ?? spelling.normalize();
@@ -101,10 +101,10 @@ function isDependency(seen: Sighting): boolean {
 }
 
 /** Python opens only the bytecode of a module that it has compiled before, yet the source decides. */
-function withPythonSources(read: ReadonlySet<string>, snapshot: Snapshot): Set<string> {
+function withPythonSources(read: ReadonlySet<string>, filesBefore: FilesBefore): Set<string> {
   const sources = [...read]
     .filter((path) => BYTECODE.test(path))
     .map((path) => path.replace(BYTECODE, "$1$2.py"))
-    .filter((path) => snapshot.at(path).kind === "found");
+    .filter((path) => filesBefore.at(path).kind === "found");
   return new Set([...read, ...sources]);
 }

@@ -28,7 +28,7 @@ export type Sighting =
   | { kind: "absent" };
 
 /** The names in a project before its check ran: whatever else the check read, it made. */
-export class Snapshot {
+export class FilesBefore {
   readonly #tree: FileTree;
   readonly #skipped: Glob;
   /** By their spelling on disk, which is how a trace has them. */
@@ -36,10 +36,10 @@ export class Snapshot {
   readonly #bulks = new Map<string, Bulk>();
   readonly #unlisted = new Set<string>();
 
-  static async take(tree: FileTree, skipped: Glob): Promise<Snapshot> {
-    const snapshot = new Snapshot(tree, skipped);
-    await snapshot.#list(tree.top);
-    return snapshot;
+  static async take(tree: FileTree, skipped: Glob): Promise<FilesBefore> {
+    const filesBefore = new FilesBefore(tree, skipped);
+    await filesBefore.#list(tree.top);
+    return filesBefore;
   }
 
   private constructor(tree: FileTree, skipped: Glob) {

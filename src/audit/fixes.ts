@@ -12,16 +12,16 @@ import { pathInside } from "../support/paths.ts";
 import { systemPath } from "../support/raw-names.ts";
 import { withoutRepeats } from "../support/text.ts";
 import type { Uncovered } from "./classify.ts";
-import type { Snapshot } from "./files-before.ts";
+import type { FilesBefore } from "./files-before.ts";
 import type { Coverage, Fix, UndeclaredRead } from "./types.ts";
 
 /** From this many files on, their folder is suggested in their place. */
 const FILES_FOR_A_FOLDER = 4;
 
-export interface Aftermath {
+export interface AfterAudit {
   project: Project;
   task: Task;
-  snapshot: Snapshot;
+  filesBefore: FilesBefore;
   /** A look at the files after the run. */
   scan: Scan;
   startedAt: number;
@@ -31,23 +31,23 @@ export interface Aftermath {
 /** Finds the entries that account for these files. An input entry is tried before it is offered. */
 export async function withFixes(
   uncovered: Uncovered[],
-  aftermath: Aftermath,
+  afterAudit: AfterAudit,
 ): Promise<Pick<Coverage, "undeclared" | "add">> {
   const fixes = new Map<TreeNode, Fix>();
   const nodes = uncovered.flatMap(({ node }) => node ?? []);
   const open = (): TreeNode[] => nodes.filter((node) => !fixes.has(node));
 
-  const producerOf = producersFor(aftermath);
+  const producerOf = producersFor(afterAudit);
   for (const node of nodes) {
     const producer = producerOf(node.path);
     if (producer) fixes.set(node, { key: "needs", entry: producer.name });
     // As an input, a cache that the check keeps for itself would change in every run.
-    else if (node.isIgnored && wasChanged(node, aftermath.startedAt))
+    else if (node.isIgnored && wasChanged(node, afterAudit.startedAt))
       fixes.set(node, { key: "outputs", entry: entryFor(node.path) });
   }
   for (const propose of [byFolder, byName]) {
-    const proposals = await propose(open(), aftermath);
-    for (const [node, fix] of await thatWork(proposals, aftermath)) fixes.set(node, fix);
+    const proposals = await propose(open(), afterAudit);
+    for (const [node, fix] of await thatWork(proposals, afterAudit)) fixes.set(node, fix);
   }
 
   const undeclared = uncovered.map(
@@ -63,12 +63,12 @@ export async function withFixes(
     if (entries.length > 0) add[key] = withoutRepeats(entries);
   }
   // It may be implied, and then writing any other entry would drop it.
-  if (aftermath.task.files[0] === "**") add.files?.unshift("**");
+  if (afterAudit.task.files[0] === "**") add.files?.unshift("**");
   return { undeclared, add };
 }
 
 /** Finds the task that writes a path, among those that this one could need without a cycle. */
-function producersFor({ project, task }: Aftermath): (path: string) => Task | undefined {
+function producersFor({ project, task }: AfterAudit): (path: string) => Task | undefined {
   const { registry } = project;
   const candidates = [...registry.tasks.values()]
     .filter(({ outputs, enabled, manual }) => outputs.length > 0 && enabled && !manual)
@@ -82,11 +82,11 @@ function wasChanged({ location }: TreeNode, since: number): boolean {
   return !stats || (stats.mtimeMs >= since && stats.ctimeMs >= since);
 }
 
-async function byFolder(nodes: TreeNode[], aftermath: Aftermath): Promise<Map<TreeNode, Fix>> {
-  const { project, snapshot, changedFolders } = aftermath;
+async function byFolder(nodes: TreeNode[], afterAudit: AfterAudit): Promise<Map<TreeNode, Fix>> {
+  const { project, filesBefore, changedFolders } = afterAudit;
   const members = new Map<TreeNode, TreeNode[]>();
   for (const node of nodes) {
-    const folder = snapshot.folderFor(node);
+    const folder = filesBefore.folderFor(node);
     if (folder) remembered(members, folder, () => []).push(node);
   }
   const folders = [...members]
@@ -107,7 +107,7 @@ async function byFolder(nodes: TreeNode[], aftermath: Aftermath): Promise<Map<Tr
 
 async function byName(
   nodes: TreeNode[],
-  { project, scan }: Aftermath,
+  { project, scan }: AfterAudit,
 ): Promise<Map<TreeNode, Fix>> {
   const proposals = new Map<TreeNode, Fix>();
   for (const node of nodes) {
@@ -134,14 +134,14 @@ function entryFor(path: string): string {
 /** A glob or a folder passes over what is ignored or excluded, so only a trial can tell. */
 async function thatWork(
   proposals: Map<TreeNode, Fix>,
-  { task, scan }: Aftermath,
+  { task, scan }: AfterAudit,
 ): Promise<[TreeNode, Fix][]> {
   const working: [TreeNode, Fix][] = [];
   for (const key of ["files", "optionalFiles"] as const) {
     const tried = [...proposals].filter(([, fix]) => fix.key === key);
     if (tried.length === 0) continue;
     const entries = withoutRepeats([...task[key], ...tried.map(([, { entry }]) => entry)]);
-    const { inputs } = await scan.today({ ...task, [key]: entries });
+    const { inputs } = await scan.current({ ...task, [key]: entries });
     const covered = new Set(inputs.files().map(({ path }) => path));
     for (const proposal of tried) if (covered.has(proposal[0].path)) working.push(proposal);
   }

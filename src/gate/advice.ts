@@ -74,7 +74,7 @@ async function gapOf(name: string, subject: Subject, disk: Assessor | undefined)
     holdsOnDisk: false,
   };
   for (const task of withPrerequisites(registry, [taskNamed(registry, name)])) {
-    const { inputs, basis } = await subject.scan.today(task);
+    const { inputs, basis } = await subject.scan.current(task);
     const twin = disk?.project.registry.tasks.get(task.name);
     const onDisk = twin && (await disk?.assess(twin).catch(() => undefined));
     const hasCause = (start: string): boolean =>
@@ -82,7 +82,7 @@ async function gapOf(name: string, subject: Subject, disk: Assessor | undefined)
     gap.holdsOnDisk = onDisk?.status === "passed";
     if (
       !onDisk ||
-      canonicalJson(onDisk.today.basis.definition) !== canonicalJson(basis.definition)
+      canonicalJson(onDisk.current.basis.definition) !== canonicalJson(basis.definition)
     ) {
       gap.paths.push(REGISTRY_PATH);
     } else if (hasCause(SUBMODULE_CAUSES.absent)) {
@@ -91,7 +91,7 @@ async function gapOf(name: string, subject: Subject, disk: Assessor | undefined)
       // Its changes may be meant to be kept or dropped, and only the user knows which.
       gap.forSubmodule = "git status";
     } else {
-      const changes = changesBetween(inputs, onDisk.today.inputs);
+      const changes = changesBetween(inputs, onDisk.current.inputs);
       gap.differsInLineEndings ||= changes.onlyIn === "line-endings";
       gap.paths.push(...pathsToAdd(changes));
     }

@@ -1,5 +1,5 @@
 import { anchorsOf } from "../inputs/glob.ts";
-import type { Watcher } from "../inputs/hasher.ts";
+import type { ScanObserver } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
 import { StatCache } from "../inputs/stat-cache.ts";
 import type { FileTree } from "../inputs/tree.ts";
@@ -20,10 +20,10 @@ export async function countTests(
   project: Project,
   assessments: readonly Assessment[],
   base: { registry: Registry; tree: FileTree },
-  watcher: Watcher,
+  observer: ScanObserver,
 ): Promise<TestCount[]> {
   const { registry, tree } = base;
-  const scan = new Scan({ ...project, registry }, new StatCache(), { ...watcher, tree });
+  const scan = new Scan({ ...project, registry }, new StatCache(), { ...observer, tree });
   const became = counterparts(registry, project.registry);
   const layouts = [project.layout];
   if (registry.evidence !== project.registry.evidence)
@@ -59,7 +59,7 @@ async function runsOf(
   root: string,
 ): Promise<RunRecord[]> {
   try {
-    const content = await scan.today(task);
+    const content = await scan.current(task);
     const places = await placesOf([task], scan.tree, root);
     const uncommitted = withoutRepeats([...task.files, ...task.optionalFiles]).filter((entry) =>
       anchorsOf(entry).every(({ base }) => places.get(base) === "ignored"),

@@ -2,7 +2,7 @@ import type { Change } from "../git/changes.ts";
 import { listEntries } from "../git/content.ts";
 import { scriptsOf } from "../inputs/automatic.ts";
 import { withGitTree } from "../inputs/git-tree.ts";
-import type { Watcher } from "../inputs/hasher.ts";
+import type { ScanObserver } from "../inputs/hasher.ts";
 import { resolvePath } from "../inputs/resolve.ts";
 import { withPrerequisites } from "../registry/graph.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
@@ -32,7 +32,7 @@ export interface BaseComparison {
   testCounts: TestCount[];
 }
 
-export type CompareOptions = Selection & Watcher & { scope?: readonly string[] | undefined };
+export type CompareOptions = Selection & ScanObserver & { scope?: readonly string[] | undefined };
 
 /** Compares what the assessor sees with the merge base. Findings have their usual effect. */
 export async function compareWithBase(
@@ -82,7 +82,7 @@ async function withCoverage(
 ): Promise<ChangedFile[]> {
   const covers = new Map<Task, (change: Change) => boolean>();
   for (const task of changes.length > 0 ? withPrerequisites(registry, demanded) : []) {
-    covers.set(task, coverageTest(registry, task, (await scan.today(task)).inputs));
+    covers.set(task, coverageTest(registry, task, (await scan.current(task)).inputs));
   }
   const chains = demanded.map((task) => ({ task, chain: withPrerequisites(registry, [task]) }));
   const isExempt = exemptionTest(registry);

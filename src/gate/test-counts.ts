@@ -1,4 +1,4 @@
-import type { Today } from "../inputs/scan.ts";
+import type { CurrentInputs } from "../inputs/scan.ts";
 import type { RunRecord } from "../store/record.ts";
 import { canonicalJson } from "../support/digest.ts";
 import { count } from "../support/text.ts";
@@ -21,7 +21,7 @@ export function executedIn({ tests }: RunRecord): number | null {
  * Whether the run was of this definition and these files. `uncommitted` entries, such as a build's
  * output, are not in any commit and so say nothing about which one was checked.
  */
-export function isRunOf(run: RunRecord, content: Today, uncommitted: string[]): boolean {
+export function isRunOf(run: RunRecord, content: CurrentInputs, uncommitted: string[]): boolean {
   const committed = (hashes: RunRecord["hashes"]): string =>
     canonicalJson(
       Object.entries(hashes)

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Content } from "../git/content.ts";
-import type { Watcher } from "../inputs/hasher.ts";
+import type { ScanObserver } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
 import { StatCache } from "../inputs/stat-cache.ts";
 import { loadCache, type Project, saveCache } from "../project/project.ts";
@@ -14,7 +14,7 @@ import { type BaseComparison, compareWithBase } from "./compare.ts";
 import { effectsOf, type Policy } from "./effects.ts";
 import { signatureCheckFor, withSigningAdvice } from "./signers.ts";
 
-export interface VerifyOptions extends Selection, Watcher, Policy {
+export interface VerifyOptions extends Selection, ScanObserver, Policy {
   /** Also compare the work with its merge base with this ref. */
   base?: string | undefined;
   /** Globs that every changed file must match. Needs `base`. */

@@ -5,7 +5,7 @@ import { listOf } from "../support/text.ts";
  * The first guide of a task. Of the task it holds only names: its command, paths and description
  * may be private, and would go stale here.
  */
-export function companionGuide({ name, env, setEnv, needs }: Task, id: string): string {
+export function guideTemplate({ name, env, setEnv, needs }: Task, id: string): string {
   const variables = [...env, ...Object.keys(setEnv)];
   const toConfirm = [
     `- Inputs: \`checkpoint inspect ${name} --files\``,

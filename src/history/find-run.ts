@@ -10,19 +10,19 @@ import { readState, type State } from "../store/state.ts";
 import { remembered } from "../support/memo.ts";
 import { canDecide, decidingRun } from "../verdict/deciding-run.ts";
 import type { StoredFile } from "../verdict/of-run.ts";
-import type { Evidence } from "../verdict/of-task.ts";
+import type { DecidingRun } from "../verdict/of-task.ts";
 
 const MOST_READINGS = 4;
 
 export interface Found {
-  evidence: Evidence;
+  deciding: DecidingRun;
   runs: ListedRun[];
 }
 
-type Altered = Extract<Evidence, { kind: "altered" }>;
+type Altered = Extract<DecidingRun, { kind: "altered" }>;
 
 /** Finds the run that decides a task, and checks what is stored of it. It takes no lock. */
-export class EvidenceReader {
+export class RunFinder {
   readonly #layout: Layout;
   readonly #hasher: Hasher;
   readonly #records = new Map<string, ReadRun>();
@@ -38,34 +38,35 @@ export class EvidenceReader {
   async find(task: string, fingerprint: string): Promise<Found> {
     let runs = listRuns(this.#layout, task);
     for (let reading = 1; ; reading++) {
-      const evidence = await this.#read(task, fingerprint, runs);
-      if (!isDoubtful(evidence) || reading === MOST_READINGS) return { evidence, runs };
+      const deciding = await this.#read(task, fingerprint, runs);
+      if (!isDoubtful(deciding) || reading === MOST_READINGS) return { deciding, runs };
 
       const entryBefore = this.#state.tasks.get(task);
       this.#state = readState(this.#layout);
       const runsNow = listRuns(this.#layout, task);
       const hasSameEntry = entryBefore?.seal === this.#state.tasks.get(task)?.seal;
-      if (hasSameEntry && namesOf(runsNow) === namesOf(runs)) return { evidence, runs };
+      if (hasSameEntry && namesOf(runsNow) === namesOf(runs)) return { deciding, runs };
       runs = runsNow;
     }
   }
 
-  async #read(task: string, fingerprint: string, runs: ListedRun[]): Promise<Evidence> {
+  async #read(task: string, fingerprint: string, runs: ListedRun[]): Promise<DecidingRun> {
     const entry = this.#state.tasks.get(task);
     if (!entry) return { kind: "none" };
 
     const latestLocal = runs.findLast(({ isImported }) => !isImported);
     if (latestLocal?.outcome === "started") {
-      const note = this.#record(task, latestLocal);
-      const isAlive = note.kind === "intact" && runnerOf(this.#layout, note.record) === "alive";
-      if (isAlive) return { kind: "running", run: note.record };
+      const started = this.#record(task, latestLocal);
+      const isAlive =
+        started.kind === "intact" && runnerOf(this.#layout, started.record) === "alive";
+      if (isAlive) return { kind: "running", run: started.record };
     }
     const problem = this.#problemWith(task, entry, runs);
     if (problem) return problem;
 
-    const deciding = decidingRun(runs, fingerprint);
-    if (!deciding) return { kind: "none" };
-    const read = this.#record(task, deciding);
+    const name = decidingRun(runs, fingerprint);
+    if (!name) return { kind: "none" };
+    const read = this.#record(task, name);
     if (read.kind === "altered") return read;
     const run = read.record;
     if (run.status === "running") {
@@ -73,7 +74,7 @@ export class EvidenceReader {
       return { kind: "abandoned", run, lockedBy };
     }
 
-    const isLatest = run.runId === entry.runId && deciding === runs.findLast(canDecide);
+    const isLatest = run.runId === entry.runId && name === runs.findLast(canDecide);
     const inHistory = (kind: "log" | "manifest"): string =>
       this.#layout.runFilePath(task, run.runId, kind);
     const logPath = isLatest ? this.#layout.latestLogPath(task) : inHistory("log");
@@ -139,10 +140,10 @@ export function runnerOf(layout: Layout, { task, owner }: RunRecord): "alive" | 
   return holdsLock ? liveness(owner) : "dead";
 }
 
-function isDoubtful(evidence: Evidence): boolean {
-  if (evidence.kind !== "finished")
-    return evidence.kind === "altered" || evidence.kind === "abandoned";
-  return evidence.log.condition !== "intact" || evidence.manifest.condition !== "intact";
+function isDoubtful(deciding: DecidingRun): boolean {
+  if (deciding.kind !== "finished")
+    return deciding.kind === "altered" || deciding.kind === "abandoned";
+  return deciding.log.condition !== "intact" || deciding.manifest.condition !== "intact";
 }
 
 function namesOf(runs: ListedRun[]): string {

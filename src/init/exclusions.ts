@@ -1,4 +1,4 @@
-import { matching, type Ruling } from "../ecosystems/discovery/droppings.ts";
+import { matching, type Ruling } from "../ecosystems/discovery/generated-paths.ts";
 import type { Survey } from "../ecosystems/discovery/survey.ts";
 import { anchorsOf, Glob, splitEntries } from "../inputs/glob.ts";
 import type { Registry } from "../registry/types.ts";
@@ -6,7 +6,7 @@ import { withoutRepeats } from "../support/text.ts";
 
 const LEAST_MERGED = 4;
 
-/** One list serves every task, since each would otherwise be voided by the others' droppings. */
+/** One list serves every task, since each would otherwise be voided by the files that the others generate. */
 export function exclusionsFor(survey: Survey, rulings: Ruling[], registry: Registry): string[] {
   const droppable = withoutRepeats(
     rulings.filter(({ kind }) => kind === "droppable").map(({ entry }) => entry),

@@ -1,6 +1,11 @@
-import { matching, type Ruling, ruleOn } from "../ecosystems/discovery/droppings.ts";
+import { matching, type Ruling, ruleOn } from "../ecosystems/discovery/generated-paths.ts";
 import type { Survey } from "../ecosystems/discovery/survey.ts";
-import type { Candidate, Discovery, Dropping, Skipped } from "../ecosystems/discovery/types.ts";
+import type {
+  Candidate,
+  Discovery,
+  GeneratedPath,
+  Skipped,
+} from "../ecosystems/discovery/types.ts";
 import { matcherOf } from "../inputs/glob.ts";
 import type { TaskFile } from "../registry/schema.ts";
 import type { Registry } from "../registry/types.ts";
@@ -26,7 +31,7 @@ export interface InitPlan {
   warnings: string[];
 }
 
-type RuledDropping = Ruling & Pick<Dropping, "isProduct">;
+type RuledPath = Ruling & Pick<GeneratedPath, "isProduct">;
 
 /** What a discovery adds to a registry. It changes nothing that is there. */
 export async function planInit(
@@ -53,11 +58,11 @@ export async function planInit(
     const standing = standings.get(candidate);
     const source = candidate.folder.fromRoot(candidate.source);
     if (standing?.kind === "new") {
-      const droppings = await ruleOnAll(candidate, memory);
+      const generated = await ruleOnAll(candidate, memory);
       const needs = candidate.needs.flatMap((need) => standings.get(need)?.name ?? []);
-      const definition = definitionOf(candidate, needs, droppings);
+      const definition = definitionOf(candidate, needs, generated);
       plan.added.push({ name: standing.name, source, definition });
-      rulings.push(...droppings);
+      rulings.push(...generated);
     } else if (standing?.kind === "known") {
       plan.existing.push(standing.name);
       warnings.push(...uncoveredFolders(candidate, standing));
@@ -70,24 +75,24 @@ export async function planInit(
 }
 
 async function ruleOnAll(
-  { folder, droppings }: Candidate,
+  { folder, generated }: Candidate,
   memory: Map<string, Promise<Ruling | undefined>>,
-): Promise<RuledDropping[]> {
-  const ruled: RuledDropping[] = [];
-  for (const dropping of droppings) {
-    const key = folder.fromRoot(dropping.pattern);
-    const ruling = await remembered(memory, key, () => ruleOn(folder, dropping));
-    if (ruling) ruled.push({ ...ruling, isProduct: dropping.isProduct });
+): Promise<RuledPath[]> {
+  const ruled: RuledPath[] = [];
+  for (const generatedPath of generated) {
+    const key = folder.fromRoot(generatedPath.pattern);
+    const ruling = await remembered(memory, key, () => ruleOn(folder, generatedPath));
+    if (ruling) ruled.push({ ...ruling, isProduct: generatedPath.isProduct });
   }
   return ruled;
 }
 
-function definitionOf(candidate: Candidate, needs: string[], droppings: RuledDropping[]): TaskFile {
+function definitionOf(candidate: Candidate, needs: string[], generated: RuledPath[]): TaskFile {
   const { argv, files, optionalFiles, outputs, allowRewrite = [], ...rest } = candidate.definition;
   const { path } = candidate.folder;
   const some = (items: string[]): string[] | undefined =>
     items.length > 0 ? withoutRepeats(items) : undefined;
-  const products = droppings.filter(({ isProduct }) => isProduct);
+  const products = generated.filter(({ isProduct }) => isProduct);
   const entries = (isKept: boolean): string[] =>
     products.filter(({ kind }) => (kind === "kept") === isKept).map(({ entry }) => entry);
   return {

@@ -3,10 +3,10 @@ import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
 import type { Survey } from "../ecosystems/discovery/survey.ts";
 import { guidePath } from "../guides/files.ts";
-import { companionGuide } from "../guides/template.ts";
+import { guideTemplate } from "../guides/template.ts";
 import { editFile } from "../project/edit-file.ts";
 import { newRegistry, type Settings } from "../registry/edit/changes.ts";
-import { mannerOf } from "../registry/edit/format.ts";
+import { jsonStyleOf } from "../registry/edit/format.ts";
 import { existingFolder, findRoot } from "../registry/root.ts";
 import type { Registry, Task } from "../registry/types.ts";
 import { writeDurably } from "../store/durable.ts";
@@ -42,7 +42,7 @@ export function firstRegistry(survey: Survey): string {
     if (isTaken(new Layout(root, OTHER_PLACES))) throw noPlaceLeft();
     Object.assign(settings, OTHER_PLACES);
   }
-  return newRegistry(settings, mannerOf(survey.text("package.json")));
+  return newRegistry(settings, jsonStyleOf(survey.text("package.json")));
 }
 
 /** Stricter than a run is: with no registry yet, only what a run has left can be ours. */
@@ -97,7 +97,7 @@ export function plannedGuide(root: string, task: string): GuideChange {
 
 export async function writeGuideIfAbsent(root: string, task: Task): Promise<void> {
   const { path, created } = plannedGuide(root, task.name);
-  if (created) await writeDurably(join(root, path), companionGuide(task, randomUUID()));
+  if (created) await writeDurably(join(root, path), guideTemplate(task, randomUUID()));
 }
 
 /** A link that leads nowhere is somebody's guide, too. */

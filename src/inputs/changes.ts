@@ -22,14 +22,14 @@ export interface ChangesDuringRun extends FileChanges {
   rewritten: string[];
 }
 
-export function changesSince(manifest: Iterable<string>, today: TaskInputs): FileChanges {
-  const { added, removed, modified } = compareWithManifest(manifest, today.files());
+export function changesSince(manifest: Iterable<string>, current: TaskInputs): FileChanges {
+  const { added, removed, modified } = compareWithManifest(manifest, current.files());
   const changes = { added, removed, modified: modified.map(({ after }) => after.path) };
   if (modified.length === 0) return changes;
   if (modified.every(({ before, after }) => before.hash === after.hash)) {
     return { ...changes, onlyIn: "executable-bit" };
   }
-  const isLineEndings = modified.every((pair) => differsInLineEndings(pair, today.files()));
+  const isLineEndings = modified.every((pair) => differsInLineEndings(pair, current.files()));
   return isLineEndings ? { ...changes, onlyIn: "line-endings" } : changes;
 }
 
@@ -67,7 +67,7 @@ export function rewrittenBetween(before: TaskInputs, after: TaskInputs): string[
   return rewritten;
 }
 
-/** The old bytes are gone, but today's with the other line ending would have the old hash. */
+/** The old bytes are gone, but the new bytes with the other line ending would have the old hash. */
 function differsInLineEndings(
   { before, after }: ManifestDifference["modified"][number],
   files: readonly InputFile[],

@@ -11,7 +11,7 @@ import { linkText } from "./resolve.ts";
 import type { Unreadable } from "./select.ts";
 import { StatCache } from "./stat-cache.ts";
 
-export interface Watcher {
+export interface ScanObserver {
   onProgress?: ((done: number, total: number) => void) | undefined;
   /** Hashing throws the signal's reason soon after it aborts. */
   signal?: AbortSignal | undefined;
@@ -33,15 +33,15 @@ const FILES_BETWEEN_CLOCK_CHECKS = 256;
 /** Reads each file once, however many tasks count it. */
 export class Hasher {
   readonly #cache: StatCache;
-  readonly #watcher: Watcher;
+  readonly #observer: ScanObserver;
   readonly #readings = { exact: new Readings(), lf: new Readings() };
   #queue: Promise<unknown> = Promise.resolve();
   #pausedAt = Date.now();
   #progress = { done: 0, total: 0 };
 
-  constructor(cache: StatCache, watcher: Watcher = {}) {
+  constructor(cache: StatCache, observer: ScanObserver = {}) {
     this.#cache = cache;
-    this.#watcher = watcher;
+    this.#observer = observer;
   }
 
   /** A file that has gone since it was listed is left out. */
@@ -71,7 +71,7 @@ export class Hasher {
         const file = this.#readAtOnce(source, progress.done, turn);
         readings.add(source, file ?? (await this.#readSlowly(source, turn)));
       } catch (error) {
-        this.#watcher.signal?.throwIfAborted();
+        this.#observer.signal?.throwIfAborted();
         readings.add(
           source,
           isAbsent(error) ? "gone" : { path: source.path, cause: causeOf(error) },
@@ -126,10 +126,10 @@ export class Hasher {
   /** Reading is synchronous for speed; this lets progress, signals and other tasks through. */
   readonly #pause = (): Promise<void> | undefined => {
     if (Date.now() - this.#pausedAt < PAUSE_EVERY_MS) return undefined;
-    this.#watcher.onProgress?.(this.#progress.done, this.#progress.total);
+    this.#observer.onProgress?.(this.#progress.done, this.#progress.total);
     return new Promise((resolve) => setImmediate(resolve)).then(() => {
       this.#pausedAt = Date.now();
-      this.#watcher.signal?.throwIfAborted();
+      this.#observer.signal?.throwIfAborted();
     });
   };
 }

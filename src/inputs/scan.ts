@@ -11,7 +11,7 @@ import { requireInsideRoot } from "./containment.ts";
 import { DiskTree } from "./disk-tree.ts";
 import { type Basis, definitionOf, envDigestsOf, fingerprintOf } from "./fingerprint.ts";
 import { type Anchored, anchorsOf, Glob, matcherOf, splitEntries } from "./glob.ts";
-import { Hasher, type Watcher } from "./hasher.ts";
+import { Hasher, type ScanObserver } from "./hasher.ts";
 import { manifestHash } from "./manifest.ts";
 import { ownFiles, storedFiles } from "./own-files.ts";
 import { type SelectionRules, selectEntry, type Unreadable } from "./select.ts";
@@ -27,7 +27,7 @@ export interface ScanSubject {
 }
 
 /** What a task's pass would rest on if it ran now. */
-export interface Today {
+export interface CurrentInputs {
   inputs: TaskInputs;
   basis: Basis;
   fingerprint: string;
@@ -45,9 +45,13 @@ export class Scan {
   readonly #neverMatched: Glob;
   readonly #listings = new Map<string, Promise<Listing>>();
   readonly #tools = new Map<string, ReturnType<Hasher["hashOne"]>>();
-  readonly #today = new Map<Task, Promise<Today>>();
+  readonly #current = new Map<Task, Promise<CurrentInputs>>();
 
-  constructor(subject: ScanSubject, cache: StatCache, options: Watcher & { tree?: FileTree } = {}) {
+  constructor(
+    subject: ScanSubject,
+    cache: StatCache,
+    options: ScanObserver & { tree?: FileTree } = {},
+  ) {
     this.#subject = subject;
     this.tree = options.tree ?? new DiskTree(subject.root);
     this.hasher = new Hasher(cache, options);
@@ -55,8 +59,8 @@ export class Scan {
     this.#neverMatched = ownFiles(subject.registry).or(Glob.of(subject.registry.exclude));
   }
 
-  today(task: Task): Promise<Today> {
-    return remembered(this.#today, task, () => this.#look(task));
+  current(task: Task): Promise<CurrentInputs> {
+    return remembered(this.#current, task, () => this.#look(task));
   }
 
   /** What the task has written. Git usually ignores that, so here it counts all the same. */
@@ -75,14 +79,14 @@ export class Scan {
     return combineEntries(entries).digest;
   }
 
-  async #look(task: Task): Promise<Today> {
+  async #look(task: Task): Promise<CurrentInputs> {
     const { registry, root, env } = this.#subject;
     await requireInsideRoot(this.tree, root, task);
     const inputs = await this.#inputsOf(task);
 
     const needs: [string, string][] = [];
     for (const need of prerequisitesOf(registry, task)) {
-      needs.push([need.name, (await this.today(need)).fingerprint]);
+      needs.push([need.name, (await this.current(need)).fingerprint]);
     }
     const tools: [string, string | null][] = [];
     const missingTools: string[] = [];

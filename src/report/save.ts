@@ -46,7 +46,7 @@ async function tasksThatRead(project: Project, path: string): Promise<string[]> 
   const scan = new Scan(project, loadCache(project));
   const names: string[] = [];
   for (const task of project.registry.tasks.values()) {
-    const { inputs } = await scan.today(task);
+    const { inputs } = await scan.current(task);
     if (inputs.files().some((file) => file.path === path)) names.push(task.name);
   }
   return names;

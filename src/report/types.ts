@@ -22,7 +22,7 @@ export interface HandoffTask extends TaskStatus {
   /** What `run` executed or, without a run, what is registered. */
   argv: string[];
   manual: boolean;
-  /** Whether `run` was made on other inputs, or another definition, than today's. */
+  /** Whether `run` was made on other inputs, or another definition, than the current ones. */
   outdated: boolean;
   /** Null without a run. */
   log: LogEnd | null;

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { checkStored } from "../history/find-run.ts";
-import type { Scan, Today } from "../inputs/scan.ts";
+import type { CurrentInputs, Scan } from "../inputs/scan.ts";
 import { untilSettled } from "../inputs/stamp.ts";
 import type { Project } from "../project/project.ts";
 import type { Task } from "../registry/types.ts";
@@ -23,47 +23,47 @@ export interface After extends Afterwards {
 
 interface EndedRun {
   task: Task;
-  before: Today;
+  before: CurrentInputs;
   changesSeenBy: InputWatch;
   prerequisites: Readiness[];
   written: Written;
 }
 
 /** Once the command has ended: is everything that the run rests on still as it was? */
-export async function lookAgain(project: Project, scan: Scan, run: EndedRun): Promise<After> {
+export async function checkAfterRun(project: Project, scan: Scan, run: EndedRun): Promise<After> {
   const { task, written } = run;
-  const today = await scan.today(task);
+  const current = await scan.current(task);
   // A settled reading is remembered, so the closing verdict need not hash the log again.
   const log = lstatSync(join(project.root, written.log.path), { throwIfNoEntry: false });
   if (log && log.size > LARGE_LOG_BYTES) await untilSettled([log]);
   return {
-    today,
+    current,
     changes: await run.changesSeenBy(scan),
     outputs: await scan.outputsDigest(task),
     log: await checkStored(project.root, scan.hasher, written.log),
     manifest: await checkStored(project.root, scan.hasher, written.manifest),
-    prerequisites: disturbedPrerequisites(project, run, today),
+    prerequisites: disturbedPrerequisites(project, run, current),
   };
 }
 
 function disturbedPrerequisites(
   { layout }: Project,
   { before, prerequisites }: EndedRun,
-  today: Today,
+  current: CurrentInputs,
 ): After["prerequisites"] {
   const [restarted, changed]: [string[], string[]] = [[], []];
   for (const need of prerequisites) {
     const { name } = need.task;
-    // A run removes its task's note of what is built as it starts.
+    // A run removes its task's record of what is built as it starts.
     const built = readBuilt(layout, name);
     if (need.kind !== "ready" || built?.runId !== need.builtBy) {
       restarted.push(name);
       continue;
     }
     // Only direct prerequisites are in a basis, but their fingerprints cover the others.
-    const differs = ({ basis }: Today): boolean =>
+    const differs = ({ basis }: CurrentInputs): boolean =>
       Object.hasOwn(basis.needs, name) && basis.needs[name] !== built.fingerprint;
-    if (differs(before) || differs(today)) changed.push(name);
+    if (differs(before) || differs(current)) changed.push(name);
   }
   return { restarted, changed };
 }

@@ -5,9 +5,9 @@ import { type ListedRun, listRuns } from "../store/history.ts";
 import { foreignLock, withLock } from "../store/lock.ts";
 import { describeHolder, liveness, type Owner } from "../store/owner.ts";
 import { execute } from "./execute.ts";
-import { noteRefusal, refusals } from "./refusals.ts";
+import { logRefusal, refusals } from "./refusals.ts";
 import type { Session } from "./session.ts";
-import { type Rival, runningRival, untilNoRival } from "./shared-reports.ts";
+import { type ReportConflict, runningConflict, untilNoConflict } from "./shared-reports.ts";
 import type { Attempt, RunRefusal } from "./types.ts";
 
 const STOPPED: Attempt = { kind: "refused", refusal: refusals.skipped(true) };
@@ -32,23 +32,23 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
   prepareFolders(project.layout, project.layout.taskLocks);
   const lock = project.layout.taskLock(task.name);
   const result = await withLock(lock, { waitMs: 0 }, async (owner) => {
-    const rival = runningRival(project, task);
-    return rival ? { rival } : { run: await execute(session, task, owner, prerequisites) };
+    const conflict = runningConflict(project, task);
+    return conflict ? { conflict } : { run: await execute(session, task, owner, prerequisites) };
   });
   if (result.kind === "done") {
-    const { rival, run } = result.value;
-    return rival ? takeTurn(session, task, rival) : { kind: "executed", run };
+    const { conflict, run } = result.value;
+    return conflict ? takeTurn(session, task, conflict) : { kind: "executed", run };
   }
   if (options.wait) return awaitOtherRunner(session, task, result.holder);
   return refuse(session, task, refusals.alreadyRunning(result.holder));
 }
 
-async function takeTurn(session: Session, task: Task, rival: Rival): Promise<Attempt> {
-  if (liveness(rival.holder) === "unknown")
-    return refuse(session, task, refusals.rivalRunning(rival));
-  const holder = `${rival.task.name}, whose test reports it could take for its own`;
+async function takeTurn(session: Session, task: Task, conflict: ReportConflict): Promise<Attempt> {
+  if (liveness(conflict.holder) === "unknown")
+    return refuse(session, task, refusals.reportsInUse(conflict));
+  const holder = `${conflict.task.name}, whose test reports it could take for its own`;
   await session.emit({ kind: "waiting", task: task.name, holder });
-  await untilNoRival(session.project, task, session.stop);
+  await untilNoConflict(session.project, task, session.stop);
   session.rescan();
   return session.stop.aborted ? STOPPED : attempt(session, task);
 }
@@ -77,7 +77,7 @@ async function awaitOtherRunner(
 }
 
 async function refuse(session: Session, task: Task, refusal: RunRefusal): Promise<Attempt> {
-  noteRefusal(session.project, task.name, refusal);
+  logRefusal(session.project, task.name, refusal);
   await session.emit({ kind: "refused", task: task.name, refusal });
   return { kind: "refused", refusal };
 }

@@ -10,13 +10,13 @@ import { verdictOf } from "../verdict/status.ts";
 export async function closeCrashedRuns(layout: Layout, task: string): Promise<void> {
   for (const name of listRuns(layout, task)) {
     if (name.outcome !== "started" || name.isImported) continue;
-    const note = readRun(layout, task, name);
-    if (note.kind === "damaged") continue;
+    const started = readRun(layout, task, name);
+    if (started.kind === "damaged") continue;
 
     const location = layout.runFile(task, name.runId, "log");
     const read = await new Hasher(new StatCache()).hashOne(location, location);
     const log = read && "hash" in read ? read : undefined;
-    const { owner: _gone, ...known } = note.record;
+    const { owner: _gone, ...known } = started.record;
     const ending = {
       result: "unverified" as const,
       logHash: log?.hash ?? null,

@@ -5,7 +5,7 @@ import type { Readiness } from "../status/assessor.ts";
 import type { Owner } from "../store/owner.ts";
 import type { RunRecord } from "../store/record.ts";
 import { judgeRun } from "../verdict/of-run.ts";
-import { type After, lookAgain } from "./after-run.ts";
+import { type After, checkAfterRun } from "./after-run.ts";
 import { Journal } from "./journal.ts";
 import type { Session } from "./session.ts";
 import { watchInputs } from "./watch-inputs.ts";
@@ -22,9 +22,9 @@ export async function execute(
 
   const journal = await Journal.begin(session, task, owner);
   const earlier = session.scan;
-  const before = await session.unlessStopped(() => earlier.today(task));
+  const before = await session.unlessStopped(() => earlier.current(task));
   if (!before) return journal.abandon();
-  await journal.noteInputs(before);
+  await journal.recordInputs(before);
   // Already now, so that a `status` during the check need not read every file again.
   saveCache(project, session.cache);
   const changesSeenBy = await watchInputs(project.registry, task, earlier);
@@ -51,7 +51,7 @@ export async function execute(
   };
   const scan = session.rescan();
   const ended = { task, before, changesSeenBy, prerequisites, written: journal.written(captured) };
-  const looking = session.unlessStopped(() => lookAgain(project, scan, ended));
+  const looking = session.unlessStopped(() => checkAfterRun(project, scan, ended));
   return looking.then(finish, async (error: unknown) => {
     // The check may have linked one of its paths out of the root. What it did is kept all the same.
     await finish(undefined);

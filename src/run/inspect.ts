@@ -4,7 +4,7 @@ import { locateProgram } from "../capture/command.ts";
 import { maskText } from "../capture/mask.ts";
 import { findGuide } from "../guides/files.ts";
 import { splitEntries } from "../inputs/glob.ts";
-import type { Watcher } from "../inputs/hasher.ts";
+import type { ScanObserver } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
 import type { Unreadable } from "../inputs/select.ts";
 import { type Shim, shimAt } from "../inputs/shims.ts";
@@ -19,7 +19,7 @@ import { nextStepFor } from "../status/next-step.ts";
 import type { Reason, Status } from "../store/record.ts";
 import { describeReadiness } from "./refusals.ts";
 
-export interface InspectOptions extends Watcher {
+export interface InspectOptions extends ScanObserver {
   /** List each entry's files, and not only count them. */
   files?: boolean | undefined;
   /** Chooses the guide. */
@@ -98,7 +98,7 @@ export async function inspect(
   const prerequisites = await assessor.prerequisites(task);
   saveCache(project, cache);
 
-  const { inputs, fingerprint, unreadable } = assessment.today;
+  const { inputs, fingerprint, unreadable } = assessment.current;
   const command = {
     argv: task.argv,
     cwd: join(root, task.cwd),

@@ -2,9 +2,9 @@ import { dirname } from "node:path";
 import { type Captured, secretsOf } from "../capture/capture.ts";
 import { maskText } from "../capture/mask.ts";
 import { manifestPieces } from "../inputs/manifest.ts";
-import type { Today } from "../inputs/scan.ts";
+import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Task } from "../registry/types.ts";
-import { forgetBuilt, noteBuilt } from "../store/built.ts";
+import { forgetBuilt, recordBuilt } from "../store/built.ts";
 import { sweepDrafts } from "../store/debris.ts";
 import { writeDurably } from "../store/durable.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
@@ -72,7 +72,7 @@ export class Journal {
     };
   }
 
-  async noteInputs({ inputs, basis, fingerprint }: Today): Promise<void> {
+  async recordInputs({ inputs, basis, fingerprint }: CurrentInputs): Promise<void> {
     const { task, runId } = this.#record;
     const [git] = await Promise.all([
       this.#session.gitPosition(),
@@ -106,13 +106,13 @@ export class Journal {
     // The check may have cleaned its whole tree, our folders included.
     this.#prepareFolders(task);
     if (status === "passed" && fingerprint !== null && after) {
-      noteBuilt(this.#layout, task, { runId, fingerprint, outputs: after.outputs });
+      recordBuilt(this.#layout, task, { runId, fingerprint, outputs: after.outputs });
     }
     return this.#close({
       ...resultOf(child),
       status,
       reasons: reasons.map((reason) => ({ ...reason, message: this.#mask(reason.message) })),
-      hashes: after?.today.inputs.hashes ?? {},
+      hashes: after?.current.inputs.hashes ?? {},
       logHash: written?.hash ?? null,
       logBytes: written?.bytes ?? null,
       logOmittedBytes: written?.omittedBytes ?? 0,
@@ -162,6 +162,6 @@ export class Journal {
   }
 
   #prepareFolders(task: string): void {
-    prepareFolders(this.#layout, this.#layout.runs(task), dirname(this.#layout.builtNote(task)));
+    prepareFolders(this.#layout, this.#layout.runs(task), dirname(this.#layout.builtFile(task)));
   }
 }

@@ -4,17 +4,17 @@ import { demandedTasks, taskNamed } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
 import { Assessor } from "../status/assessor.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { noteRefusal } from "./refusals.ts";
+import { logRefusal } from "./refusals.ts";
 import type { Session } from "./session.ts";
 
 /** The tasks whose verdicts the command answers for. Bad requests are noted in history. */
 export async function selectTasks({ project, options, scan }: Session): Promise<Task[]> {
   const { registry, root } = project;
-  const notingRefusal = async (name: string, check: () => unknown): Promise<void> => {
+  const loggingRefusal = async (name: string, check: () => unknown): Promise<void> => {
     try {
       await check();
     } catch (error) {
-      if (error instanceof CheckpointError) noteRefusal(project, name, error);
+      if (error instanceof CheckpointError) logRefusal(project, name, error);
       throw error;
     }
   };
@@ -23,13 +23,13 @@ export async function selectTasks({ project, options, scan }: Session): Promise<
     throw new CheckpointError("usage", "--all runs every task. Leave out either it or the names.");
   }
   for (const name of options.tasks ?? [])
-    await notingRefusal(name, () => taskNamed(registry, name));
+    await loggingRefusal(name, () => taskNamed(registry, name));
   const demanded = demandedTasks(registry, options);
   const runnable = [...registry.tasks.values()].filter(({ enabled, manual }) => enabled && !manual);
   const selected = options.all ? runnable : demanded;
 
   for (const task of withPrerequisites(registry, selected)) {
-    await notingRefusal(task.name, () => requireInsideRoot(scan.tree, root, task));
+    await loggingRefusal(task.name, () => requireInsideRoot(scan.tree, root, task));
   }
   return selected;
 }

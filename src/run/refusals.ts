@@ -6,7 +6,7 @@ import { describeHolder, liveness, type Owner } from "../store/owner.ts";
 import { recordRefusal } from "../store/refusals.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { commandLine, listOf, shorten } from "../support/text.ts";
-import type { Rival } from "./shared-reports.ts";
+import type { ReportConflict } from "./shared-reports.ts";
 import type { RunRefusal } from "./types.ts";
 
 export const TRY_LATER = "try again when it has ended";
@@ -34,7 +34,7 @@ export const refusals = {
     ifAlive = "add --wait to await its verdict",
   ): RunRefusal => ({ code: "already-running", message: heldBy(holder, ifAlive) }),
 
-  rivalRunning: ({ task, holder }: Rival): RunRefusal => ({
+  reportsInUse: ({ task, holder }: ReportConflict): RunRefusal => ({
     code: "already-running",
     message: `it shares report paths with ${task.name}, which is ${heldBy(holder, TRY_LATER)}`,
   }),
@@ -74,7 +74,7 @@ export function describeReadiness(readiness: Readiness): string {
 }
 
 /** Puts a request that started nothing into history. What was asked for may hold a secret. */
-export function noteRefusal(project: Project, task: string, { code, message }: RunRefusal): void {
+export function logRefusal(project: Project, task: string, { code, message }: RunRefusal): void {
   const secrets = secretsOf(project);
   recordRefusal(project.layout, {
     task: shorten(maskText(task, secrets), 200),
@@ -96,6 +96,6 @@ export function refuseExtraArguments(
     `A check runs exactly as it is registered, so ${shown} cannot be passed to it. ` +
       "Put that in its argv, or register another task with: checkpoint add",
   );
-  for (const task of tasks.length > 0 ? tasks : [""]) noteRefusal(project, task, error);
+  for (const task of tasks.length > 0 ? tasks : [""]) logRefusal(project, task, error);
   throw error;
 }

@@ -71,7 +71,10 @@ async function withAttempt(
   if (!isHidden && !refusal) return result;
 
   const task = taskNamed(assessor.project.registry, row.name);
-  const next = nextStepFor(await assessor.assess(task), await assessor.hurdles(task)).command;
+  const next = nextStepFor(
+    await assessor.assess(task),
+    await assessor.blockingPrerequisites(task),
+  ).command;
   return isHidden
     ? { ...result, status: run.status, reasons: run.reasons, run, latest: true, next }
     : { ...result, next };

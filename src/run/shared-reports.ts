@@ -8,7 +8,7 @@ import { liveness, type Owner } from "../store/owner.ts";
 const LONGEST_PAUSE_MS = 200;
 
 /** A running task whose test reports could be taken for another's. */
-export interface Rival {
+export interface ReportConflict {
   task: Task;
   holder: Owner;
 }
@@ -19,7 +19,10 @@ export function mayShareReports(a: Task, b: Task): boolean {
 }
 
 /** Ask while holding the task's own lock: of two that start together, at least one sees the other. */
-export function runningRival({ registry, layout }: Project, task: Task): Rival | undefined {
+export function runningConflict(
+  { registry, layout }: Project,
+  task: Task,
+): ReportConflict | undefined {
   if (reportPatterns(task).length === 0) return undefined;
   for (const other of registry.tasks.values()) {
     const holder = other === task ? undefined : lockHolder(layout.taskLock(other.name));
@@ -30,9 +33,13 @@ export function runningRival({ registry, layout }: Project, task: Task): Rival |
 }
 
 /** The pauses are uneven, so that two that gave way to each other do not meet again. */
-export async function untilNoRival(project: Project, task: Task, stop: AbortSignal): Promise<void> {
+export async function untilNoConflict(
+  project: Project,
+  task: Task,
+  stop: AbortSignal,
+): Promise<void> {
   do await sleep(Math.random() * LONGEST_PAUSE_MS);
-  while (!stop.aborted && runningRival(project, task));
+  while (!stop.aborted && runningConflict(project, task));
 }
 
 function reaches(reader: Task, writer: Task): boolean {

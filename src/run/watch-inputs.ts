@@ -15,19 +15,19 @@ export type InputWatch = (later: Scan) => Promise<ChangesDuringRun>;
 export async function watchInputs(registry: Registry, task: Task, scan: Scan): Promise<InputWatch> {
   const needs = withPrerequisites(registry, prerequisitesOf(registry, task));
   for (const watched of [task, ...needs]) {
-    await untilSettled((await scan.today(watched)).inputs.files());
+    await untilSettled((await scan.current(watched)).inputs.files());
   }
 
   return async (later) => {
     const isOutput = matcherOf(task.outputs);
     const inherited: string[][] = [];
     for (const need of needs) {
-      const [before, after] = [await scan.today(need), await later.today(need)];
+      const [before, after] = [await scan.current(need), await later.current(need)];
       const isGenerated = matcherOf(need.allowRewrite);
       const rewritten = rewrittenBetween(before.inputs, after.inputs);
       inherited.push(rewritten.filter((path) => !isOutput(path) && !isGenerated(path)));
     }
-    const [before, after] = [await scan.today(task), await later.today(task)];
+    const [before, after] = [await scan.current(task), await later.current(task)];
     const mayRewrite = matcherOf(task.allowRewrite);
     return changesDuring(before.inputs, after.inputs, mayRewrite, inherited.flat());
   };

@@ -40,8 +40,8 @@ export function offersFor(task: string, sources: Source[], present: RunName[]): 
     const { name, fault = "it is dated more than a day ahead of this machine's clock" } = offer;
     if (!isPlaced(name)) return { ...offer, name: runName(last, tagOf(name), name), fault };
     if (endings.get(name.runId) === "passed" && name.outcome === "failed") {
-      const rival = runName(last, tagFor(name.fileName), name);
-      return { ...offer, name: rival, fault: "the run of that name is a pass here" };
+      const renamed = runName(last, tagFor(name.fileName), name);
+      return { ...offer, name: renamed, fault: "the run of that name is a pass here" };
     }
     return offer;
   });

@@ -28,7 +28,7 @@ export interface TaskToShare {
 }
 
 /**
- * The task's runs with today's fingerprint. Whatever ends a pass goes along, if need be as a bare
+ * The task's runs with the current fingerprint. Whatever ends a pass goes along, if need be as a bare
  * record or a stand-in; where it cannot, or would not count elsewhere, the pass stays here too.
  */
 export async function outgoingRuns(
@@ -36,9 +36,9 @@ export async function outgoingRuns(
   { task, fingerprint, doubt }: TaskToShare,
 ): Promise<Outgoing> {
   const shelf = folderShelf(layout.runs(task));
-  const today = shortFingerprint(fingerprint);
+  const current = shortFingerprint(fingerprint);
   const newestFirst = runsAmong([...shelf.sizes.keys()])
-    .filter((run) => (run.fingerprint ?? today) === today)
+    .filter((run) => (run.fingerprint ?? current) === current)
     .reverse();
 
   const outgoing: Outgoing = { parcels: [], problems: [] };

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { latestIntactRun, restoreLatestLog } from "../history/restore.ts";
-import type { Watcher } from "../inputs/hasher.ts";
+import type { ScanObserver } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
 import { loadCache, type Project, saveCache } from "../project/project.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
@@ -23,7 +23,7 @@ import type { Source, Sourced } from "./shelf.ts";
 /** Long enough for another pull to finish with a task, and far too short for most checks. */
 const LOCK_WAIT_MS = 1000;
 
-export interface PullOptions extends Watcher {
+export interface PullOptions extends ScanObserver {
   /** A name or URL. By default, the remote that `git pull` would use. */
   remote?: string | undefined;
   /** Folders to read instead of a remote. */
@@ -61,12 +61,12 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
   const busy: string[] = [];
   for (const task of registry.tasks.values()) {
     if (!offered.delete(fileNameFor(task.name))) continue;
-    const today = shortFingerprint((await scan.today(task)).fingerprint);
+    const current = shortFingerprint((await scan.current(task)).fingerprint);
     const intake: Intake = {
       layout,
       task: task.name,
       keepRuns: registry.keepRuns,
-      isSpared: ({ fingerprint }) => fingerprint === today,
+      isSpared: ({ fingerprint }) => fingerprint === current,
     };
     prepareFolders(layout, layout.taskLocks, layout.runs(task.name));
     const locked = await withLock(

@@ -1,4 +1,4 @@
-import type { Watcher } from "../inputs/hasher.ts";
+import type { ScanObserver } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
 import { noteBranch } from "../project/note.ts";
 import { loadCache, type Project, saveCache } from "../project/project.ts";
@@ -10,7 +10,7 @@ import { publish } from "./publish.ts";
 import { EVIDENCE_REF, sharedPlace } from "./ref-layout.ts";
 import { type RunProblem, type SharedRun, sharedRun } from "./shared-run.ts";
 
-export interface PushOptions extends Watcher {
+export interface PushOptions extends ScanObserver {
   /** A name or URL. By default, the remote that `git push` would use. */
   remote?: string | undefined;
   dryRun?: boolean | undefined;
@@ -24,7 +24,7 @@ export interface Push {
   ref: string;
   dryRun: boolean;
   sent: SharedRun[];
-  /** How many runs with today's fingerprints the remote had already. */
+  /** How many runs with the current fingerprints the remote had already. */
   alreadyThere: number;
   problems: RunProblem[];
   /** The branch whose note was sent, if one was. */
@@ -34,7 +34,7 @@ export interface Push {
   expired: number;
 }
 
-/** Shares the runs with today's fingerprints, and the branch's note. It changes no record. */
+/** Shares the runs with the current fingerprints, and the branch's note. It changes no record. */
 export async function push(project: Project, options: PushOptions = {}): Promise<Push> {
   const { root, layout } = project;
   const dryRun = options.dryRun ?? false;
@@ -64,18 +64,18 @@ export async function push(project: Project, options: PushOptions = {}): Promise
 
 async function gatherRuns(
   project: Project,
-  watcher: Watcher,
+  observer: ScanObserver,
 ): Promise<{ parcels: Parcel[]; problems: RunProblem[] }> {
   const cache = loadCache(project);
-  const assessor = new Assessor(project, new Scan(project, cache, watcher));
+  const assessor = new Assessor(project, new Scan(project, cache, observer));
   const parcels: Parcel[] = [];
   const problems: RunProblem[] = [];
   for (const task of project.registry.tasks.values()) {
-    const { today, evidence } = await assessor.assess(task);
+    const { current, deciding } = await assessor.assess(task);
     const found = await outgoingRuns(project.layout, {
       task: task.name,
-      fingerprint: today.fingerprint,
-      doubt: evidence.kind === "altered" ? `${evidence.file} cannot be trusted` : undefined,
+      fingerprint: current.fingerprint,
+      doubt: deciding.kind === "altered" ? `${deciding.file} cannot be trusted` : undefined,
     });
     parcels.push(...found.parcels);
     problems.push(...found.problems);

@@ -1,7 +1,7 @@
-import { EvidenceReader } from "../history/find-run.ts";
+import { RunFinder } from "../history/find-run.ts";
 import { changesSince, type FileChanges } from "../inputs/changes.ts";
 import { piecesOfStored } from "../inputs/manifest.ts";
-import type { Scan, Today } from "../inputs/scan.ts";
+import type { CurrentInputs, Scan } from "../inputs/scan.ts";
 import type { Project } from "../project/project.ts";
 import { prerequisitesOf, withPrerequisites } from "../registry/graph.ts";
 import type { Task } from "../registry/types.ts";
@@ -10,13 +10,13 @@ import { readManifest } from "../store/history.ts";
 import type { RunRecord, Status } from "../store/record.ts";
 import { remembered } from "../support/memo.ts";
 import { type Finding, findingsOf } from "../verdict/findings.ts";
-import { type Evidence, judgeTask } from "../verdict/of-task.ts";
+import { type DecidingRun, judgeTask } from "../verdict/of-task.ts";
 import type { Verdict } from "../verdict/status.ts";
 
 export interface Assessment extends Verdict {
   task: Task;
-  today: Today;
-  evidence: Evidence;
+  current: CurrentInputs;
+  deciding: DecidingRun;
   /** The run that decides. */
   run: RunRecord | null;
   findings: Finding[];
@@ -36,17 +36,17 @@ export type SignatureCheck = (run: RunRecord) => Promise<string | undefined>;
 export class Assessor {
   readonly project: Project;
   readonly scan: Scan;
-  readonly #reader: EvidenceReader;
+  readonly #reader: RunFinder;
   readonly #checkSignature: SignatureCheck | undefined;
   readonly #assessments = new Map<Task, Promise<Assessment>>();
   readonly #readiness = new Map<Task, Promise<Readiness>>();
-  readonly #hurdles = new Map<Task, Promise<Readiness[]>>();
+  readonly #blockingPrerequisites = new Map<Task, Promise<Readiness[]>>();
   readonly #changes = new Map<string, { changes: FileChanges | undefined }>();
 
   constructor(project: Project, scan: Scan, checkSignature?: SignatureCheck) {
     this.project = project;
     this.scan = scan;
-    this.#reader = new EvidenceReader(project.layout, scan.hasher);
+    this.#reader = new RunFinder(project.layout, scan.hasher);
     this.#checkSignature = checkSignature;
   }
 
@@ -68,12 +68,12 @@ export class Assessor {
    * The unready prerequisites that shape the next step: each that is manual or disabled, and the
    * very first. Unlike listing them all, this stays quick along a chain of thousands.
    */
-  hurdles(task: Task): Promise<Readiness[]> {
-    return remembered(this.#hurdles, task, async () => {
+  blockingPrerequisites(task: Task): Promise<Readiness[]> {
+    return remembered(this.#blockingPrerequisites, task, async () => {
       const unready = new Set<Readiness>();
       for (const need of prerequisitesOf(this.project.registry, task)) {
         const readiness = await remembered(this.#readiness, need, () => this.#ready(need));
-        for (const earlier of await this.hurdles(need)) unready.add(earlier);
+        for (const earlier of await this.blockingPrerequisites(need)) unready.add(earlier);
         if (readiness.kind !== "ready") unready.add(readiness);
       }
       return [...unready].filter((need, at) => at === 0 || need.task.manual || !need.task.enabled);
@@ -81,25 +81,32 @@ export class Assessor {
   }
 
   async #assess(task: Task): Promise<Assessment> {
-    const today = await this.scan.today(task);
-    const { evidence, runs } = await this.#reader.find(task.name, today.fingerprint);
-    const run = "run" in evidence ? evidence.run : null;
+    const current = await this.scan.current(task);
+    const { deciding, runs } = await this.#reader.find(task.name, current.fingerprint);
+    const run = "run" in deciding ? deciding.run : null;
     const needs = await Promise.all(
       prerequisitesOf(this.project.registry, task).map((need) => this.assess(need)),
     );
     const verdict = judgeTask({
       task,
-      today,
-      evidence,
-      changes: run && evidence.kind !== "running" ? this.#changesSince(run, today) : undefined,
+      current,
+      deciding,
+      changes: run && deciding.kind !== "running" ? this.#changesSince(run, current) : undefined,
       prerequisites: needs.map((need) => ({ name: need.task.name, status: need.status })),
       signatureProblem: run?.status === "passed" ? await this.#checkSignature?.(run) : undefined,
       now: Date.now(),
     });
-    return { ...verdict, task, today, evidence, run, findings: findingsOf(task.name, today, runs) };
+    return {
+      ...verdict,
+      task,
+      current,
+      deciding,
+      run,
+      findings: findingsOf(task.name, current, runs),
+    };
   }
 
-  #changesSince(run: RunRecord, { inputs }: Today): FileChanges | undefined {
+  #changesSince(run: RunRecord, { inputs }: CurrentInputs): FileChanges | undefined {
     if (!run.basis || run.basis.inputs === inputs.digest) return undefined;
     return remembered(this.#changes, `${run.manifestHash} ${inputs.digest}`, () => {
       const manifest = readManifest(this.project.layout, run);
@@ -108,10 +115,10 @@ export class Assessor {
   }
 
   async #ready(task: Task): Promise<Readiness> {
-    const { status, today } = await this.assess(task);
+    const { status, current } = await this.assess(task);
     if (status !== "passed") return { kind: "not-passed", task, status };
     const built = readBuilt(this.project.layout, task.name);
-    if (built?.fingerprint !== today.fingerprint) return { kind: "not-built", task };
+    if (built?.fingerprint !== current.fingerprint) return { kind: "not-built", task };
     const isAsLeft = built.outputs === (await this.scan.outputsDigest(task));
     return isAsLeft
       ? { kind: "ready", task, builtBy: built.runId }

@@ -12,7 +12,7 @@ export interface NextStep {
 
 /** The command that brings one task nearer to `passed`. */
 export function nextStepFor(
-  { task, status, evidence }: Assessment,
+  { task, status, deciding }: Assessment,
   prerequisites: Readiness[],
 ): NextStep {
   const special = (command: string): NextStep => ({
@@ -21,7 +21,7 @@ export function nextStepFor(
     needsPrerequisites: false,
   });
   if (status === "running") return special(`checkpoint run ${task.name} --wait`);
-  if (evidence.kind === "abandoned" && evidence.lockedBy)
+  if (deciding.kind === "abandoned" && deciding.lockedBy)
     return special("checkpoint repair --unlock");
 
   const unready = prerequisites.filter(({ kind }) => kind !== "ready").map((need) => need.task);

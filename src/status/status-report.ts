@@ -54,7 +54,9 @@ export async function reportOn(
     shown.map(async (task) => {
       const assessment = await assessor.assess(task);
       const isOpen = assessment.status !== "passed";
-      const step = isOpen ? nextStepFor(assessment, await assessor.hurdles(task)) : undefined;
+      const step = isOpen
+        ? nextStepFor(assessment, await assessor.blockingPrerequisites(task))
+        : undefined;
       const found = isOpen ? await findGuide(root, task.name, selection.profile) : undefined;
       return { ...assessment, step, guide: found?.guide?.path ?? null };
     }),
@@ -72,7 +74,7 @@ export async function reportOn(
     selection: kindOf(selection),
     ok: demanded.size > 0 && open.length === 0,
     next: nextStepForAll(open, selection),
-    tasks: rows.map(({ task, status, step, reasons, run, evidence, guide }) => ({
+    tasks: rows.map(({ task, status, step, reasons, run, deciding, guide }) => ({
       name: task.name,
       status,
       required: required.has(task),
@@ -81,7 +83,7 @@ export async function reportOn(
       next: step?.command ?? null,
       reasons,
       run,
-      latest: evidence.kind !== "finished" || evidence.isLatest,
+      latest: deciding.kind !== "finished" || deciding.isLatest,
       guide,
     })),
     findings: rows.flatMap(({ findings }) => findings),

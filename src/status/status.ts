@@ -1,5 +1,5 @@
 import { DiskTree } from "../inputs/disk-tree.ts";
-import type { Watcher } from "../inputs/hasher.ts";
+import type { ScanObserver } from "../inputs/hasher.ts";
 import { warmUpFor } from "../inputs/parallel/second-thread.ts";
 import { Scan } from "../inputs/scan.ts";
 import { loadCache, type Project, saveCache } from "../project/project.ts";
@@ -8,7 +8,7 @@ import { Assessor } from "./assessor.ts";
 import { lockFindings } from "./locks.ts";
 import { reportOn, type StatusReport } from "./status-report.ts";
 
-export type StatusOptions = Selection & Watcher;
+export type StatusOptions = Selection & ScanObserver;
 
 /** The verdicts of the named tasks, or of all. Files whose stat is unchanged are not read again. */
 export async function status(project: Project, options: StatusOptions = {}): Promise<StatusReport> {

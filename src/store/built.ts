@@ -14,18 +14,18 @@ const builtSchema = z.looseObject({
 export type Built = z.infer<typeof builtSchema>;
 
 export function readBuilt(layout: Layout, task: string): Built | undefined {
-  const built = readJsonIfIntact(layout.builtNote(task));
+  const built = readJsonIfIntact(layout.builtFile(task));
   return conforms(builtSchema, built) ? built : undefined;
 }
 
 export function forgetBuilt(layout: Layout, task: string): void {
-  rmSync(layout.builtNote(task), { force: true, recursive: true });
+  rmSync(layout.builtFile(task), { force: true, recursive: true });
 }
 
-export function noteBuilt(layout: Layout, task: string, built: Built): void {
+export function recordBuilt(layout: Layout, task: string, built: Built): void {
   try {
-    writeFileSync(layout.builtNote(task), JSON.stringify(built), { flag: "wx" });
+    writeFileSync(layout.builtFile(task), JSON.stringify(built), { flag: "wx" });
   } catch {
-    // Without the note, a dependent only has the task built again.
+    // Without this file, a dependent only has the task built again.
   }
 }

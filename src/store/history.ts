@@ -29,15 +29,15 @@ export function listRuns(layout: Layout, task: string): ListedRun[] {
   return isLink ? [] : runsAmong(namesIn(folder));
 }
 
-/** Oldest first. Of the notes that one run leaves as it goes, the furthest stands for it. */
+/** Oldest first. A run writes a record at each stage, and the latest stage stands for it. */
 export function runsAmong(fileNames: readonly string[]): ListedRun[] {
   const present = new Set(fileNames);
   const runs = new Map<string, ListedRun>();
   for (const fileName of fileNames) {
     const name = parseRunName(fileName);
     if (!name) continue;
-    const rival = runs.get(name.runId);
-    if (rival && progressOf(rival) >= progressOf(name)) continue;
+    const known = runs.get(name.runId);
+    if (known && progressOf(known) >= progressOf(name)) continue;
     runs.set(name.runId, {
       ...name,
       isImported: present.has(`${name.runId}.imported`),
@@ -86,14 +86,14 @@ export function standInText(cause: string): string {
   return `${JSON.stringify({ rejected: cause })}\n`;
 }
 
-/** Adds a record to history, then drops the earlier notes of the same run. */
+/** Adds a record to history, then drops the earlier records of the same run. */
 export async function writeRun(layout: Layout, record: RunRecord): Promise<void> {
   const folder = layout.runs(record.task);
   const fileName = recordFileName(record);
   await writeDurably(join(folder, fileName), `${JSON.stringify(record, null, 2)}\n`);
   for (const other of namesIn(folder)) {
-    const isNote = other.startsWith(`${record.runId}.`) && other.endsWith(".started.json");
-    if (isNote && other !== fileName) rmSync(join(folder, other), { force: true });
+    const isStarted = other.startsWith(`${record.runId}.`) && other.endsWith(".started.json");
+    if (isStarted && other !== fileName) rmSync(join(folder, other), { force: true });
   }
 }
 

@@ -63,7 +63,7 @@ export class Layout {
     return join(this.taskLocks, fileNameFor(task));
   }
 
-  builtNote(task: string): string {
+  builtFile(task: string): string {
     return join(this.local, "built", `${fileNameFor(task)}.json`);
   }
 }

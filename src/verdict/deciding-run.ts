@@ -7,7 +7,7 @@ const CONCLUSIVE = new Set(["passed", "failed"]);
 // `runs` are always oldest first.
 
 /**
- * The newest run with today's fingerprint, unless another platform's newest is a failure.
+ * The newest run with the current fingerprint, unless another platform's newest is a failure.
  * Without any, the latest run, which explains what has changed.
  */
 export function decidingRun(
@@ -15,9 +15,9 @@ export function decidingRun(
   fingerprint: string,
 ): ListedRun | undefined {
   const candidates = runs.filter(canDecide);
-  const today = shortFingerprint(fingerprint);
+  const current = shortFingerprint(fingerprint);
   // A run that ended before it had a fingerprint may have had any.
-  const matching = candidates.filter((run) => (run.fingerprint ?? today) === today);
+  const matching = candidates.filter((run) => (run.fingerprint ?? current) === current);
   // Where a pass is at stake, only a pass on its own platform lifts a failure; a doubt does not.
   const isPassAtStake = matching.at(-1)?.outcome === "passed";
   const telling = matching.filter(({ outcome }) => !isPassAtStake || CONCLUSIVE.has(outcome));

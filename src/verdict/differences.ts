@@ -6,26 +6,26 @@ import { because } from "./reasons.ts";
 
 type Digests = Record<string, string | null>;
 
-/** Why a run's fingerprint is not today's. Never empty. */
+/** Why a run's fingerprint is not the current one. Never empty. */
 export function differences(
   run: RunRecord,
-  today: Basis,
+  current: Basis,
   changes: FileChanges | undefined,
 ): Reason[] {
   const hadPassed = run.status === "passed";
   if (!run.basis) return [because.definitionChanged([], hadPassed)];
 
-  const keys = differingKeys(run.basis.definition, today.definition);
-  const variables = differingValues(run.basis.env, today.env);
-  const tools = differingValues(run.basis.tools, today.tools);
-  const needs = differingValues(run.basis.needs, today.needs);
+  const keys = differingKeys(run.basis.definition, current.definition);
+  const variables = differingValues(run.basis.env, current.env);
+  const tools = differingValues(run.basis.tools, current.tools);
+  const needs = differingValues(run.basis.needs, current.needs);
   // Rewording an entry changes the digest, though it may match the very same files.
   const hasSameFiles =
     changes && [changes.added, changes.removed, changes.modified].flat().length === 0;
 
   const reasons: Reason[] = [];
   if (keys.length > 0) reasons.push(because.definitionChanged(keys, hadPassed));
-  if (run.basis.inputs !== today.inputs && !(hasSameFiles && keys.length > 0)) {
+  if (run.basis.inputs !== current.inputs && !(hasSameFiles && keys.length > 0)) {
     reasons.push(because.inputsChanged(changes, hadPassed));
   }
   if (variables.length + tools.length > 0) {

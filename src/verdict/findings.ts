@@ -1,4 +1,4 @@
-import type { Today } from "../inputs/scan.ts";
+import type { CurrentInputs } from "../inputs/scan.ts";
 import type { ListedRun } from "../store/history.ts";
 import { count, listOf } from "../support/text.ts";
 import { tallyOn } from "./deciding-run.ts";
@@ -13,14 +13,18 @@ export interface Finding {
   effect: "blocks" | "warns" | "waived";
 }
 
-export function findingsOf(task: string, today: Today, runs: readonly ListedRun[]): Finding[] {
+export function findingsOf(
+  task: string,
+  current: CurrentInputs,
+  runs: readonly ListedRun[],
+): Finding[] {
   const findings: Finding[] = [];
-  const { passes, failures } = tallyOn(runs, today.fingerprint);
+  const { passes, failures } = tallyOn(runs, current.fingerprint);
   if (passes > 0 && failures > 0) {
     const message = `${count(passes, "pass", "passes")} and ${count(failures, "failure")} on these same inputs`;
     findings.push({ code: "flaky", task, message, paths: [], effect: "warns" });
   }
-  const paths = today.inputs.outsideLinks;
+  const paths = current.inputs.outsideLinks;
   if (paths.length > 0) {
     const message = `what lies behind ${listOf(paths)} is outside the root, and is not hashed`;
     findings.push({ code: "outside-link", task, message, paths, effect: "warns" });

@@ -1,7 +1,7 @@
 import type { ChildOutcome } from "../capture/child.ts";
 import type { LogOutcome } from "../capture/log-file.ts";
 import type { ChangesDuringRun } from "../inputs/changes.ts";
-import type { Today } from "../inputs/scan.ts";
+import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import type { Unmet } from "../test-results/types.ts";
 import { differingKeys } from "./differences.ts";
@@ -15,7 +15,7 @@ export interface StoredFile {
 
 /** What a second look finds, once the command has ended. */
 export interface Afterwards {
-  today: Today;
+  current: CurrentInputs;
   changes: ChangesDuringRun;
   log: StoredFile;
   manifest: StoredFile;
@@ -28,7 +28,7 @@ export interface RunFacts {
   timeoutMs: number | undefined;
   log: LogOutcome;
   unmet: Unmet[];
-  before: Today;
+  before: CurrentInputs;
   /** Absent if the runner was stopped before it had looked again. */
   after: Afterwards | undefined;
   /** The signal that stopped the runner, if one did. */
@@ -48,10 +48,10 @@ export function judgeRun(facts: RunFacts): Verdict {
 }
 
 /** What did not stay as it was while the command ran. */
-function disturbances(before: Today, after: Afterwards): Reason[] {
-  const { today, changes, log, manifest, prerequisites } = after;
+function disturbances(before: CurrentInputs, after: Afterwards): Reason[] {
+  const { current, changes, log, manifest, prerequisites } = after;
   const { restarted, changed } = prerequisites;
-  const changedTools = differingKeys(before.basis.tools, today.basis.tools);
+  const changedTools = differingKeys(before.basis.tools, current.basis.tools);
   const reasons: Reason[] = [];
   if (log.condition !== "intact") reasons.push(because.logDisturbed(log.path, log.condition));
   if (manifest.condition !== "intact") {
@@ -63,8 +63,8 @@ function disturbances(before: Today, after: Afterwards): Reason[] {
     reasons.push(because.changedDuringRun(changes));
   }
   if (changedTools.length > 0) reasons.push(because.toolsChangedDuringRun(changedTools));
-  if (before.unreadable.length === 0 && today.unreadable.length > 0) {
-    reasons.push(because.inputUnreadable(today.unreadable));
+  if (before.unreadable.length === 0 && current.unreadable.length > 0) {
+    reasons.push(because.inputUnreadable(current.unreadable));
   }
   return reasons;
 }
@@ -95,8 +95,8 @@ export function childReasons({
   }
 }
 
-/** What keeps today's inputs from carrying a pass. */
-export function inputReasons({ inputs, missingTools, unreadable }: Today): Reason[] {
+/** What keeps the current inputs from carrying a pass. */
+export function inputReasons({ inputs, missingTools, unreadable }: CurrentInputs): Reason[] {
   const reasons: Reason[] = [];
   if (unreadable.length > 0) reasons.push(because.inputUnreadable(unreadable));
   if (inputs.missing.length > 0) reasons.push(because.inputMissing(inputs.missing));

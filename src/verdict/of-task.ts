@@ -1,5 +1,5 @@
 import type { FileChanges } from "../inputs/changes.ts";
-import type { Today } from "../inputs/scan.ts";
+import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Task } from "../registry/types.ts";
 import type { Owner } from "../store/owner.ts";
 import type { Reason, RunRecord, Status } from "../store/record.ts";
@@ -12,7 +12,7 @@ import { type Verdict, verdictOf } from "./status.ts";
 const CLOCK_SKEW_MS = 5 * 60_000;
 
 /** What the records hold for a task: the run that decides, or why there is none. */
-export type Evidence =
+export type DecidingRun =
   | { kind: "none" }
   | { kind: "altered"; file: string; cause: string; missingLog?: string }
   | { kind: "running"; run: RunRecord }
@@ -22,9 +22,9 @@ export type Evidence =
 
 export interface TaskFacts {
   task: Task;
-  today: Today;
-  evidence: Evidence;
-  /** How today's files differ from the run's, if they do and its manifest can tell. */
+  current: CurrentInputs;
+  deciding: DecidingRun;
+  /** How the current files differ from the run's, if they do and its manifest can tell. */
   changes: FileChanges | undefined;
   prerequisites: { name: string; status: Status }[];
   /** Why the run's signature is not accepted, where one is demanded. */
@@ -34,41 +34,41 @@ export interface TaskFacts {
 
 /** A task is `passed` when no reason stands against it. */
 export function judgeTask(facts: TaskFacts): Verdict {
-  const { task, evidence, today } = facts;
-  if (evidence.kind === "running") return { status: "running", reasons: [] };
+  const { task, deciding, current } = facts;
+  if (deciding.kind === "running") return { status: "running", reasons: [] };
 
   const unpassed = facts.prerequisites.filter(({ status }) => status !== "passed");
-  const ofToday = inputReasons(today);
-  const isRepeat = (reason: Reason): boolean => ofToday.some(({ code }) => code === reason.code);
+  const ofInputs = inputReasons(current);
+  const isRepeat = (reason: Reason): boolean => ofInputs.some(({ code }) => code === reason.code);
   return verdictOf([
     ...(task.enabled ? [] : [because.disabled()]),
-    ...ofToday,
-    ...evidenceReasons(facts).filter((reason) => !isRepeat(reason)),
+    ...ofInputs,
+    ...runReasons(facts).filter((reason) => !isRepeat(reason)),
     ...(unpassed.length > 0 ? [because.prerequisiteNotPassed(unpassed)] : []),
   ]);
 }
 
-function evidenceReasons(facts: TaskFacts): Reason[] {
-  const { evidence } = facts;
-  switch (evidence.kind) {
+function runReasons(facts: TaskFacts): Reason[] {
+  const { deciding } = facts;
+  switch (deciding.kind) {
     case "none":
       return [because.neverRun()];
     case "running":
       return [];
     case "altered":
       return [
-        ...(evidence.missingLog === undefined ? [] : [because.logMissing(evidence.missingLog)]),
-        because.recordAltered(evidence.file, evidence.cause),
+        ...(deciding.missingLog === undefined ? [] : [because.logMissing(deciding.missingLog)]),
+        because.recordAltered(deciding.file, deciding.cause),
       ];
     case "abandoned": {
-      const { lockedBy, run } = evidence;
+      const { lockedBy, run } = deciding;
       return [
         lockedBy ? because.lockedElsewhere(lockedBy) : because.interrupted(),
         ...staleness(run, facts),
       ];
     }
     case "finished": {
-      const { run, log, manifest } = evidence;
+      const { run, log, manifest } = deciding;
       return [
         ...run.reasons,
         ...damage(run, log, manifest),
@@ -79,9 +79,9 @@ function evidenceReasons(facts: TaskFacts): Reason[] {
   }
 }
 
-function staleness(run: RunRecord, { today, changes }: TaskFacts): Reason[] {
-  const isCurrent = run.fingerprint === null || run.fingerprint === today.fingerprint;
-  return isCurrent ? [] : differences(run, today.basis, changes);
+function staleness(run: RunRecord, { current, changes }: TaskFacts): Reason[] {
+  const isCurrent = run.fingerprint === null || run.fingerprint === current.fingerprint;
+  return isCurrent ? [] : differences(run, current.basis, changes);
 }
 
 function damage(run: RunRecord, log: StoredFile, manifest: StoredFile): Reason[] {

@@ -188,7 +188,7 @@ test.each([
   for (const [key, value] of Object.entries(lastTask)) expect(definition[key], key).toEqual(value);
 });
 
-describe("droppings", () => {
+describe("generated", () => {
   const building = scripts({ build: "mkdir -p build", test: "x" });
 
   test("are excluded only where git does not ignore them", async () => {
@@ -207,7 +207,7 @@ describe("droppings", () => {
     expect([excluded, tasks.build.allowRewrite]).toEqual([["node_modules", "build"], ["dist"]]);
   });
 
-  test("sources with a dropping's name stay inputs, even without git", async () => {
+  test("sources with a generatedPath's name stay inputs, even without git", async () => {
     const files = { "build/a.js": "", "coverage/b.js": "", "target/c.rs": "", "Cargo.toml": "" };
     expect((await plan({ ...building, ...files })).excluded).toEqual(["node_modules", "dist"]);
   });

@@ -7,7 +7,7 @@ import { project } from "../support/project.ts";
 const REGISTRY = "checks/registry.json";
 const manifest = (fields) => JSON.stringify(fields, null, "\t");
 
-test("init && run ends verified, with the build's droppings out of the way", async () => {
+test("init && run ends verified, with the build's generated out of the way", async () => {
   const scripts = { build: "mkdir -p build && echo $$ > build/a", test: "node --test" };
   const p = project({
     files: {

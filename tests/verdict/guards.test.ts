@@ -30,12 +30,12 @@ test.each([
   [
     "a folder that became unreadable",
     {},
-    { today: { ...TODAY, unreadable: [{ path: "new", cause: "permission denied" }] } },
+    { current: { ...TODAY, unreadable: [{ path: "new", cause: "permission denied" }] } },
     "unverified input-unreadable",
   ],
 ])("a run with %s", (_name, facts, afterwards, expected) => {
   const after = {
-    today: TODAY,
+    current: TODAY,
     changes: { added: [], removed: [], modified: [], rewritten: [] },
     log: INTACT,
     manifest: INTACT,
@@ -103,8 +103,8 @@ function verdictOn(changes, { enabled = true, manifest = INTACT } = {}) {
   return lineOf(
     judgeTask({
       task: { enabled, maxAgeMs: HOUR_MS },
-      today: TODAY,
-      evidence: { kind: "finished", run, isLatest: true, log: INTACT, manifest },
+      current: TODAY,
+      deciding: { kind: "finished", run, isLatest: true, log: INTACT, manifest },
       prerequisites: [],
       now: NOW,
     }),

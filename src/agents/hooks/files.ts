@@ -31,7 +31,7 @@ export async function lookAtFiles(root: string, project: Project | undefined): P
   });
   const { files, unreadable } = await scan.hasher.hashAll(selected.nodes, false);
   // A task whose paths are refused is the gate's to report.
-  const looks = await Promise.allSettled(tasks.map((task) => scan.today(task)));
+  const looks = await Promise.allSettled(tasks.map((task) => scan.current(task)));
   if (project) saveCache(project, cache);
 
   const manifest = manifestText(files);

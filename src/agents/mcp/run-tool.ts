@@ -5,7 +5,7 @@ import { quotedOutput } from "../../render/log-excerpt.ts";
 import { renderRunSummary } from "../../render/run.ts";
 import { heading } from "../../render/status.ts";
 import { asLines } from "../../render/text.ts";
-import { noteRefusal, refuseExtraArguments } from "../../run/refusals.ts";
+import { logRefusal, refuseExtraArguments } from "../../run/refusals.ts";
 import { run } from "../../run/run.ts";
 import { firstFailingLog } from "../../status/failing-log.ts";
 import { CheckpointError } from "../../support/errors.ts";
@@ -52,7 +52,7 @@ function admitted(project: Project, given: unknown): z.infer<typeof input> {
   try {
     return checkedArguments(input, given, "run");
   } catch (error) {
-    if (error instanceof CheckpointError) noteRefusal(project, names[0] ?? "", error);
+    if (error instanceof CheckpointError) logRefusal(project, names[0] ?? "", error);
     throw error;
   }
 }

@@ -12,12 +12,12 @@ const LONGEST_MESSAGE = 300;
 
 /** Watches one run of a check. `cwd` is the child's absolute working folder. */
 export function createExaminer(expect: Expect, { cwd }: { cwd: string }): Examiner {
-  const watcher = new OutputWatcher(expect, cwd);
+  const observer = new OutputWatcher(expect, cwd);
   return {
-    write: (chunk) => watcher.write(chunk),
+    write: (chunk) => observer.write(chunk),
 
     async judge(reports, mask) {
-      const output = watcher.end();
+      const output = observer.end();
       const readings = await read(reports, cwd);
       if (output.tests) readings.push({ path: "(output)", ...output.tests });
 

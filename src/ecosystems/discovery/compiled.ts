@@ -1,14 +1,14 @@
 import { posix } from "node:path";
 import { findExecutable, isWindows } from "../../platform/index.ts";
-import { markedBy } from "./droppings.ts";
+import { markedBy } from "./generated-paths.ts";
 import { CARGO_ENV, CARGO_TARGET } from "./runners.ts";
 import type { Folder } from "./survey.ts";
 import {
   type Candidate,
   type Definition,
   type Discovery,
-  type Dropping,
   discovered,
+  type GeneratedPath,
   SOME_TESTS,
   TIMEOUT,
 } from "./types.ts";
@@ -66,10 +66,10 @@ export function discoverGo(folder: Folder): Discovery {
 export function discoverMaven(folder: Folder): Discovery {
   if (!folder.has("pom.xml")) return discovered();
   const isGenerated = markedBy(/target\/(maven-status|classes|test-classes|surefire-reports)\//);
-  const droppings = besideEach(folder, /(^|\/)pom\.xml$/, "target/", isGenerated);
+  const generated = besideEach(folder, /(^|\/)pom\.xml$/, "target/", isGenerated);
   const isUntested = lacksTests(folder, JVM_SOURCE, JVM_TEST);
   const junit = folder.fromRoot("**/target/surefire-reports/TEST-*.xml");
-  const check = maker(folder, "maven", "pom.xml", droppings);
+  const check = maker(folder, "maven", "pom.xml", generated);
   const test = check("test", {
     argv: [...wrapperOr(folder, "mvnw", "mvn"), "-B", "test"],
     env: ["MAVEN_ARGS", "MAVEN_OPTS"],
@@ -83,7 +83,7 @@ export function discoverGradle(folder: Folder): Discovery {
   if (!source) return discovered();
   const scripts = /(^|\/)(build|settings)\.gradle(\.kts)?$/;
   const isGenerated = markedBy(/build\/(classes|tmp|test-results|intermediates|reports)\//);
-  const droppings = [
+  const generated = [
     { pattern: "**/.gradle/" },
     { pattern: ".kotlin/" },
     ...besideEach(folder, scripts, "build/", isGenerated),
@@ -95,7 +95,7 @@ export function discoverGradle(folder: Folder): Discovery {
   const isAndroid = folder.matching(/(^|\/)AndroidManifest\.xml$/).length > 0;
   const tasks = isAndroid ? ["test", "--rerun-tasks"] : ["cleanTest", "test", "--no-build-cache"];
   const isUntested = lacksTests(folder, JVM_SOURCE, JVM_TEST);
-  const check = maker(folder, "gradle", source, droppings);
+  const check = maker(folder, "gradle", source, generated);
   const test = check("test", {
     argv: [...wrapperOr(folder, "gradlew", "gradle"), ...tasks],
     env: ["GRADLE_OPTS"],
@@ -108,8 +108,8 @@ export function discoverCMake(folder: Folder): Discovery {
   if (!folder.has("CMakeLists.txt")) return discovered();
   const isFree = folder.matching(/^build(\/|$)/).length === 0 || folder.has("build/CMakeCache.txt");
   const tree = isFree ? "build" : "cmake-build";
-  const droppings = [{ pattern: `${tree}/`, isGenerated: markedBy(/CMakeCache\.txt$/) }];
-  const check = maker(folder, "cmake", "CMakeLists.txt", droppings);
+  const generated = [{ pattern: `${tree}/`, isGenerated: markedBy(/CMakeCache\.txt$/) }];
+  const check = maker(folder, "cmake", "CMakeLists.txt", generated);
   const built = folder.fromRoot(tree);
 
   const configure = check("configure", {
@@ -128,7 +128,7 @@ export function discoverCMake(folder: Folder): Discovery {
   return discovered([configure, build, test]);
 }
 
-function maker(folder: Folder, tool: string, source: string, droppings: Dropping[]): Maker {
+function maker(folder: Folder, tool: string, source: string, generated: GeneratedPath[]): Maker {
   return (name, definition, needs = []) => ({
     name,
     tool,
@@ -136,7 +136,7 @@ function maker(folder: Folder, tool: string, source: string, droppings: Dropping
     source,
     definition: { ...definition, timeout: TIMEOUT.compiled },
     needs,
-    droppings,
+    generated,
   });
 }
 
@@ -152,8 +152,8 @@ function besideEach(
   folder: Folder,
   anchor: RegExp,
   name: string,
-  isGenerated: Dropping["isGenerated"],
-): Dropping[] {
+  isGenerated: GeneratedPath["isGenerated"],
+): GeneratedPath[] {
   const homes = new Set(folder.matching(anchor).map((file) => file.replace(anchor, "")));
   const modules = [...homes].filter((home) => !/(^|\/)(src|target|build)(\/|$)/.test(home));
   return modules.map((home) => ({ pattern: posix.join(home, name), isGenerated }));

@@ -1,8 +1,8 @@
 import type { TaskFile } from "../../registry/schema.ts";
 import { withoutRepeats } from "../../support/text.ts";
-import { markedBy } from "./droppings.ts";
+import { markedBy } from "./generated-paths.ts";
 import type { Folder } from "./survey.ts";
-import { type Dropping, SOME_TESTS } from "./types.ts";
+import { type GeneratedPath, SOME_TESTS } from "./types.ts";
 
 /** What is known about a program that a script or a recipe starts. */
 interface Runner {
@@ -10,17 +10,17 @@ interface Runner {
   /** The variables that can narrow what it runs. */
   env?: string[];
   setEnv?: Record<string, string>;
-  droppings?: Dropping[];
+  generated?: GeneratedPath[];
   /** Set if its output can be counted, unless a flag or one of the `settings` matches `unless`. */
   counts?: { unless?: RegExp; settings?: RegExp; expect?: TaskFile["expect"] };
 }
 
-export const COVERAGE: Dropping = {
+export const COVERAGE: GeneratedPath = {
   pattern: "coverage/",
   isGenerated: markedBy(/(lcov\.info|coverage-[\w-]+\.json|clover\.xml|prettify\.js)$/),
 };
 
-export const CARGO_TARGET: Dropping = {
+export const CARGO_TARGET: GeneratedPath = {
   pattern: "target/",
   isGenerated: markedBy(/(CACHEDIR\.TAG|\.rustc_info\.json)$/),
 };
@@ -34,7 +34,7 @@ export const CARGO_ENV = [
   "CARGO_BUILD_TARGET",
 ];
 
-const named = (...patterns: string[]): Dropping[] => patterns.map((pattern) => ({ pattern }));
+const named = (...patterns: string[]): GeneratedPath[] => patterns.map((pattern) => ({ pattern }));
 
 const RUNNERS: Runner[] = [
   {
@@ -70,38 +70,38 @@ const RUNNERS: Runner[] = [
   {
     command: /(?<![\w.-])pytest(?![\w.-])/,
     env: ["PYTEST_ADDOPTS"],
-    droppings: named("**/.pytest_cache/"),
+    generated: named("**/.pytest_cache/"),
     counts: {
       unless: /-qq|[\s"']-q\b[\s\S]*[\s"']-q\b|no:terminal|--collect-only/,
       settings: /^(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/,
     },
   },
   { command: /-m unittest\b/, counts: {} },
-  { command: /\b(python[\d.]*|pytest|PYTHON)\b/, droppings: named("**/__pycache__/") },
+  { command: /\b(python[\d.]*|pytest|PYTHON)\b/, generated: named("**/__pycache__/") },
   {
     command: /--cov\b|\bcoverage run\b/,
-    droppings: named(".coverage", "coverage.xml", "htmlcov/"),
+    generated: named(".coverage", "coverage.xml", "htmlcov/"),
   },
-  { command: /\bmypy\b/, droppings: named(".mypy_cache/") },
-  { command: /\bruff\b/, droppings: named(".ruff_cache/") },
-  { command: /\btox\b/, env: ["TOXENV"], droppings: named(".tox/", "**/*.egg-info/") },
+  { command: /\bmypy\b/, generated: named(".mypy_cache/") },
+  { command: /\bruff\b/, generated: named(".ruff_cache/") },
+  { command: /\btox\b/, env: ["TOXENV"], generated: named(".tox/", "**/*.egg-info/") },
   { command: /\bgo test\b/, env: ["GOFLAGS"] },
-  { command: /\bcargo\b/, env: CARGO_ENV, droppings: [CARGO_TARGET] },
+  { command: /\bcargo\b/, env: CARGO_ENV, generated: [CARGO_TARGET] },
   { command: /(?<![\w.-])tape(?![\w./-])/, counts: { expect: { tap: true } } },
-  { command: /(?<![\w.-]|reporter[= ])tap(?![\w.-])/, droppings: named(".tap/", ".nyc_output/") },
-  { command: /\bnyc\b/, droppings: named(".nyc_output/") },
-  { command: /\b(vue-)?tsc\b/, droppings: named("**/*.tsbuildinfo") },
-  { command: /\beslint\b.*--cache/, droppings: named(".eslintcache") },
-  { command: /\bstylelint\b.*--cache/, droppings: named(".stylelintcache") },
-  { command: /\bplaywright test\b/, droppings: named("test-results/", "playwright-report/") },
-  { command: /\bnext (build|lint)\b/, droppings: named(".next/", "next-env.d.ts") },
-  { command: /\bnux[ti]\b/, droppings: named(".nuxt/", ".output/") },
-  { command: /\bsvelte-(kit|check)\b/, droppings: named(".svelte-kit/") },
-  { command: /\bastro\b/, droppings: named(".astro/") },
-  { command: /\bparcel\b/, droppings: named(".parcel-cache/") },
+  { command: /(?<![\w.-]|reporter[= ])tap(?![\w.-])/, generated: named(".tap/", ".nyc_output/") },
+  { command: /\bnyc\b/, generated: named(".nyc_output/") },
+  { command: /\b(vue-)?tsc\b/, generated: named("**/*.tsbuildinfo") },
+  { command: /\beslint\b.*--cache/, generated: named(".eslintcache") },
+  { command: /\bstylelint\b.*--cache/, generated: named(".stylelintcache") },
+  { command: /\bplaywright test\b/, generated: named("test-results/", "playwright-report/") },
+  { command: /\bnext (build|lint)\b/, generated: named(".next/", "next-env.d.ts") },
+  { command: /\bnux[ti]\b/, generated: named(".nuxt/", ".output/") },
+  { command: /\bsvelte-(kit|check)\b/, generated: named(".svelte-kit/") },
+  { command: /\bastro\b/, generated: named(".astro/") },
+  { command: /\bparcel\b/, generated: named(".parcel-cache/") },
   // These would replay an earlier result instead of running the check.
-  { command: /\bturbo\b/, setEnv: { TURBO_FORCE: "true" }, droppings: named("**/.turbo/") },
-  { command: /\b(nx|lerna)\b/, setEnv: { NX_SKIP_NX_CACHE: "true" }, droppings: named(".nx/") },
+  { command: /\bturbo\b/, setEnv: { TURBO_FORCE: "true" }, generated: named("**/.turbo/") },
+  { command: /\b(nx|lerna)\b/, setEnv: { NX_SKIP_NX_CACHE: "true" }, generated: named(".nx/") },
 ];
 
 /** Output that goes elsewhere, or a run that may rightly be empty, cannot be counted. */
@@ -109,7 +109,7 @@ const UNCOUNTABLE = /(?<![2=-])>(?!&)|(?<!\|)\|(?!\|)|--passWithNoTests/;
 
 export interface RunnerFacts {
   definition: Pick<TaskFile, "env" | "setEnv" | "expect">;
-  droppings: Dropping[];
+  generated: GeneratedPath[];
 }
 
 /** What follows from the programs that `commands` start in `folder`. */
@@ -128,12 +128,12 @@ export function factsAbout(commands: string, folder: Folder, isTest: boolean): R
       setEnv: setEnv.length > 0 ? Object.fromEntries(setEnv) : undefined,
       expect: counted && (counted.counts?.expect ?? SOME_TESTS),
     },
-    droppings: [...runners.flatMap((runner) => runner.droppings ?? []), ...reportsIn(commands)],
+    generated: [...runners.flatMap((runner) => runner.generated ?? []), ...reportsIn(commands)],
   };
 }
 
 /** Reports that a flag names, as in `--junitxml=report.xml`. */
-function reportsIn(commands: string): Dropping[] {
+function reportsIn(commands: string): GeneratedPath[] {
   const flags =
     /-(?:junit-?xml|outputFile(?:\.\w+)?|output-file|test-reporter-destination|coverprofile)[= ]([\w./-]+\.\w+)/g;
   return named(...[...commands.matchAll(flags)].map(([, path = ""]) => path));

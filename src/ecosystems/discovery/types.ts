@@ -2,7 +2,7 @@ import type { TaskFile } from "../../registry/schema.ts";
 import type { Folder } from "./survey.ts";
 
 /** Something that a tool writes into the project. */
-export interface Dropping {
+export interface GeneratedPath {
   /** A glob, relative to the check's folder. A folder's ends in "/". */
   pattern: string;
   /** For a name that sources may have too: whether the files now there are the tool's. */
@@ -26,7 +26,7 @@ export interface Candidate {
   source: string;
   definition: Definition;
   needs: Candidate[];
-  droppings: Dropping[];
+  generated: GeneratedPath[];
   /** It creates a file that is an input of the others, and so goes first. */
   prepares?: boolean;
 }

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Dropping } from "../discovery/types.ts";
+import type { GeneratedPath } from "../discovery/types.ts";
 import type { Package } from "./package-json.ts";
 import { outDirsOf } from "./typescript.ts";
 
@@ -11,7 +11,7 @@ const TEST_FILE = /(^|\/)((tests?|spec|__tests__|e2e)\/.*|.*[.-](test|spec)|test
 const IMPORT = /\b(?:from|import|require)\s*\(?["']([^"'\n]+)["']/g;
 
 /** Where a build script writes, as far as its commands and the package's settings tell. */
-export function productsOf(pkg: Package, commands: string): Dropping[] {
+export function productsOf(pkg: Package, commands: string): GeneratedPath[] {
   const flagged = [...commands.matchAll(OUTPUT_FLAG)].map(([, path = ""]) => path);
   const declared = [...flagged, ...outDirsOf(pkg.folder, commands)];
   return [
@@ -26,7 +26,7 @@ export function productsOf(pkg: Package, commands: string): Dropping[] {
 }
 
 /** Whether a test command names one of the products, or a test file imports one. */
-export function testsUse(products: Dropping[], pkg: Package, commands: string): boolean {
+export function testsUse(products: GeneratedPath[], pkg: Package, commands: string): boolean {
   const isProduct = (path: string): boolean =>
     products.some(({ pattern }) => `${posix.normalize(path)}/`.startsWith(pattern));
   const importsProduct = (file: string): boolean =>
@@ -39,7 +39,7 @@ export function testsUse(products: Dropping[], pkg: Package, commands: string): 
   );
 }
 
-function product(path: string, isGenerated?: Dropping["isGenerated"]): Dropping {
+function product(path: string, isGenerated?: GeneratedPath["isGenerated"]): GeneratedPath {
   return { pattern: /\w\.\w+$/.test(path) ? path : `${path}/`, isGenerated, isProduct: true };
 }
 

@@ -4,8 +4,8 @@ import { COVERAGE, factsAbout } from "../discovery/runners.ts";
 import {
   type Candidate,
   type Discovery,
-  type Dropping,
   discovered,
+  type GeneratedPath,
   TIMEOUT,
 } from "../discovery/types.ts";
 import { productsOf, testsUse } from "./build-products.ts";
@@ -82,10 +82,10 @@ function candidateFor(pkg: Package, name: string, manager: string, members: Pack
   const commands = commandsOf(pkg, name);
   const { definition } = factsAbout(commands, folder, isTest);
   const allowRewrite = emitsInPlace(pkg, name) ? [folder.fromRoot(EMITTED_FILES)] : undefined;
-  const droppings = reachedBy(pkg, name, members).flatMap(([owner, script]) =>
-    droppingsOf(owner, script).map((dropping) => ({
-      ...dropping,
-      pattern: posix.join(posix.relative(folder.path, owner.folder.path), dropping.pattern),
+  const generated = reachedBy(pkg, name, members).flatMap(([owner, script]) =>
+    droppingsOf(owner, script).map((generatedPath) => ({
+      ...generatedPath,
+      pattern: posix.join(posix.relative(folder.path, owner.folder.path), generatedPath.pattern),
     })),
   );
   return {
@@ -100,11 +100,11 @@ function candidateFor(pkg: Package, name: string, manager: string, members: Pack
       timeout: TIMEOUT.script,
     },
     needs: [],
-    droppings,
+    generated,
   };
 }
 
-function droppingsOf(pkg: Package, name: string): Dropping[] {
+function droppingsOf(pkg: Package, name: string): GeneratedPath[] {
   const commands = commandsOf(pkg, name);
   const builds =
     [...scriptsRunBy(pkg, name).keys()].some((called) => familyOf(called) === "build") ||
@@ -112,14 +112,14 @@ function droppingsOf(pkg: Package, name: string): Dropping[] {
   return [
     ...installedIn(pkg),
     ...emittedBesideSources(pkg.folder, commands),
-    ...factsAbout(commands, pkg.folder, false).droppings,
+    ...factsAbout(commands, pkg.folder, false).generated,
     ...(familyOf(name) === "test" ? [COVERAGE] : []),
     ...(builds ? productsOf(pkg, commands) : []),
   ];
 }
 
 /** Package by package, since a node_modules among the tests may be a fixture. */
-function installedIn({ folder }: Package): Dropping[] {
+function installedIn({ folder }: Package): GeneratedPath[] {
   return folder
     .matching(/(^|\/)package\.json$/)
     .filter((file) => !FIXTURE.test(file))
@@ -136,6 +136,6 @@ function usesProductsOf(build: Candidate, pkg: Package, name: string, members: P
   // Workspace packages import each other's builds.
   if (members.length > 0 && fansOut(pkg, name)) return true;
   if (familyOf(name) !== "test") return false;
-  const products = build.droppings.filter(({ isProduct }) => isProduct);
+  const products = build.generated.filter(({ isProduct }) => isProduct);
   return emitsInPlace(pkg, "build") || testsUse(products, pkg, commandsOf(pkg, name));
 }

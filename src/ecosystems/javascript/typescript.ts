@@ -3,7 +3,7 @@ import * as z from "zod";
 import { Glob } from "../../inputs/glob.ts";
 import { normalizeEntry } from "../../registry/normalize.ts";
 import type { Folder } from "../discovery/survey.ts";
-import type { Dropping } from "../discovery/types.ts";
+import type { GeneratedPath } from "../discovery/types.ts";
 
 const SOURCE = /(?<!\.d)\.([cm]?)tsx?$/;
 const EMITS = /(?<![\w-])tsc(?![\w-])(?![^&|;\n]*--(noEmit|outDir|outFile))/i;
@@ -38,7 +38,7 @@ export function outDirsOf(folder: Folder, commands: string): string[] {
  * What `tsc` writes where it has no `outDir`, source by source. A wildcard would be shorter, but
  * would also hide any JavaScript that is written by hand.
  */
-export function emittedBesideSources(folder: Folder, commands: string): Dropping[] {
+export function emittedBesideSources(folder: Folder, commands: string): GeneratedPath[] {
   const configs = EMITS.test(commands) ? configsIn(folder) : [];
   if (!configs.every(lacksOutDir)) return [];
   const tests = configs.map(compiledBy);

@@ -52,7 +52,7 @@ export function discoverMake(folder: Folder, others: Candidate[]): Discovery {
       source,
       definition: mayIdle ? neverIdle(definition, folder, name, commands) : definition,
       needs: [],
-      droppings: [...facts.droppings, ...builtFiles(folder, rules, behind, text)],
+      generated: [...facts.generated, ...builtFiles(folder, rules, behind, text)],
     });
   }
   return discovery;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Folder } from "../discovery/survey.ts";
-import type { Dropping } from "../discovery/types.ts";
+import type { GeneratedPath } from "../discovery/types.ts";
 import { isPhony, type Rule, recipesOf, targetsBehind } from "./makefile.ts";
 
 const COMPILED_SOURCE = /\.(c|cc|cpp|cxx|m|s|S|f|f90)$/;
@@ -14,7 +14,7 @@ export function builtFiles(
   rules: Map<string, Rule>,
   targets: string[],
   makefile: string,
-): Dropping[] {
+): GeneratedPath[] {
   const stems = folder.matching(COMPILED_SOURCE).map((file) => file.replace(COMPILED_SOURCE, ""));
   const compiled = recipesOf(rules, targets)
     .filter((line) => COMPILES.test(line))
@@ -36,7 +36,7 @@ export function builtFiles(
   return [...objectFiles(stems, makefile), ...named];
 }
 
-function objectFiles(stems: string[], makefile: string): Dropping[] {
+function objectFiles(stems: string[], makefile: string): GeneratedPath[] {
   if (stems.length === 0) return [];
   const names = new Set(stems.map((stem) => posix.basename(stem)));
   const isGenerated = (files: string[]): boolean =>

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { findExecutable, isWindows } from "../../platform/index.ts";
-import { markedBy } from "../discovery/droppings.ts";
+import { markedBy } from "../discovery/generated-paths.ts";
 import { factsAbout } from "../discovery/runners.ts";
 import type { Folder } from "../discovery/survey.ts";
-import { type Discovery, type Dropping, discovered, TIMEOUT } from "../discovery/types.ts";
+import { type Discovery, discovered, type GeneratedPath, TIMEOUT } from "../discovery/types.ts";
 
 const SETTINGS = [
   "pytest.ini",
@@ -18,7 +18,7 @@ const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 const ENVIRONMENTS = [".venv", "venv"];
 const LOCKED_BY = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm" };
 
-const DROPPINGS: Dropping[] = [
+const DROPPINGS: GeneratedPath[] = [
   { pattern: "**/*.egg-info/" },
   ...ENVIRONMENTS.map((name) => ({ pattern: `${name}/`, isGenerated: markedBy(/pyvenv\.cfg$/) })),
 ];
@@ -42,9 +42,9 @@ export function discoverPython(folder: Folder, env: NodeJS.ProcessEnv): Discover
   // Options in the settings write reports and coverage data, too.
   const options = /^addopts\s*=\s*(\[[^\]]*\]|.*(\n[ \t]+.*)*)/m.exec(settings)?.[0] ?? "";
   const { definition } = factsAbout("pytest", folder, true);
-  const { droppings } = factsAbout(`pytest ${options}`, folder, false);
-  if (/hypothesis/.test(settings)) droppings.push({ pattern: ".hypothesis/" });
-  const isUsed = ({ pattern }: Dropping): boolean =>
+  const { generated } = factsAbout(`pytest ${options}`, folder, false);
+  if (/hypothesis/.test(settings)) generated.push({ pattern: ".hypothesis/" });
+  const isUsed = ({ pattern }: GeneratedPath): boolean =>
     pattern.includes("*") ||
     (pattern === ".venv/" && argv[0] === "uv") ||
     existsSync(folder.location(pattern));
@@ -56,7 +56,7 @@ export function discoverPython(folder: Folder, env: NodeJS.ProcessEnv): Discover
       source,
       definition: { argv, ...definition, timeout: TIMEOUT.script },
       needs: [],
-      droppings: [...droppings, ...DROPPINGS.filter(isUsed)],
+      generated: [...generated, ...DROPPINGS.filter(isUsed)],
     },
   ]);
 }

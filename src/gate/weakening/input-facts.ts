@@ -11,7 +11,7 @@ import { counterparts, guardedTasks } from "./counterparts.ts";
 import { placesOf } from "./places.ts";
 import type { InputFacts } from "./weakenings.ts";
 
-/** Applies the earlier registry to today's files, where that can make a difference. */
+/** Applies the earlier registry to the current files, where that can make a difference. */
 export async function inputFacts(
   before: Registry,
   subject: ScanSubject,
@@ -45,7 +45,7 @@ export async function inputFacts(
 /** A definition that names something outside the root cannot run, and so covers nothing. */
 async function filesOf(scan: Scan, task: Task): Promise<InputFile[]> {
   try {
-    return (await scan.today(task)).inputs.files();
+    return (await scan.current(task)).inputs.files();
   } catch (error) {
     if (error instanceof CheckpointError && error.code === "outside-root") return [];
     throw error;

@@ -17,9 +17,9 @@ import { narrowedEntries, unmatchedEntries } from "./narrowed.ts";
 import type { Place } from "./places.ts";
 import { registryOf, type Snapshot } from "./snapshot.ts";
 
-/** What today's files add to the comparison of two registries. */
+/** What the current files add to the comparison of two registries. */
 export interface InputFacts {
-  /** By a task's earlier name: files that its earlier definition takes as inputs, and today's not. */
+  /** By a task's earlier name: files that its earlier definition takes as inputs, and its new one does not. */
   lost: ReadonlyMap<string, string[]>;
   /** By the fixed start of each entry. */
   places: ReadonlyMap<string, Place>;

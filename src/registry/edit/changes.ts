@@ -1,16 +1,16 @@
 import type { RegistryFile, TaskFile } from "../schema.ts";
-import { formatProperty, type Manner } from "./format.ts";
+import { formatProperty, type JsonStyle } from "./format.ts";
 import { addItems, addProperties, endOf, keyOf, nodeAt, setProperty, spliced } from "./splice.ts";
 
 // Each of these takes the text of a valid registry, and returns it with one thing changed.
 
 export type Settings = Pick<RegistryFile, "$schema" | "state" | "evidence">;
 
-export function newRegistry(settings: Settings, manner: Manner): string {
+export function newRegistry(settings: Settings, style: JsonStyle): string {
   const properties = Object.entries({ ...settings, tasks: {} }).map(
-    ([key, value]) => manner.unit + formatProperty(key, value, manner.unit, manner),
+    ([key, value]) => style.unit + formatProperty(key, value, style.unit, style),
   );
-  return ["{", properties.join(`,${manner.eol}`), "}", ""].join(manner.eol);
+  return ["{", properties.join(`,${style.eol}`), "}", ""].join(style.eol);
 }
 
 export function withNewTasks(

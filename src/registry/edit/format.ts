@@ -1,5 +1,5 @@
 /** How a file is laid out, so that what we add looks like what is there. */
-export interface Manner {
+export interface JsonStyle {
   /** One level of indentation. */
   unit: string;
   eol: string;
@@ -8,7 +8,7 @@ export interface Manner {
 // Prettier and Biome break lines here, and a project's format check may cover the registry.
 const WIDEST_LINE = 80;
 
-export function mannerOf(text: string): Manner {
+export function jsonStyleOf(text: string): JsonStyle {
   return {
     unit: /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ",
     eol: /\r\n|\r|\n/.exec(text)?.[0] ?? "\n",
@@ -20,9 +20,9 @@ export function formatProperty(
   key: string,
   value: unknown,
   indent: string,
-  manner: Manner,
+  style: JsonStyle,
 ): string {
-  return formatAfter(`${JSON.stringify(key)}: `, value, indent, manner);
+  return formatAfter(`${JSON.stringify(key)}: `, value, indent, style);
 }
 
 export function formatInline(value: unknown): string {
@@ -32,15 +32,20 @@ export function formatInline(value: unknown): string {
   return items.length > 0 ? `{ ${items.join(", ")} }` : "{}";
 }
 
-export function formatAfter(label: string, value: unknown, indent: string, manner: Manner): string {
+export function formatAfter(
+  label: string,
+  value: unknown,
+  indent: string,
+  style: JsonStyle,
+): string {
   const inline = label + formatInline(value);
   const fits = `${indent.replaceAll("\t", "    ")}${inline},`.length <= WIDEST_LINE;
   if (fits || typeof value !== "object" || value === null) return inline;
 
-  const inner = indent + manner.unit;
-  const lines = itemsOf(value).map(([key, item]) => inner + formatAfter(key, item, inner, manner));
+  const inner = indent + style.unit;
+  const lines = itemsOf(value).map(([key, item]) => inner + formatAfter(key, item, inner, style));
   const [open, close] = Array.isArray(value) ? "[]" : "{}";
-  return [label + open, lines.join(`,${manner.eol}`), indent + close].join(manner.eol);
+  return [label + open, lines.join(`,${style.eol}`), indent + close].join(style.eol);
 }
 
 function itemsOf(value: object): [label: string, item: unknown][] {

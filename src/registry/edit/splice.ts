@@ -3,7 +3,7 @@
  * `modify` reformats the neighbours of an edit, and parts a comment from the line that it is on.
  */
 import { createScanner, type Node, parseTree } from "jsonc-parser";
-import { formatAfter, formatInline, formatProperty, mannerOf } from "./format.ts";
+import { formatAfter, formatInline, formatProperty, jsonStyleOf } from "./format.ts";
 
 type Entry = readonly [key: string, value: unknown];
 
@@ -24,19 +24,19 @@ export function setProperty(text: string, path: string[], key: string, value: un
 }
 
 export function addProperties(text: string, path: string[], entries: readonly Entry[]): string {
-  const manner = mannerOf(text);
+  const style = jsonStyleOf(text);
   const items = entries.map(([key, value]) => (indent: string | undefined) => {
     if (indent === undefined) return `${JSON.stringify(key)}: ${formatInline(value)}`;
-    return formatProperty(key, value, indent, manner);
+    return formatProperty(key, value, indent, style);
   });
   return append(text, nodeAt(text, path), items);
 }
 
 export function addItems(text: string, path: string[], values: readonly unknown[]): string {
-  const manner = mannerOf(text);
+  const style = jsonStyleOf(text);
   const items = values.map(
     (value) => (indent: string | undefined) =>
-      indent === undefined ? formatInline(value) : formatAfter("", value, indent, manner),
+      indent === undefined ? formatInline(value) : formatAfter("", value, indent, style),
   );
   return append(text, nodeAt(text, path), items);
 }
@@ -53,11 +53,11 @@ export function endOf(node: Node): number {
 function replaceValue(text: string, old: Node, value: unknown): string {
   if (typeof value !== "object") return spliced(text, old.offset, endOf(old), formatInline(value));
   const property = old.parent ?? old;
-  const manner = mannerOf(text);
+  const style = jsonStyleOf(text);
   const indent = indentAt(text, property.offset);
   const comments = tokensIn(text, property.offset, endOf(old)).filter(isComment);
-  const lines = [...comments, formatProperty(keyOf(property), value, indent, manner)];
-  return spliced(text, property.offset, endOf(old), lines.join(manner.eol + indent));
+  const lines = [...comments, formatProperty(keyOf(property), value, indent, style)];
+  return spliced(text, property.offset, endOf(old), lines.join(style.eol + indent));
 }
 
 /** An item is told the indent of its line, or nothing if it shares a line. */
@@ -68,7 +68,7 @@ function append(
 ): string {
   if (!container) throw new Error("There is nothing to add to.");
   if (items.length === 0) return text;
-  const { unit, eol } = mannerOf(text);
+  const { unit, eol } = jsonStyleOf(text);
   const last = container.children?.at(-1);
   const close = endOf(container) - 1;
   const afterLast = last ? endOf(last) : container.offset + 1;

@@ -66,7 +66,7 @@ export function testCountsOf({ tests }: RunRecord): string | undefined {
   return [`${passed} of ${count(total, "test")} passed`, ...parts].join(", ");
 }
 
-/** An old run's figures must not read as today's. */
+/** An old run's figures must not read as current. */
 export function runSummaryOf({ run, outdated }: HandoffTask): string {
   if (!run) return "no run";
   const took = run.durationMs !== null && formatDuration(run.durationMs);

@@ -2,7 +2,7 @@ import { anchorsOf, Glob } from "../../inputs/glob.ts";
 import { expandBraces } from "../../registry/braces.ts";
 import { spellsOutside } from "../../support/paths.ts";
 import type { Folder, Survey } from "./survey.ts";
-import type { Dropping } from "./types.ts";
+import type { GeneratedPath } from "./types.ts";
 
 export interface Ruling {
   /** A registry entry, relative to the root. */
@@ -12,16 +12,20 @@ export interface Ruling {
 }
 
 /** Nothing for a pattern that is no part of the project, or is the whole folder. */
-export async function ruleOn(folder: Folder, dropping: Dropping): Promise<Ruling | undefined> {
+export async function ruleOn(
+  folder: Folder,
+  generatedPath: GeneratedPath,
+): Promise<Ruling | undefined> {
   const { survey } = folder;
-  const pattern = folder.fromRoot(dropping.pattern);
+  const pattern = folder.fromRoot(generatedPath.pattern);
   const entry = pattern.replace(/\/$/, "");
-  const isOutside = spellsOutside(dropping.pattern) || spellsOutside(entry);
+  const isOutside = spellsOutside(generatedPath.pattern) || spellsOutside(entry);
   if (isOutside || entry === folder.path || /^[!*/]*$|^!/.test(entry)) return undefined;
 
   const present = matching(survey.files, entry);
   const mayBeSource =
-    dropping.isShared || (present.length > 0 && dropping.isGenerated?.(present) === false);
+    generatedPath.isShared ||
+    (present.length > 0 && generatedPath.isGenerated?.(present) === false);
   if (mayBeSource || matching(survey.tracked, entry).length > 0) return { entry, kind: "kept" };
   const isIgnored = present.length === 0 && (await ignoresAll(survey, pattern));
   return { entry, kind: isIgnored ? "ignored" : "droppable" };
