@@ -10,7 +10,7 @@ const root = fileURLToPath(new URL("..", import.meta.url));
 const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 // Large, and not needed by `status`: each gets a file of its own that is read on first use.
-const LOADED_LATER = /^(execa|saxes|yaml|diff|@modelcontextprotocol\/.*)$/;
+const LOADED_LATER = /^(execa|saxes|yaml|@modelcontextprotocol\/.*)$/;
 
 const EVERYDAY_COMMANDS = ["status", "verify", "run"];
 

@@ -1,6 +1,6 @@
 // The JSON Schemas, made from the zod schemas that the command itself validates with.
 import * as z from "zod";
-import { expectSchema, registrySchema, taskSchema } from "../src/registry/schema.ts";
+import { expectSchema, registrySchema, taskSchema } from "../src/registry/keys.ts";
 import { runRecordSchema, stateEntrySchema } from "../src/store/record.ts";
 import { STATE_VERSION } from "../src/store/state.ts";
 import { EXPECT, RECORD, REGISTRY, STATE, TASK } from "./schema-descriptions.js";

@@ -11,7 +11,7 @@ export type {
   StatusOptions,
   VerifyOptions,
 } from "./library/types.ts";
-export { type RegistryFile, registrySchema, type TaskFile, taskSchema } from "./registry/schema.ts";
+export { type RegistryFile, registrySchema, type TaskFile, taskSchema } from "./registry/keys.ts";
 export type { ReportFormat } from "./render/report/formats.ts";
 export type { HandoffReport } from "./report/types.ts";
 export type { RunEvent, RunReport, TaskRun } from "./run/types.ts";

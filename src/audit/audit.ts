@@ -10,7 +10,7 @@ import { refusals, TRY_LATER } from "../run/refusals.ts";
 import { Session } from "../run/session.ts";
 import { runningConflict } from "../run/shared-reports.ts";
 import { watchInputs } from "../run/watch-inputs.ts";
-import { runCommand } from "../status/next-step.ts";
+import { nextFields } from "../status/next-step.ts";
 import { type Built, forgetBuilt, readBuilt, recordBuilt } from "../store/built.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
 import { withLock } from "../store/lock.ts";
@@ -23,7 +23,7 @@ import { requireStrace } from "./trace/strace.ts";
 import { trace } from "./trace/trace.ts";
 import type { AuditOptions, AuditReport } from "./types.ts";
 
-type Outcome = Partial<Omit<AuditReport, "version" | "ok" | "root" | "task">>;
+type Outcome = Partial<Omit<AuditReport, "version" | "ok" | "root" | "task" | "next">>;
 
 /** Runs a check under strace, and compares what it read with its inputs. It records no verdict. */
 export async function audit(
@@ -37,26 +37,26 @@ export async function audit(
   const outcome = (await session.unlessStopped(() => attempt(session, task, strace))) ?? {};
 
   const { declaredCount = 0, undeclared = [], add = {}, otherReads = [] } = outcome;
-  const { refusal = null, next = null } = outcome;
+  const { refusal = null, nextStep = null } = outcome;
   const reasons = session.stop.aborted
     ? [because.interrupted(session.stopSignal)]
     : (outcome.reasons ?? []);
   const ok = !refusal && reasons.length === 0 && undeclared.length === 0;
   const subject = { root: project.root, task: task.name };
   const coverage = { declaredCount, undeclared, add, otherReads };
-  return { version: 1, ok, ...subject, refusal, reasons, ...coverage, next };
+  return { version: 1, ok, ...subject, refusal, reasons, ...coverage, ...nextFields(nextStep) };
 }
 
 async function attempt(session: Session, task: Task, strace: string): Promise<Outcome> {
   const { layout } = session.project;
   if (!task.enabled)
-    return { refusal: refusals.disabled(), next: `checkpoint enable ${task.name}` };
+    return { refusal: refusals.disabled(), nextStep: { kind: "enable", task: task.name } };
 
   const prerequisites = task.needs.length > 0 ? await session.assessor().prerequisites(task) : [];
   const unready = prerequisites.filter(({ kind }) => kind !== "ready");
   if (unready.length > 0) {
     const names = unready.map((need) => need.task.name);
-    return { refusal: refusals.notReady(unready), next: runCommand(names, false) };
+    return { refusal: refusals.notReady(unready), nextStep: { kind: "run", tasks: names } };
   }
 
   prepareFolders(layout, layout.taskLocks);

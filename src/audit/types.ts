@@ -1,4 +1,5 @@
 import type { RunOptions, RunRefusal } from "../run/types.ts";
+import type { NextFields } from "../status/next-step.ts";
 import type { Reason } from "../store/record.ts";
 
 export type AuditOptions = Pick<RunOptions, "timeoutMs" | "signal" | "killSignal" | "onEvent">;
@@ -42,7 +43,7 @@ export interface Coverage {
   otherReads: OtherReads[];
 }
 
-export interface AuditReport extends Coverage {
+export interface AuditReport extends Coverage, NextFields {
   version: 1;
   /** The check ran to a pass, and read nothing undeclared. */
   ok: boolean;
@@ -52,5 +53,4 @@ export interface AuditReport extends Coverage {
   refusal: RunRefusal | null;
   /** Why the check did not pass, and so may have read less than it usually does. */
   reasons: Reason[];
-  next: string | null;
 }

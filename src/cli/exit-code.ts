@@ -1,4 +1,5 @@
 import type { RunReport } from "../run/types.ts";
+import type { ReasonCode } from "../store/reason-codes.ts";
 import type { RunRecord } from "../store/record.ts";
 import { exitCodeForSignal } from "./signals.ts";
 
@@ -24,6 +25,6 @@ export function exitCodeOfRun(report: RunReport, stop: AbortSignal): number {
   return 1;
 }
 
-function hasReason({ reasons }: RunRecord, code: string): boolean {
+function hasReason({ reasons }: RunRecord, code: ReasonCode): boolean {
   return reasons.some((reason) => reason.code === code);
 }

@@ -1,17 +1,19 @@
 import { join, relative, sep } from "node:path";
 import { currentCommit } from "../git/work-tree.ts";
 import { changesBetween, type FileChanges } from "../inputs/changes.ts";
-import { SUBMODULE_CAUSES } from "../inputs/git-tree.ts";
-import { Scan } from "../inputs/scan.ts";
-import { loadCache, type Project, projectAt } from "../project/project.ts";
+import type { Scan } from "../inputs/scan.ts";
+import type { Unreadable } from "../inputs/unreadable.ts";
+import { type Project, projectAt } from "../project/project.ts";
+import { cachedScan } from "../project/scans.ts";
 import { withPrerequisites } from "../registry/graph.ts";
 import { taskNamed } from "../registry/select.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { Assessor } from "../status/assessor.ts";
+import { type NextFields, type NextStep, nextFields } from "../status/next-step.ts";
 import type { Reason } from "../store/record.ts";
 import { canonicalJson } from "../support/digest.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { commandLine, listOf, withoutRepeats } from "../support/text.ts";
+import { listOf, withoutRepeats } from "../support/text.ts";
 import type { Judged, VerifyReport } from "./verify.ts";
 
 const MOST_PATHS = 6;
@@ -29,8 +31,7 @@ interface Subject {
 interface Gap {
   /** Those that `git add` would bring into line. */
   paths: string[];
-  /** The command that deals with a submodule which is not as recorded. */
-  forSubmodule: string | undefined;
+  submodule: Unreadable["submodule"];
   differsInLineEndings: boolean;
   holdsOnDisk: boolean;
 }
@@ -44,21 +45,21 @@ export async function withAdvice(report: VerifyReport, subject: Subject): Promis
   for (const { name } of open) gaps.set(name, await gapOf(name, subject, disk));
 
   const head = await currentCommit(subject.project.root);
-  const advise = (some: Gap[], usual: string | null): string | null =>
-    commandFor(some, usual, { ...subject, judged: report.judged, head });
+  const advise = (some: Gap[], usual: NextStep | null): NextFields =>
+    nextFields(stepFor(some, usual, { ...subject, judged: report.judged, head }));
   const tasks = report.tasks.map((task) => {
     const gap = gaps.get(task.name);
     if (!gap) return task;
     const reasons = task.reasons.map((reason) => reworded(reason, subject.label, gap));
-    return { ...task, reasons, next: advise([gap], task.next) };
+    return { ...task, reasons, ...advise([gap], task.nextStep) };
   });
-  return { ...report, tasks, next: advise([...gaps.values()], report.next) };
+  return { ...report, tasks, ...advise([...gaps.values()], report.nextStep) };
 }
 
 function assessorOnDisk({ root, env }: Project): Assessor | undefined {
   try {
     const project = projectAt(root, env);
-    return new Assessor(project, new Scan(project, loadCache(project)));
+    return new Assessor(project, cachedScan(project));
   } catch (error) {
     if (error instanceof CheckpointError) return undefined;
     throw error;
@@ -69,7 +70,7 @@ async function gapOf(name: string, subject: Subject, disk: Assessor | undefined)
   const { registry } = subject.project;
   const gap: Gap = {
     paths: [],
-    forSubmodule: undefined,
+    submodule: undefined,
     differsInLineEndings: false,
     holdsOnDisk: false,
   };
@@ -77,19 +78,15 @@ async function gapOf(name: string, subject: Subject, disk: Assessor | undefined)
     const { inputs, basis } = await subject.scan.current(task);
     const twin = disk?.project.registry.tasks.get(task.name);
     const onDisk = twin && (await disk?.assess(twin).catch(() => undefined));
-    const hasCause = (start: string): boolean =>
-      inputs.unreadable.some(({ cause }) => cause.startsWith(start));
+    const submodules = inputs.unreadable.flatMap(({ submodule }) => submodule ?? []);
     gap.holdsOnDisk = onDisk?.status === "passed";
     if (
       !onDisk ||
       canonicalJson(onDisk.current.basis.definition) !== canonicalJson(basis.definition)
     ) {
       gap.paths.push(REGISTRY_PATH);
-    } else if (hasCause(SUBMODULE_CAUSES.absent)) {
-      gap.forSubmodule = "git submodule update --init --recursive";
-    } else if (hasCause(SUBMODULE_CAUSES.stray)) {
-      // Its changes may be meant to be kept or dropped, and only the user knows which.
-      gap.forSubmodule = "git status";
+    } else if (submodules.length > 0) {
+      gap.submodule = submodules.includes("absent") ? "absent" : "differs";
     } else {
       const changes = changesBetween(inputs, onDisk.current.inputs);
       gap.differsInLineEndings ||= changes.onlyIn === "line-endings";
@@ -103,31 +100,37 @@ function pathsToAdd({ added, removed, modified, onlyIn }: FileChanges): string[]
   return [...added, ...removed, ...(onlyIn === "line-endings" ? [] : modified)];
 }
 
-function commandFor(
+function stepFor(
   gaps: Gap[],
-  usual: string | null,
+  usual: NextStep | null,
   { project, folder, judged, head }: Subject & { judged: Judged; head: string | null },
-): string | null {
+): NextStep | null {
   const paths = withoutRepeats(gaps.flatMap((gap) => gap.paths));
-  const forSubmodule = gaps.find((gap) => gap.forSubmodule)?.forSubmodule;
-  const thenRun = usual === null ? "" : ` && ${usual}`;
-  if (paths.length === 0 && !forSubmodule) {
+  const submodule = gaps.find((gap) => gap.submodule)?.submodule;
+  const inGit = (commands: string[][], after: NextStep | null = null): NextStep => ({
+    kind: "git",
+    commands,
+    after,
+  });
+  if (paths.length === 0 && !submodule) {
     // No one command cures line endings; the reason's hint says what does.
     return gaps.every((gap) => gap.differsInLineEndings) ? null : usual;
   }
   if (judged.kind === "commit" && judged.commit !== head) {
-    return `git switch --detach ${judged.commit.slice(0, 12)}${thenRun}`;
+    return inGit([["switch", "--detach", judged.commit.slice(0, 12)]], usual);
   }
-  if (forSubmodule) return forSubmodule;
+  if (submodule === "absent") return inGit([["submodule", "update", "--init", "--recursive"]]);
+  // Its changes may be meant to be kept or dropped, and only the user knows which.
+  if (submodule === "differs") return inGit([["status"]]);
 
   const typed = paths.map((path) =>
     relative(folder, join(project.root, path)).split(sep).join("/"),
   );
   const canList =
     typed.length <= MOST_PATHS && !typed.some((path) => /^[-:]|[\p{C}*?]/u.test(path));
-  const add = canList ? commandLine(["git", "add", ...typed]) : "git add -A";
-  const commit = judged.kind === "commit" ? " && git commit" : "";
-  return `${add}${commit}${gaps.every((gap) => gap.holdsOnDisk) ? "" : thenRun}`;
+  const commands = [["add", ...(canList ? typed : ["-A"])]];
+  if (judged.kind === "commit") commands.push(["commit"]);
+  return inGit(commands, gaps.every((gap) => gap.holdsOnDisk) ? null : usual);
 }
 
 /** The usual wording speaks of edits since the run, but here the run saw other files all along. */

@@ -1,7 +1,6 @@
 import { anchorsOf } from "../inputs/glob.ts";
 import type { ScanObserver } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
-import { StatCache } from "../inputs/stat-cache.ts";
 import type { FileTree } from "../inputs/tree.ts";
 import type { Project } from "../project/project.ts";
 import type { Registry, Task } from "../registry/types.ts";
@@ -23,7 +22,7 @@ export async function countTests(
   observer: ScanObserver,
 ): Promise<TestCount[]> {
   const { registry, tree } = base;
-  const scan = new Scan({ ...project, registry }, new StatCache(), { ...observer, tree });
+  const scan = new Scan({ ...project, registry }, { ...observer, tree });
   const became = counterparts(registry, project.registry);
   const layouts = [project.layout];
   if (registry.evidence !== project.registry.evidence)

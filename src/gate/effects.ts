@@ -1,17 +1,7 @@
 import { CheckpointError } from "../support/errors.ts";
 import { didYouMean } from "../support/nearest.ts";
 import { listOf, shorten } from "../support/text.ts";
-import type { Finding } from "../verdict/findings.ts";
-
-const CODES = [
-  "weakened",
-  "fewer-tests",
-  "out-of-scope",
-  "uncovered",
-  "script-changed",
-  "outside-link",
-  "flaky",
-];
+import { type Finding, type FindingCode, GATE_FINDINGS } from "../verdict/findings.ts";
 
 export interface Policy {
   /** Findings that would only warn shut the gate. */
@@ -32,13 +22,15 @@ export function effectsOf({ strict, allow = [] }: Policy): (finding: Finding) =>
   };
 }
 
-function parseWaiver(waiver: string): { code: string; task: string | undefined } {
+function parseWaiver(waiver: string): { code: FindingCode; task: string | undefined } {
   // A task's name may hold colons of its own.
-  const [code = "", ...rest] = waiver.split(":");
+  const [typed = "", ...rest] = waiver.split(":");
   const task = rest.length > 0 ? rest.join(":").normalize() : undefined;
-  if (CODES.includes(code) && task !== "") return { code, task };
+  const code = GATE_FINDINGS.find((known) => known === typed);
+  if (code && task !== "") return { code, task };
   const advice =
-    (task !== "" && didYouMean(code, CODES)) || ` The codes are ${listOf(CODES, CODES.length)}.`;
+    (task !== "" && didYouMean(typed, GATE_FINDINGS)) ||
+    ` The codes are ${listOf(GATE_FINDINGS, Infinity)}.`;
   const message = `--allow is "${shorten(waiver, 80)}", but must be CODE or CODE:task.${advice}`;
   throw new CheckpointError("usage", message);
 }

@@ -4,10 +4,11 @@ import { SIGNING_KEY_VARIABLE } from "../inputs/variables.ts";
 import type { Project } from "../project/project.ts";
 import { signatureProblem } from "../signing/signatures.ts";
 import type { SignatureCheck } from "../status/assessor.ts";
+import { type NextFields, nextFields } from "../status/next-step.ts";
 import type { StatusReport } from "../status/status-report.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
-import { foldersUpFrom, pathInside, realLocation } from "../support/paths.ts";
+import { type DiskPath, foldersUpFrom, pathInside, realLocation } from "../support/paths.ts";
 import { decodeText } from "../support/text.ts";
 import type { Base } from "./base.ts";
 
@@ -15,7 +16,7 @@ const MOST_BYTES = 4 * 2 ** 20;
 
 export async function signatureCheckFor(
   { layout }: Project,
-  location: string,
+  location: DiskPath,
   base: Base | undefined,
 ): Promise<SignatureCheck> {
   const inRepository = base && pathInRepository(base.repository.top, location);
@@ -33,14 +34,14 @@ export async function signatureCheckFor(
 /** A pass that `run` would record now is of no use to this gate unless it is signed. */
 export function withSigningAdvice(report: StatusReport, env: NodeJS.ProcessEnv): StatusReport {
   if (env[SIGNING_KEY_VARIABLE]) return report;
-  const signing = (next: string | null): string | null =>
-    next?.startsWith("checkpoint run") ? `${next} --sign KEY` : next;
-  const tasks = report.tasks.map((task) => ({ ...task, next: signing(task.next) }));
-  return { ...report, tasks, next: signing(report.next) };
+  const signing = ({ nextStep: step }: NextFields): NextFields =>
+    nextFields(step?.kind === "run" ? { ...step, sign: true } : step);
+  const tasks = report.tasks.map((task) => ({ ...task, ...signing(task) }));
+  return { ...report, tasks, ...signing(report) };
 }
 
 /** From where the path first enters the repository, so that no link in the change can lead it out. */
-function pathInRepository(top: string, location: string): string | undefined {
+function pathInRepository(top: string, location: DiskPath): string | undefined {
   for (const start of [...foldersUpFrom(location)].reverse()) {
     const entry = pathInside(top, realLocation(start));
     if (entry === undefined) continue;
@@ -59,7 +60,7 @@ async function readFromBase({ repository, commit, ref }: Base, path: string): Pr
   throw new CheckpointError("usage", message);
 }
 
-function readFromDisk(location: string): Buffer {
+function readFromDisk(location: DiskPath): Buffer {
   let cause = "it is missing";
   try {
     const bytes = readIfPresent(location, { mostBytes: MOST_BYTES, followLink: true });

@@ -5,7 +5,6 @@ import { hasEverHeld, type Repository, repositoryAround, requireCommit } from ".
 import { workTreeAround } from "../git/work-tree.ts";
 import { withGitTree } from "../inputs/git-tree.ts";
 import { Scan } from "../inputs/scan.ts";
-import { StatCache } from "../inputs/stat-cache.ts";
 import { projectWith } from "../project/project.ts";
 import { parseRegistry } from "../registry/load.ts";
 import { existingFolder } from "../registry/root.ts";
@@ -38,7 +37,7 @@ export async function verifyInGit(
       throw new CheckpointError("no-registry", message);
     }
     const project = projectWith(root, parseRegistry(text, `${REGISTRY_PATH} in ${label}`), env);
-    const scan = new Scan(project, new StatCache(), { ...options, tree });
+    const scan = new Scan(project, { ...options, tree });
     const report = await judge(project, scan, content, options);
     // A commit need not be on the branch that is checked out.
     const branch = judged.kind === "commit" ? null : report.branch;

@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import type { Content } from "../git/content.ts";
 import type { ScanObserver } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
-import { StatCache } from "../inputs/stat-cache.ts";
-import { loadCache, type Project, saveCache } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { withCachedScan } from "../project/scans.ts";
 import { withPrerequisites } from "../registry/graph.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
 import { Assessor } from "../status/assessor.ts";
@@ -43,10 +43,10 @@ export async function verify(
   project: Project,
   options: VerifyOptions & { useStatCache?: boolean | undefined } = {},
 ): Promise<VerifyReport> {
-  const cache = options.useStatCache ? loadCache(project) : new StatCache();
-  const scan = new Scan(project, cache, options);
-  const report = await judge(project, scan, { kind: "working-tree" }, options);
-  if (options.useStatCache) saveCache(project, cache);
+  const judgeWith = (scan: Scan) => judge(project, scan, { kind: "working-tree" }, options);
+  const report = await (options.useStatCache
+    ? withCachedScan(project, options, judgeWith)
+    : judgeWith(new Scan(project, options)));
   return { ...report, judged: { kind: "working-tree" } };
 }
 

@@ -3,6 +3,7 @@ import { Glob } from "../inputs/glob.ts";
 import { storedFiles } from "../inputs/own-files.ts";
 import { type Registry, reportPatterns } from "../registry/types.ts";
 import { READ_WITHOUT_FOLLOWING } from "../support/files.ts";
+import type { DiskPath, RootPath } from "../support/paths.ts";
 import { decodeText } from "../support/text.ts";
 
 // A registry can call any path a record or a report, and so hide it. These look at the file itself.
@@ -16,7 +17,7 @@ const HEAD_BYTES = 4096;
 /** Tells whether a file is one of checkpoint's records or a task's test report. */
 export function recordOrReportTest(
   registry: Registry,
-): (path: string, location: string) => boolean {
+): (path: RootPath, location: DiskPath) => boolean {
   const stored = storedFiles(registry);
   const reports = Glob.of([...registry.tasks.values()].flatMap(reportPatterns));
   const evidence = `${registry.evidence}/`;
@@ -27,7 +28,7 @@ export function recordOrReportTest(
   };
 }
 
-function startsLike(start: RegExp, location: string): boolean {
+function startsLike(start: RegExp, location: DiskPath): boolean {
   let descriptor: number | undefined;
   try {
     descriptor = openSync(location, READ_WITHOUT_FOLLOWING);

@@ -1,5 +1,6 @@
 import { copyFileSync, lstatSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import type { DiskPath } from "../support/paths.ts";
 import { byteOrder, systemPath } from "../support/raw-names.ts";
 import { withTemporaryFolder } from "../support/temporary-folder.ts";
 import { type Content, emptyObject, type GitEntry, parseRawDiff } from "./content.ts";
@@ -126,7 +127,7 @@ async function exposeToDiff(untracked: string[], options: GitOptions): Promise<v
   if (entries.length > 0) await addToIndex(entries, options);
 }
 
-function isPresent(location: string): boolean {
+function isPresent(location: DiskPath): boolean {
   try {
     return Boolean(lstatSync(systemPath(location)));
   } catch {

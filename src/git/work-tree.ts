@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { foldersUpFrom } from "../support/paths.ts";
+import { type DiskPath, foldersUpFrom } from "../support/paths.ts";
 import { askGitText } from "./git.ts";
 
 // `status` asks these on every call, so the common cases are read from `.git` without a process.
@@ -66,7 +66,7 @@ export async function trustsFileModes(workTree: WorkTree): Promise<boolean> {
   return (await askGitText(["config", "--type=bool", "core.fileMode"], workTree.top)) !== "false";
 }
 
-function textOf(location: string): string {
+function textOf(location: DiskPath): string {
   try {
     const isFile = statSync(location, { throwIfNoEntry: false })?.isFile();
     return isFile ? readFileSync(location, "utf8") : "";

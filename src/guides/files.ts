@@ -2,13 +2,13 @@ import { join } from "node:path";
 import { causeOf } from "../support/errors.ts";
 import { fileNameFor } from "../support/file-names.ts";
 import { readIfPresent } from "../support/files.ts";
-import { pathInside, realLocation } from "../support/paths.ts";
+import { type DiskPath, pathInside, type RootPath, realLocation } from "../support/paths.ts";
 import { decodeText, shorten } from "../support/text.ts";
 import type { FrontMatter } from "./front-matter.ts";
 
 const LARGEST_GUIDE = 2 ** 20;
 
-export type GuideFile = { path: string } & (
+export type GuideFile = { path: RootPath } & (
   | { kind: "absent" }
   | { kind: "invalid"; cause: string }
   | { kind: "valid"; frontMatter: FrontMatter; body: string }
@@ -31,7 +31,7 @@ export function guidePaths(task: string, profile: string | undefined): string[] 
 
 /** The first guide that is valid and enabled, and those passed over on the way. */
 export async function findGuide(
-  root: string,
+  root: DiskPath,
   task: string,
   profile: string | undefined,
 ): Promise<{ guide: ValidGuide | undefined; skipped: GuideFile[] }> {
@@ -44,7 +44,11 @@ export async function findGuide(
   return { guide: undefined, skipped };
 }
 
-export async function readGuideOf(root: string, path: string, task: string): Promise<GuideFile> {
+export async function readGuideOf(
+  root: DiskPath,
+  path: RootPath,
+  task: string,
+): Promise<GuideFile> {
   const file = await readGuideFile(root, path);
   const named = file.kind === "valid" ? file.frontMatter.task : null;
   if (named === null || named.normalize() === task) return file;
@@ -52,7 +56,7 @@ export async function readGuideOf(root: string, path: string, task: string): Pro
   return { path, kind: "invalid", cause };
 }
 
-export async function readGuideFile(root: string, path: string): Promise<GuideFile> {
+export async function readGuideFile(root: DiskPath, path: RootPath): Promise<GuideFile> {
   let bytes: Buffer | undefined;
   try {
     bytes = readIfPresent(guideLocation(root, path), { mostBytes: LARGEST_GUIDE });
@@ -65,7 +69,7 @@ export async function readGuideFile(root: string, path: string): Promise<GuideFi
 }
 
 /** Guides are shown to agents, so a link must not turn any other file into one. */
-function guideLocation(root: string, path: string): string {
+function guideLocation(root: DiskPath, path: RootPath): string {
   const location = realLocation(join(root, path));
   const homes = [root, realLocation(join(root, guideFolder()))];
   const isAtHome = homes.some((home) => pathInside(home, location) !== undefined);

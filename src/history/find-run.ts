@@ -8,6 +8,7 @@ import { liveness } from "../store/owner.ts";
 import { agrees, type RunRecord, type StateEntry } from "../store/record.ts";
 import { readState, type State } from "../store/state.ts";
 import { remembered } from "../support/memo.ts";
+import type { DiskPath, RootPath } from "../support/paths.ts";
 import { canDecide, decidingRun } from "../verdict/deciding-run.ts";
 import type { StoredFile } from "../verdict/of-run.ts";
 import type { DecidingRun } from "../verdict/of-task.ts";
@@ -116,20 +117,20 @@ export class RunFinder {
     return { kind: "altered", file: `the record of run ${name.runId}`, cause: read.cause };
   }
 
-  #check(path: string, hash: string | null): Promise<StoredFile> {
+  #check(path: RootPath, hash: string | null): Promise<StoredFile> {
     return checkStored(this.#layout.root, this.#hasher, { path, hash });
   }
 }
 
 /** Whether a log or manifest still has the hash that its run recorded. */
 export async function checkStored(
-  root: string,
+  root: DiskPath,
   hasher: Hasher,
-  { path, hash }: { path: string; hash: string | null },
+  { path, hash }: { path: RootPath; hash: string | null },
 ): Promise<StoredFile> {
   // A run that recorded no hash is no pass, and says why itself.
   if (hash === null) return { path, condition: "intact" };
-  const file = await hasher.hashOne(path, join(root, path));
+  const file = await hasher.hashOne(join(root, path), path);
   if (!file) return { path, condition: "missing" };
   return { path, condition: "hash" in file && file.hash === hash ? "intact" : "altered" };
 }

@@ -2,7 +2,6 @@ import { closeSync, createReadStream, fstatSync, openSync, readSync } from "node
 import { join } from "node:path";
 import type { Readable } from "node:stream";
 import { Hasher } from "../inputs/hasher.ts";
-import { StatCache } from "../inputs/stat-cache.ts";
 import type { Project } from "../project/project.ts";
 import { taskNamed } from "../registry/select.ts";
 import { type ListedRun, listRuns, readRun } from "../store/history.ts";
@@ -11,7 +10,7 @@ import type { StateEntry } from "../store/record.ts";
 import { readState } from "../store/state.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { READ_WITHOUT_FOLLOWING } from "../support/files.ts";
-import { pathInside, realLocation } from "../support/paths.ts";
+import { type DiskPath, pathInside, type RootPath, realLocation } from "../support/paths.ts";
 
 const BLOCK_BYTES = 2 ** 16;
 
@@ -19,8 +18,8 @@ export interface LogFile {
   task: string;
   runId: string;
   /** Relative to the root. */
-  path: string;
-  location: string;
+  path: RootPath;
+  location: DiskPath;
   /** `unfinished` if no hash is recorded: the run goes on, or never ended. */
   condition: "intact" | "altered" | "unfinished";
 }
@@ -39,9 +38,7 @@ export async function findLog(
 
   const location = join(root, path);
   const isOurs = pathInside(realLocation(layout.evidence), realLocation(location)) !== undefined;
-  const file = isOurs
-    ? await new Hasher(new StatCache()).hashOne(path, location)
-    : { cause: "it is a link" };
+  const file = isOurs ? await new Hasher().hashOne(location, path) : { cause: "it is a link" };
   if (!file || "cause" in file) {
     const message = `Cannot read ${path}: ${file?.cause ?? "it is missing"}. To make a new log, run: checkpoint run ${task}`;
     throw new CheckpointError("no-log", message);

@@ -2,12 +2,12 @@ import { constants } from "node:fs";
 import { copyFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Hasher } from "../inputs/hasher.ts";
-import { StatCache } from "../inputs/stat-cache.ts";
 import { renameWithRetries } from "../platform/index.ts";
 import { writeFailure } from "../store/durable.ts";
 import { listRuns, readRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { canDecide } from "../verdict/deciding-run.ts";
 
 /**
@@ -27,9 +27,9 @@ export async function restoreLatestLog(
   layout: Layout,
   run: RunRecord,
 ): Promise<"kept" | "restored" | "lost"> {
-  const hasher = new Hasher(new StatCache());
-  const isRunsLog = async (location: string): Promise<boolean> => {
-    const file = await hasher.hashOne(location, location);
+  const hasher = new Hasher();
+  const isRunsLog = async (location: DiskPath): Promise<boolean> => {
+    const file = await hasher.hashOne(location);
     return file !== undefined && "hash" in file && file.hash === run.logHash;
   };
   const latest = layout.latestLog(run.task);

@@ -9,10 +9,16 @@ import { childEnvironment } from "../inputs/variables.ts";
 import { editRegistry, withEditLock } from "../project/edit-file.ts";
 import { type Project, projectWith } from "../project/project.ts";
 import { keysOfTask, withTask } from "../registry/edit/changes.ts";
+import type { TaskFile } from "../registry/keys.ts";
 import { parseRegistry } from "../registry/load.ts";
-import { NAME_RULE, TASK_NAME, type TaskFile } from "../registry/schema.ts";
 import { taskNamed } from "../registry/select.ts";
-import { REGISTRY_PATH, type Registry, type Task } from "../registry/types.ts";
+import {
+  NAME_RULE,
+  REGISTRY_PATH,
+  type Registry,
+  TASK_NAME,
+  type Task,
+} from "../registry/types.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { shorten } from "../support/text.ts";
 import {

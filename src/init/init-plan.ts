@@ -7,7 +7,7 @@ import type {
   Skipped,
 } from "../ecosystems/discovery/types.ts";
 import { matcherOf } from "../inputs/glob.ts";
-import type { TaskFile } from "../registry/schema.ts";
+import type { TaskFile } from "../registry/keys.ts";
 import type { Registry } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { listOf, withoutRepeats } from "../support/text.ts";

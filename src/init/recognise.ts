@@ -1,6 +1,6 @@
 import type { Candidate } from "../ecosystems/discovery/types.ts";
-import { TASK_NAME } from "../registry/schema.ts";
 import type { Registry, Task } from "../registry/types.ts";
+import { TASK_NAME } from "../registry/types.ts";
 import { caseFolded } from "../support/file-names.ts";
 
 const LONGEST_NAME = 64;

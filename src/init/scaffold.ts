@@ -15,6 +15,7 @@ import { Layout } from "../store/layout.ts";
 import { examineState } from "../store/state.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { namesIn } from "../support/files.ts";
+import type { DiskPath } from "../support/paths.ts";
 
 // What `init` and `add` put around the tasks: the registry file, ignore rules and guides.
 
@@ -79,7 +80,7 @@ export async function missingIgnoreRules(survey: Survey, registry: Registry): Pr
   return rules;
 }
 
-export async function addIgnoreRules(root: string, rules: string[]): Promise<void> {
+export async function addIgnoreRules(root: DiskPath, rules: string[]): Promise<void> {
   if (rules.length === 0) return;
   await editFile(root, ".gitignore", async (bytes = Buffer.alloc(0)) => {
     const old = bytes.toString("latin1");
@@ -90,18 +91,18 @@ export async function addIgnoreRules(root: string, rules: string[]): Promise<voi
   });
 }
 
-export function plannedGuide(root: string, task: string): GuideChange {
+export function plannedGuide(root: DiskPath, task: string): GuideChange {
   const path = guidePath(task);
   return { path, created: !isPresent(join(root, path)) };
 }
 
-export async function writeGuideIfAbsent(root: string, task: Task): Promise<void> {
+export async function writeGuideIfAbsent(root: DiskPath, task: Task): Promise<void> {
   const { path, created } = plannedGuide(root, task.name);
   if (created) await writeDurably(join(root, path), guideTemplate(task, randomUUID()));
 }
 
 /** A link that leads nowhere is somebody's guide, too. */
-function isPresent(location: string): boolean {
+function isPresent(location: DiskPath): boolean {
   try {
     return Boolean(lstatSync(location));
   } catch {

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { normalizePath } from "../registry/normalize.ts";
 import type { Task } from "../registry/types.ts";
-import { pathInside } from "../support/paths.ts";
+import { type DiskPath, pathInside } from "../support/paths.ts";
 import { resolvePath } from "./resolve.ts";
 import type { FileTree } from "./tree.ts";
 
@@ -21,7 +21,7 @@ export function usesPackageManager({ argv }: Task): boolean {
 }
 
 /** The project files that `argv[0]` and `argv[1]` name: the check's own script. */
-export async function scriptsOf(tree: FileTree, root: string, task: Task): Promise<string[]> {
+export async function scriptsOf(tree: FileTree, root: DiskPath, task: Task): Promise<string[]> {
   const scripts: string[] = [];
   for (const word of task.argv.slice(0, 2)) {
     const fromRoot = posix.isAbsolute(word) ? pathInside(root, word) : `${task.cwd}/${word}`;
@@ -35,7 +35,11 @@ export async function scriptsOf(tree: FileTree, root: string, task: Task): Promi
 }
 
 /** The files that decide what a package manager runs. */
-export async function packageFilesOf(tree: FileTree, root: string, task: Task): Promise<string[]> {
+export async function packageFilesOf(
+  tree: FileTree,
+  root: DiskPath,
+  task: Task,
+): Promise<string[]> {
   if (!usesPackageManager(task)) return [];
   const present: string[] = [];
   for (const folder of foldersUpToRoot(task.cwd)) {

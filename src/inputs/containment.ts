@@ -1,11 +1,12 @@
 import { REGISTRY_PATH, reportPatterns, type Task } from "../registry/types.ts";
 import { CheckpointError } from "../support/errors.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { anchorsOf, splitEntries } from "./glob.ts";
 import { resolvePath } from "./resolve.ts";
 import type { FileTree } from "./tree.ts";
 
 /** Throws if any path that the task names leads out of the root, by its spelling or by a link. */
-export async function requireInsideRoot(tree: FileTree, root: string, task: Task): Promise<void> {
+export async function requireInsideRoot(tree: FileTree, root: DiskPath, task: Task): Promise<void> {
   const { files, optionalFiles, outputs, allowRewrite } = task;
   const lists = { files, optionalFiles, outputs, allowRewrite, expect: reportPatterns(task) };
   const named = [{ key: "cwd", entry: task.cwd, base: task.cwd }];

@@ -1,5 +1,6 @@
 import { isLinkedWorktree, workTreeAt } from "../git/work-tree.ts";
 import { remembered } from "../support/memo.ts";
+import type { DiskPath, RootPath } from "../support/paths.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import { ignoresFor } from "./git-ignores.ts";
 import type { Ignores } from "./ignores.ts";
@@ -17,7 +18,7 @@ const BEYOND_ASCII = /[\u0080-\uffff]/;
 /** There may be a million of these, so each shares the beginning of its location with its siblings. */
 class DiskNode implements TreeNode {
   readonly name: string;
-  readonly path: string;
+  readonly path: RootPath;
   readonly kind: NodeKind;
   isIgnored = false;
   isExecutable: boolean | undefined;
@@ -26,7 +27,7 @@ class DiskNode implements TreeNode {
 
   /** The folder's path and location each end in a slash, unless empty. */
   constructor(
-    folder: { path: string; location: string },
+    folder: { path: RootPath; location: DiskPath },
     spelling: string,
     name: string,
     kind: NodeKind,
@@ -59,7 +60,7 @@ export class DiskTree implements FileTree {
   readonly #lastSeen: Map<string, DiskNode[]>;
 
   /** Every folder is read anew. Where it is as `earlier` found it, the two share its nodes. */
-  constructor(root: string, earlier?: DiskTree) {
+  constructor(root: DiskPath, earlier?: DiskTree) {
     this.#lastSeen = earlier ? earlier.#lastSeen : new Map();
     const flags = { isIgnored: false, isExecutable: undefined };
     this.top = { name: "", path: "", location: root, kind: "folder", ...flags };

@@ -1,3 +1,4 @@
+import { TASK_KEYS } from "../registry/keys.ts";
 import type { Task } from "../registry/types.ts";
 import { digestOf } from "../support/digest.ts";
 import { declaredEnvironment, variableIn } from "./variables.ts";
@@ -20,26 +21,12 @@ export function fingerprintOf(basis: Basis): string {
 }
 
 export function definitionOf(task: Task): Basis["definition"] {
-  const expect = Object.entries(task.expect).map(([key, value]) => [
-    key,
-    Array.isArray(value) ? value.toSorted() : value,
-  ]);
-  const voiding = {
-    argv: task.argv,
-    cwd: task.cwd === "." ? undefined : task.cwd,
-    files: task.files.join() === "**" ? undefined : asSet(task.files),
-    optionalFiles: asSet(task.optionalFiles),
-    outputs: asSet(task.outputs),
-    allowRewrite: asSet(task.allowRewrite),
-    normalizeEol: task.normalizeEol || undefined,
-    env: asSet(task.env),
-    setEnv: Object.keys(task.setEnv).length > 0 ? task.setEnv : undefined,
-    tools: asSet(task.tools),
-    needs: asSet(task.needs),
-    expect: expect.length > 0 ? Object.fromEntries(expect) : undefined,
-  };
-  const present = Object.entries(voiding).filter(([, value]) => value !== undefined);
-  return Object.fromEntries(present.map(([key, value]) => [key, digestOf(value)]));
+  const definition: Basis["definition"] = {};
+  for (const [key, { voidsPassBy }] of Object.entries(TASK_KEYS)) {
+    const value = voidsPassBy === "never" ? undefined : voidsPassBy(task);
+    if (value !== undefined) definition[key] = digestOf(value);
+  }
+  return definition;
 }
 
 /** A secret counts only as set or unset: its digest could be guessed, and rotating it is no change. */
@@ -52,8 +39,4 @@ export function envDigestsOf(task: Task, env: NodeJS.ProcessEnv, secrets: string
     return secrets.includes(name) ? "set" : digestOf([name, value]);
   };
   return Object.fromEntries(task.env.map((name) => [name, digestFor(name)]));
-}
-
-function asSet(items: string[]): string[] | undefined {
-  return items.length > 0 ? items.toSorted() : undefined;
 }

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { isAbsent } from "../support/errors.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { decodeName, systemPath } from "../support/raw-names.ts";
 import type { NodeKind } from "./tree.ts";
 
@@ -10,7 +11,7 @@ export interface FolderEntry {
 }
 
 /** A folder that has gone is empty. */
-export function readEntries(location: string): FolderEntry[] {
+export function readEntries(location: DiskPath): FolderEntry[] {
   const path = systemPath(location);
   try {
     const entries = readdirSync(path, { withFileTypes: true });

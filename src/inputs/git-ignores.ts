@@ -4,6 +4,7 @@ import { listExecutables, listIgnored, whichAreIgnored } from "../git/listing.ts
 import { trustsFileModes, type WorkTree, workTreeAround } from "../git/work-tree.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { systemPath } from "../support/raw-names.ts";
 import type { FolderEntry } from "./folder-entries.ts";
 import { type Ignores, UNHEARD_OF_NAMES } from "./ignores.ts";
@@ -12,7 +13,7 @@ import { childPath } from "./tree.ts";
 const CLOCK_TICK_MS = 20;
 
 /** Git answers where it can. Elsewhere the `.gitignore` files are read. */
-export async function ignoresFor(location: string): Promise<Ignores> {
+export async function ignoresFor(location: DiskPath): Promise<Ignores> {
   const workTree = workTreeAround(location);
   const fromGit = workTree && (await GitIgnores.ask(location, workTree));
   if (fromGit) {
@@ -34,12 +35,12 @@ export async function ignoresFor(location: string): Promise<Ignores> {
 class GitIgnores implements Ignores {
   readonly executables: ReadonlySet<string> | undefined;
   readonly ignoresRegistry: boolean;
-  readonly #location: string;
+  readonly #location: DiskPath;
   readonly #askedAt: number;
   readonly #namesByFolder = new Map<string, Set<string>>();
   #batch: { paths: string[]; answer: Promise<Set<string>> } | undefined;
 
-  static async ask(location: string, workTree: WorkTree): Promise<GitIgnores | undefined> {
+  static async ask(location: DiskPath, workTree: WorkTree): Promise<GitIgnores | undefined> {
     const askedAt = Date.now();
     const [ignored, trustsModes] = await Promise.all([
       listIgnored(location),
@@ -51,7 +52,7 @@ class GitIgnores implements Ignores {
   }
 
   private constructor(
-    location: string,
+    location: DiskPath,
     askedAt: number,
     ignored: string[],
     executables: Set<string> | undefined,

@@ -5,15 +5,11 @@ import { type GitEntry, MODES } from "../git/content.ts";
 import { findCommit, type Repository, repositoryAround } from "../git/revisions.ts";
 import { workTreeAt } from "../git/work-tree.ts";
 import { remembered } from "../support/memo.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { systemPath } from "../support/raw-names.ts";
 import { composedNames, DiskTree, inWalkingOrder } from "./disk-tree.ts";
 import { childPath, type FileTree, type NodeKind, type TreeNode } from "./tree.ts";
-
-/** How the cause of an unreadable submodule starts. */
-export const SUBMODULE_CAUSES = {
-  absent: "the submodule is not checked out",
-  stray: "the submodule is not clean at its recorded commit",
-} as const;
+import { SubmoduleError } from "./unreadable.ts";
 
 type GitFolder = Map<string, GitFolder | GitEntry>;
 
@@ -25,7 +21,7 @@ type Origin =
 /** The tree lasts as long as `work` does. `entries` are those of the whole repository. */
 export function withGitTree<T>(
   repository: Repository,
-  root: string,
+  root: DiskPath,
   entries: readonly GitEntry[],
   work: (tree: FileTree) => Promise<T>,
 ): Promise<T> {
@@ -50,7 +46,7 @@ class GitTree implements FileTree {
   readonly #origins = new Map<TreeNode, Origin>();
   readonly #gitPaths = new Map<TreeNode, string>();
 
-  constructor(root: string, held: GitFolder, checkout: Checkout) {
+  constructor(root: DiskPath, held: GitFolder, checkout: Checkout) {
     this.#disk = new DiskTree(root);
     this.#checkout = checkout;
     this.top = { ...this.#disk.top };
@@ -127,18 +123,18 @@ class GitTree implements FileTree {
   }
 
   async #submodule(commit: string, onDisk: TreeNode | undefined): Promise<readonly TreeNode[]> {
-    if (!onDisk || !workTreeAt(onDisk.location)) throw new Error(SUBMODULE_CAUSES.absent);
+    if (!onDisk || !workTreeAt(onDisk.location)) throw new SubmoduleError("absent", commit);
     const repository = await repositoryAround(onDisk.location);
     const isClean =
       (await findCommit(repository, "HEAD")) === commit &&
       (await changesSince(repository, commit, { kind: "working-tree" })).length === 0;
     if (isClean) return this.#disk.children(onDisk);
-    throw new Error(`${SUBMODULE_CAUSES.stray}, ${commit.slice(0, 7)}`);
+    throw new SubmoduleError("differs", commit);
   }
 }
 
 /** Where `core.symlinks` is off, git writes a link as a plain file. */
-function kindOf({ mode }: GitEntry, location: string): NodeKind {
+function kindOf({ mode }: GitEntry, location: DiskPath): NodeKind {
   return mode === MODES.link && lstatSync(systemPath(location)).isSymbolicLink() ? "link" : "file";
 }
 

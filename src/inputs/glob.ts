@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { expandBraces } from "../registry/braces.ts";
+import type { RootPath } from "../support/paths.ts";
 
 /** One level of a pattern: a name, a wildcard, or null for `**`. */
 export type Segment = string | RegExp | null;
@@ -79,12 +80,12 @@ export class Glob {
     return new Glob([...steps], false);
   }
 
-  at(path: string): Glob {
+  at(path: RootPath): Glob {
     const names = path === "" ? [] : path.split("/");
     return names.reduce<Glob>((glob, name) => glob.enter(name), this);
   }
 
-  matches(path: string): boolean {
+  matches(path: RootPath): boolean {
     return this.at(path).isMatched;
   }
 }
@@ -97,7 +98,7 @@ export function splitEntries(entries: readonly string[]): { wanted: string[]; un
 }
 
 /** Whether a path matches a plain entry, and none of those that start with `!`. */
-export function matcherOf(entries: readonly string[]): (path: string) => boolean {
+export function matcherOf(entries: readonly string[]): (path: RootPath) => boolean {
   const { wanted, unwanted } = splitEntries(entries);
   const [yes, no] = [Glob.of(wanted), Glob.of(unwanted)];
   return (path) => yes.matches(path) && !no.matches(path);

@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { sha256 } from "../support/digest.ts";
 import { causeOf, isAbsent } from "../support/errors.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { encodeName, systemPath } from "../support/raw-names.ts";
 import type { FileType, InputFile } from "./input-file.ts";
 import { isWorthAThread, readInParallel } from "./parallel/second-thread.ts";
@@ -8,8 +9,8 @@ import type { SharedReadings } from "./parallel/shared-readings.ts";
 import { type FileReading, type FileStats, hashAnyFile, hashSmallFile } from "./read-file.ts";
 import { type Hashed, Readings, type Source } from "./readings.ts";
 import { linkText } from "./resolve.ts";
-import type { Unreadable } from "./select.ts";
 import { StatCache } from "./stat-cache.ts";
+import type { Unreadable } from "./unreadable.ts";
 
 export interface ScanObserver {
   onProgress?: ((done: number, total: number) => void) | undefined;
@@ -39,7 +40,7 @@ export class Hasher {
   #pausedAt = Date.now();
   #progress = { done: 0, total: 0 };
 
-  constructor(cache: StatCache, observer: ScanObserver = {}) {
+  constructor(cache = new StatCache(), observer: ScanObserver = {}) {
     this.#cache = cache;
     this.#observer = observer;
   }
@@ -52,8 +53,11 @@ export class Hasher {
     return result;
   }
 
-  /** For what is no input file: a tool or a log. Nothing if it is absent. */
-  async hashOne(path: string, location: string): Promise<InputFile | Unreadable | undefined> {
+  /** For what is no input file: a tool or a log. Nothing if it is absent. `path` is its key in the cache. */
+  async hashOne(
+    location: DiskPath,
+    path: string = location,
+  ): Promise<InputFile | Unreadable | undefined> {
     const source: Source = { path, location, kind: "file", isExecutable: undefined };
     const { files, unreadable } = await this.hashAll([source], false);
     return files[0] ?? unreadable[0];

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { RootPath } from "../support/paths.ts";
 import { byteOrder } from "../support/raw-names.ts";
 
 // A line a file, in byte order: its type letter, its SHA-256 and its path, with spaces between.
@@ -11,7 +12,7 @@ const PIECE_LENGTH = 32_000;
 export interface ManifestLine {
   type: string;
   hash: string;
-  path: string;
+  path: RootPath;
 }
 
 export interface ManifestDifference {
@@ -92,7 +93,7 @@ function lineOf({ type, hash, path }: ManifestLine): string {
   return `${type} ${hash} ${written(path)}`;
 }
 
-function written(path: string): string {
+function written(path: RootPath): string {
   return NEEDS_QUOTES.test(path) ? JSON.stringify(path) : path;
 }
 
@@ -109,7 +110,7 @@ function parseLine(line: string): ManifestLine {
   return { type: line.charAt(0), hash: line.slice(HASH_AT, PATH_AT - 1), path: unquoted(path) };
 }
 
-function unquoted(path: string): string {
+function unquoted(path: RootPath): string {
   try {
     return path.startsWith('"') ? String(JSON.parse(path)) : path;
   } catch {

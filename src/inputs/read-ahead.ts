@@ -1,3 +1,4 @@
+import type { DiskPath } from "../support/paths.ts";
 import { type FolderEntry, readEntries } from "./folder-entries.ts";
 import type { NodeKind } from "./tree.ts";
 
@@ -33,7 +34,7 @@ export class ReadAhead {
   }
 
   /** Throws if the folder cannot be read. */
-  entriesOf(location: string): FolderEntry[] {
+  entriesOf(location: DiskPath): FolderEntry[] {
     const listing = this.#listings.get(location);
     if (!listing) return readEntries(location);
     this.#listings.delete(location);
@@ -41,7 +42,7 @@ export class ReadAhead {
     return listing.kinds.map((kind, at) => ({ name: names[at] ?? "", kind }));
   }
 
-  #guessAt(location: string): string[] {
+  #guessAt(location: DiskPath): string[] {
     try {
       const entries = readEntries(location);
       const names = entries.map(({ name }) => name).join("/");

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { sha256 } from "../support/digest.ts";
 import { READ_WITHOUT_FOLLOWING } from "../support/files.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { systemPath } from "../support/raw-names.ts";
 import type { Stamp } from "./stamp.ts";
 
@@ -18,7 +19,7 @@ export interface FileReading {
 }
 
 /** Hashes a regular file with one read. Returns nothing if that is not enough. */
-export function hashSmallFile(location: string, normalizesEol: boolean): FileReading | undefined {
+export function hashSmallFile(location: DiskPath, normalizesEol: boolean): FileReading | undefined {
   const descriptor = openSync(systemPath(location), READ_WITHOUT_FOLLOWING);
   try {
     const stats = regularStats(descriptor);
@@ -34,7 +35,7 @@ export function hashSmallFile(location: string, normalizesEol: boolean): FileRea
 
 /** Hashes a regular file of any size in flat memory, awaiting `pause` between its chunks. */
 export async function hashAnyFile(
-  location: string,
+  location: DiskPath,
   normalizesEol: boolean,
   pause: () => Promise<void> | undefined,
 ): Promise<FileReading> {

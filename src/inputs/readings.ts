@@ -1,7 +1,7 @@
 import { KeyOrder } from "../support/key-order.ts";
 import type { InputFile } from "./input-file.ts";
-import type { Unreadable } from "./select.ts";
 import type { TreeNode } from "./tree.ts";
+import type { Unreadable } from "./unreadable.ts";
 
 export type Source = Pick<TreeNode, "path" | "location" | "kind" | "isExecutable">;
 type Reading = InputFile | Unreadable | "gone";

@@ -1,7 +1,13 @@
 import { readlinkSync } from "node:fs";
-import { isAbsolute, join, sep } from "node:path";
+import { isAbsolute, join, resolve, sep } from "node:path";
 import { remembered } from "../support/memo.ts";
-import { pathInside, realLocation, spellsOutside } from "../support/paths.ts";
+import {
+  type DiskPath,
+  pathInside,
+  type RootPath,
+  realLocation,
+  spellsOutside,
+} from "../support/paths.ts";
 import { decodeName, systemPath } from "../support/raw-names.ts";
 import type { FileTree, TreeNode } from "./tree.ts";
 
@@ -13,15 +19,19 @@ export type Destination =
   | { kind: "found"; node: TreeNode }
   /** `dangles` if the path itself is a link, and only its target is absent. */
   | { kind: "missing"; dangles: boolean }
-  | { kind: "outside"; location: string }
+  | { kind: "outside"; location: DiskPath }
   | { kind: "unreadable"; node: TreeNode; error: unknown };
 
 export type Resolution = Destination & { links: TreeNode[] };
 
 /** Follows a root-relative path through the tree as the system would, noting each link. */
-export async function resolvePath(tree: FileTree, root: string, path: string): Promise<Resolution> {
+export async function resolvePath(
+  tree: FileTree,
+  root: DiskPath,
+  path: RootPath,
+): Promise<Resolution> {
   const links: TreeNode[] = [];
-  if (spellsOutside(path)) return { kind: "outside", location: path, links };
+  if (spellsOutside(path)) return { kind: "outside", location: resolve(root, path), links };
   let remaining = namesOf(path);
   let trail: TreeNode[] = [];
   let dangles = false;
@@ -60,7 +70,7 @@ export async function resolvePath(tree: FileTree, root: string, path: string): P
   return { kind: "found", node: trail.at(-1) ?? tree.top, links };
 }
 
-export function linkText(link: { location: string }): string {
+export function linkText(link: { location: DiskPath }): string {
   const text = decodeName(readlinkSync(systemPath(link.location), "buffer"));
   return text.split(sep).join("/");
 }
@@ -80,6 +90,6 @@ async function childNamed(
   return byName.get(name) ?? byName.get(name.normalize());
 }
 
-function namesOf(path: string): string[] {
+function namesOf(path: RootPath): string[] {
   return path.split("/").filter((name) => name !== "" && name !== ".");
 }

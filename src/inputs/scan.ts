@@ -4,7 +4,7 @@ import { prerequisitesOf } from "../registry/graph.ts";
 import { isNegated } from "../registry/normalize.ts";
 import type { Registry, Task } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
-import { realLocation } from "../support/paths.ts";
+import { type DiskPath, realLocation } from "../support/paths.ts";
 import { withoutRepeats } from "../support/text.ts";
 import { packageFilesOf, scriptsOf } from "./automatic.ts";
 import { requireInsideRoot } from "./containment.ts";
@@ -14,14 +14,15 @@ import { type Anchored, anchorsOf, Glob, matcherOf, splitEntries } from "./glob.
 import { Hasher, type ScanObserver } from "./hasher.ts";
 import { manifestHash } from "./manifest.ts";
 import { ownFiles, storedFiles } from "./own-files.ts";
-import { type SelectionRules, selectEntry, type Unreadable } from "./select.ts";
-import type { StatCache } from "./stat-cache.ts";
+import { type SelectionRules, selectEntry } from "./select.ts";
+import { StatCache } from "./stat-cache.ts";
 import { combineEntries, type InputEntry, type Listing, type TaskInputs } from "./task-inputs.ts";
 import type { FileTree } from "./tree.ts";
+import type { Unreadable } from "./unreadable.ts";
 import { childEnvironment } from "./variables.ts";
 
 export interface ScanSubject {
-  root: string;
+  root: DiskPath;
   registry: Registry;
   env: NodeJS.ProcessEnv;
 }
@@ -36,10 +37,18 @@ export interface CurrentInputs {
   unreadable: Unreadable[];
 }
 
+export interface ScanOptions extends ScanObserver {
+  /** By default, the working tree. */
+  tree?: FileTree;
+  /** Without one, every byte is read. */
+  cache?: StatCache;
+}
+
 /** One look at a project: each folder is listed once, and each file hashed once. */
 export class Scan {
   readonly tree: FileTree;
   readonly hasher: Hasher;
+  readonly cache: StatCache;
   readonly #subject: ScanSubject;
   readonly #stored: Glob;
   readonly #neverMatched: Glob;
@@ -47,14 +56,11 @@ export class Scan {
   readonly #tools = new Map<string, ReturnType<Hasher["hashOne"]>>();
   readonly #current = new Map<Task, Promise<CurrentInputs>>();
 
-  constructor(
-    subject: ScanSubject,
-    cache: StatCache,
-    options: ScanObserver & { tree?: FileTree } = {},
-  ) {
+  constructor(subject: ScanSubject, options: ScanOptions = {}) {
     this.#subject = subject;
     this.tree = options.tree ?? new DiskTree(subject.root);
-    this.hasher = new Hasher(cache, options);
+    this.cache = options.cache ?? new StatCache();
+    this.hasher = new Hasher(this.cache, options);
     this.#stored = storedFiles(subject.registry);
     this.#neverMatched = ownFiles(subject.registry).or(Glob.of(subject.registry.exclude));
   }
@@ -179,6 +185,6 @@ export class Scan {
     const found = findExecutable(name, join(root, task.cwd), childEnvironment(root, task, env));
     if (found === undefined) return undefined;
     const location = realLocation(found);
-    return remembered(this.#tools, location, () => this.hasher.hashOne(location, location));
+    return remembered(this.#tools, location, () => this.hasher.hashOne(location));
   }
 }

@@ -1,10 +1,11 @@
 import { statSync } from "node:fs";
-import { causeOf } from "../support/errors.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import { type Anchored, Glob } from "./glob.ts";
 import { warmUpFor } from "./parallel/second-thread.ts";
 import { type Resolution, resolvePath } from "./resolve.ts";
 import type { FileTree, TreeNode } from "./tree.ts";
+import { type Unreadable, unreadable } from "./unreadable.ts";
 
 export interface SelectionRules {
   /** What a folder or glob passes over. A file that is named, or linked to, still counts. */
@@ -13,11 +14,6 @@ export interface SelectionRules {
   barred: Glob;
   isAlsoBarred?: (path: string) => boolean;
   takesIgnored: boolean;
-}
-
-export interface Unreadable {
-  path: string;
-  cause: string;
 }
 
 export interface Selected {
@@ -32,7 +28,7 @@ export interface Selected {
 /** The files, links and special files that one entry stands for. */
 export async function selectEntry(
   tree: FileTree,
-  root: string,
+  root: DiskPath,
   anchors: readonly Anchored[],
   rules: SelectionRules,
 ): Promise<Selected> {
@@ -49,25 +45,25 @@ export async function selectEntry(
   return {
     nodes: isAlsoBarred ? nodes.filter(({ path }) => !isAlsoBarred(path)) : nodes,
     namedFile: anchors.length === 1 ? namedFile : undefined,
-    unreadable: [...walk.unreadable].map(([path, cause]) => ({ path, cause })),
+    unreadable: [...walk.errors].map(([path, error]) => unreadable(path, error)),
     outsideLinks: [...walk.outsideLinks],
   };
 }
 
 class Walk {
   readonly nodes: TreeNode[] = [];
-  readonly unreadable = new Map<string, string>();
+  readonly errors = new Map<string, unknown>();
   readonly outsideLinks = new Set<string>();
   metLinks = false;
 
   readonly #tree: FileTree;
-  readonly #root: string;
+  readonly #root: DiskPath;
   readonly #rules: SelectionRules;
   readonly #passedOver: Glob;
   /** Whether each linked folder gave any match. It also ends cycles. */
   readonly #visited = new Map<string, boolean>();
 
-  constructor(tree: FileTree, root: string, rules: SelectionRules) {
+  constructor(tree: FileTree, root: DiskPath, rules: SelectionRules) {
     this.#tree = tree;
     this.#root = root;
     this.#rules = rules;
@@ -101,7 +97,7 @@ class Walk {
       case "missing":
         return resolution.dangles && wanted.isMatched;
       case "unreadable":
-        this.unreadable.set(resolution.node.path, causeOf(resolution.error));
+        this.errors.set(resolution.node.path, resolution.error);
         return true;
       case "outside":
         if (firstLink && (wanted.isMatched || isFolder(resolution.location))) {
@@ -163,13 +159,13 @@ class Walk {
     try {
       return await this.#tree.children(folder);
     } catch (error) {
-      this.unreadable.set(folder.path, causeOf(error));
+      this.errors.set(folder.path, error);
       return [];
     }
   }
 }
 
-function isFolder(location: string): boolean {
+function isFolder(location: DiskPath): boolean {
   try {
     return statSync(location).isDirectory();
   } catch {

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { dirname, extname, join, sep } from "node:path";
 import { readIfPresent } from "../support/files.ts";
-import { realLocation } from "../support/paths.ts";
+import { type DiskPath, realLocation } from "../support/paths.ts";
 
 /** A launcher whose bytes stay the same when the program behind it changes. */
 export interface Shim {
@@ -26,7 +26,7 @@ const LARGEST_LAUNCHER = 16 * 1024;
 const SHELL_LAUNCHER = /^#!.*\b(ba|da|z)?sh\b[\s\S]*\bexec\s.*"\$@"/;
 
 /** Judges by the file's place and bytes. It starts nothing. */
-export function shimAt(location: string): Shim | undefined {
+export function shimAt(location: DiskPath): Shim | undefined {
   const places = [location, realLocation(location)].map((path) => path.split(sep).join("/"));
   for (const [place, manager, versionFile] of BY_LOCATION) {
     if (places.some((path) => place.test(path))) return { manager, versionFile };
@@ -37,13 +37,13 @@ export function shimAt(location: string): Shim | undefined {
 }
 
 /** `cargo` and `rustc` are links, hard or symbolic, to the `rustup` beside them. */
-function isRustupProxy(location: string): boolean {
+function isRustupProxy(location: DiskPath): boolean {
   const sibling = join(dirname(location), `rustup${extname(location)}`);
   const rustup = statSync(sibling, { throwIfNoEntry: false });
   return sibling !== location && rustup?.ino === statSync(location).ino;
 }
 
-function isLauncher(location: string): boolean {
+function isLauncher(location: DiskPath): boolean {
   try {
     const bytes = readIfPresent(location, { mostBytes: LARGEST_LAUNCHER, followLink: true });
     return SHELL_LAUNCHER.test(bytes?.toString() ?? "");

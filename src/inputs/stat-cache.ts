@@ -2,6 +2,7 @@ import { existsSync, lstatSync, renameSync, rmSync, writeFileSync } from "node:f
 import { resolve } from "node:path";
 import { readIfPresent } from "../support/files.ts";
 import { KeyOrder } from "../support/key-order.ts";
+import type { DiskPath, RootPath } from "../support/paths.ts";
 import { CacheTable } from "./cache-table.ts";
 import type { InputFile } from "./input-file.ts";
 import { isSameStamp, type Stamp, settlesAt } from "./stamp.ts";
@@ -28,7 +29,7 @@ export class StatCache {
     return (this.#saved?.size ?? 0) + this.#fresh.length;
   }
 
-  static keyOf(path: string, normalizesEol: boolean): string {
+  static keyOf(path: RootPath, normalizesEol: boolean): string {
     return normalizesEol ? `${path}//lf` : path;
   }
 
@@ -51,7 +52,7 @@ export class StatCache {
   }
 
   /** Best effort: a cache that cannot be written only costs time. */
-  save(file: string, root: string): void {
+  save(file: string, root: DiskPath): void {
     if (this.#unsavedCost <= COST_OF_SAVING_A_ROW * this.#rowsInFile) return;
     const temporary = `${file}.${process.pid}`;
     try {

@@ -4,7 +4,7 @@ import { byteOrder } from "../support/raw-names.ts";
 import { withoutRepeats } from "../support/text.ts";
 import type { InputFile } from "./input-file.ts";
 import { manifestHash } from "./manifest.ts";
-import type { Unreadable } from "./select.ts";
+import type { Unreadable } from "./unreadable.ts";
 
 /** What one entry matches. Tasks with the same entry and exclusions share one. */
 export interface Listing {

@@ -1,4 +1,5 @@
 import { readIfPresent } from "../support/files.ts";
+import type { DiskPath, RootPath } from "../support/paths.ts";
 import { decodeText } from "../support/text.ts";
 import { resolvePath } from "./resolve.ts";
 import type { FileTree, TreeNode } from "./tree.ts";
@@ -8,8 +9,8 @@ const MOST_BYTES = 4 * 2 ** 20;
 /** A small text file of the tree, or nothing if there is none. Throws on any other obstacle. */
 export async function readTreeText(
   tree: FileTree,
-  root: string,
-  path: string,
+  root: DiskPath,
+  path: RootPath,
 ): Promise<{ node: TreeNode; text: string } | undefined> {
   const found = await resolvePath(tree, root, path);
   if (found.kind === "missing") return undefined;

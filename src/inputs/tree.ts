@@ -1,12 +1,14 @@
+import type { DiskPath, RootPath } from "../support/paths.ts";
+
 export type NodeKind = "file" | "folder" | "link" | "special";
 
 export interface TreeNode {
   /** In NFC, like `path`. */
   readonly name: string;
   /** Relative to the root, with forward slashes; "" for the root itself. */
-  readonly path: string;
+  readonly path: RootPath;
   /** Where its bytes are. */
-  readonly location: string;
+  readonly location: DiskPath;
   readonly kind: NodeKind;
   /** Ignored by git and not tracked. */
   readonly isIgnored: boolean;
@@ -25,6 +27,6 @@ export interface FileTree {
   fetch?(files: readonly TreeNode[]): Promise<void>;
 }
 
-export function childPath(folder: string, name: string): string {
+export function childPath(folder: string, name: string): RootPath {
   return folder === "" ? name : `${folder}/${name}`;
 }

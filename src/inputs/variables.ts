@@ -1,6 +1,7 @@
 import { delimiter, join } from "node:path";
 import { withoutGitLocals } from "../git/git.ts";
 import type { Task } from "../registry/types.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { foldersUpToRoot } from "./automatic.ts";
 
 export const SIGNING_KEY_VARIABLE = "CHECKPOINT_SIGNING_KEY";
@@ -16,7 +17,7 @@ export function declaredEnvironment(task: Task, env: NodeJS.ProcessEnv): NodeJS.
 }
 
 export function childEnvironment(
-  root: string,
+  root: DiskPath,
   task: Task,
   env: NodeJS.ProcessEnv,
 ): NodeJS.ProcessEnv {

@@ -6,7 +6,7 @@ import { writeDurably } from "../store/durable.ts";
 import { withLock } from "../store/lock.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
-import { realLocation } from "../support/paths.ts";
+import { type DiskPath, type RootPath, realLocation } from "../support/paths.ts";
 
 const LOCK_PATH = "checks/.edit.lock";
 const LOCK_WAIT_MS = 30_000;
@@ -19,7 +19,7 @@ export interface Edit<Contents, Result> {
 }
 
 /** Keeps two commands from editing the registry or a guide at once. */
-export async function withEditLock<T>(root: string, work: () => Promise<T>): Promise<T> {
+export async function withEditLock<T>(root: DiskPath, work: () => Promise<T>): Promise<T> {
   const result = await withLock(join(root, LOCK_PATH), { waitMs: LOCK_WAIT_MS }, work);
   if (result.kind === "done") return result.value;
   const { holder } = result;
@@ -33,8 +33,8 @@ export async function withEditLock<T>(root: string, work: () => Promise<T>): Pro
  * while the change is being worked out, the change is worked out again.
  */
 export async function editFile<T>(
-  root: string,
-  path: string,
+  root: DiskPath,
+  path: RootPath,
   change: (bytes: Buffer | undefined) => Promise<Edit<Uint8Array, T>>,
 ): Promise<T> {
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
@@ -52,7 +52,7 @@ export async function editFile<T>(
 
 /** Only a valid registry is ever written, and in the encoding that it had. */
 export function editRegistry<T>(
-  root: string,
+  root: DiskPath,
   change: (text: string | undefined) => Promise<Edit<string, T>>,
 ): Promise<T> {
   return editFile(root, REGISTRY_PATH, async (bytes) => {
@@ -68,7 +68,7 @@ export function editRegistry<T>(
   });
 }
 
-export function readForEditing(root: string, path: string): Buffer | undefined {
+export function readForEditing(root: DiskPath, path: RootPath): Buffer | undefined {
   try {
     return readIfPresent(join(root, path), { mostBytes: LARGEST_REGISTRY, followLink: true });
   } catch (error) {

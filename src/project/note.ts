@@ -2,6 +2,7 @@ import { secretValues } from "../capture/secrets.ts";
 import { branchBeingRebased, currentBranch } from "../git/work-tree.ts";
 import { notePath, readNote, writeNote } from "../store/notes.ts";
 import { CheckpointError } from "../support/errors.ts";
+import type { DiskPath } from "../support/paths.ts";
 import type { Project } from "./project.ts";
 
 /** What somebody said about the work on a branch. It is a claim, and no verdict depends on it. */
@@ -20,7 +21,7 @@ export interface NoteFields {
 export interface NoteReport extends NoteFields {
   version: 1;
   ok: true;
-  root: string;
+  root: DiskPath;
   branch: string | null;
 }
 

@@ -1,13 +1,13 @@
-import { StatCache } from "../inputs/stat-cache.ts";
 import { loadRegistry } from "../registry/load.ts";
 import { requireRoot } from "../registry/root.ts";
 import type { Registry } from "../registry/types.ts";
-import { hasLocalFolder, requireOwnStorage } from "../store/evidence-folder.ts";
+import { requireOwnStorage } from "../store/evidence-folder.ts";
 import { Layout } from "../store/layout.ts";
+import type { DiskPath } from "../support/paths.ts";
 
 /** A project as one command finds it. */
 export interface Project {
-  root: string;
+  root: DiskPath;
   registry: Registry;
   layout: Layout;
   /** What checks inherit, and what `env` and `tools` are read from. */
@@ -19,21 +19,12 @@ export function loadProject(folder: string, env: NodeJS.ProcessEnv): Project {
 }
 
 /** With no search, which could end at another project if this one's registry is gone. */
-export function projectAt(root: string, env: NodeJS.ProcessEnv): Project {
+export function projectAt(root: DiskPath, env: NodeJS.ProcessEnv): Project {
   return projectWith(root, loadRegistry(root), env);
 }
 
-export function projectWith(root: string, registry: Registry, env: NodeJS.ProcessEnv): Project {
+export function projectWith(root: DiskPath, registry: Registry, env: NodeJS.ProcessEnv): Project {
   const layout = new Layout(root, registry);
   requireOwnStorage(layout);
   return { root, registry, layout, env };
-}
-
-export function loadCache({ layout }: Project): StatCache {
-  return new StatCache(layout.statCache);
-}
-
-/** Only where a run has made the folder: a reading command creates nothing. */
-export function saveCache({ layout, root }: Project, cache: StatCache): void {
-  if (hasLocalFolder(layout)) cache.save(layout.statCache, root);
 }

@@ -6,9 +6,10 @@ import { expandBraces, MOST_ALTERNATIVES } from "./braces.ts";
 import type { JsonPath, Mistake } from "./document.ts";
 import { nameOf } from "./explain.ts";
 import { findCycle } from "./graph.ts";
+import type { RegistryFile } from "./keys.ts";
 import { isNegated } from "./normalize.ts";
-import { NAME_RULE, type RegistryFile, TASK_NAME } from "./schema.ts";
 import type { Registry } from "./types.ts";
+import { NAME_RULE, TASK_NAME } from "./types.ts";
 
 /** The mistakes that a schema cannot see. */
 export function* inconsistencies(file: RegistryFile, registry: Registry): Generator<Mistake> {

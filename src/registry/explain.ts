@@ -2,7 +2,7 @@ import type * as z from "zod";
 import { didYouMean } from "../support/nearest.ts";
 import { shorten } from "../support/text.ts";
 import type { JsonDocument, JsonPath, Mistake } from "./document.ts";
-import { expectSchema, registrySchema, taskSchema } from "./schema.ts";
+import { expectSchema, registrySchema, taskSchema } from "./keys.ts";
 
 type Issue = z.core.$ZodIssue;
 

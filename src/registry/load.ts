@@ -6,8 +6,8 @@ import { inconsistencies } from "./consistency.ts";
 import { errorAfter, JsonDocument } from "./document.ts";
 import { firstUndecodable } from "./encoding.ts";
 import { explain } from "./explain.ts";
+import { registrySchema } from "./keys.ts";
 import { normalizeRegistry } from "./normalize.ts";
-import { registrySchema } from "./schema.ts";
 import { REGISTRY_PATH, type Registry } from "./types.ts";
 
 export const LARGEST_REGISTRY = 4 * 2 ** 20;

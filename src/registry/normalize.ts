@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { parseDuration } from "../support/duration.ts";
 import { withoutRepeats } from "../support/text.ts";
-import type { RegistryFile, TaskFile } from "./schema.ts";
+import type { RegistryFile, TaskFile } from "./keys.ts";
 import type { Expect, Registry, Task } from "./types.ts";
 
 const DEFAULT_MAX_LOG_BYTES = 256 * 2 ** 20;

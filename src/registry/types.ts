@@ -1,4 +1,7 @@
 export const REGISTRY_PATH = "checks/registry.json";
+export const TASK_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._:-]{0,63}$/u;
+export const NAME_RULE =
+  "must start with a letter or digit, go on with those or . _ : - and have at most 64 characters";
 
 /** What a check must show, beyond exiting 0. */
 export interface Expect {

@@ -66,7 +66,7 @@ export function verdictLine(
 }
 
 /** All that is open has failed or waits for what has, so to run it again now would change nothing. */
-function awaitsFix({ tasks, next }: StatusReport): boolean {
+function awaitsFix({ tasks, nextStep }: StatusReport): boolean {
   const byName = new Map(tasks.map((task) => [task.name, task]));
   const known = new Map<string, boolean>();
   const isStuck = (name: string): boolean =>
@@ -77,8 +77,7 @@ function awaitsFix({ tasks, next }: StatusReport): boolean {
       return task?.status === "failed" || cannotStart || (needs?.names ?? []).some(isStuck);
     });
   const open = tasks.filter(({ demanded, status }) => demanded && status !== "passed");
-  const isRerun = next?.startsWith("checkpoint run") === true;
-  return isRerun && open.length > 0 && open.every(({ name }) => isStuck(name));
+  return nextStep?.kind === "run" && open.length > 0 && open.every(({ name }) => isStuck(name));
 }
 
 export function lastLine(word: string, summary: string, next: string | null, style: Style): string {

@@ -1,4 +1,5 @@
-import type { TaskRun } from "../run/types.ts";
+import type { RunRefusal, TaskRun } from "../run/types.ts";
+import { isPlainRun } from "../status/next-step.ts";
 import type { TaskStatus } from "../status/status-report.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import { formatAge, formatDuration } from "../support/duration.ts";
@@ -50,7 +51,7 @@ export function detailsOf(
   const wasCutShort = reasons.some(({ code }) => code === "interrupted");
   const hasGoneWrong = status === "failed" || (status === "unverified" && run && !wasCutShort);
   if (hasGoneWrong && row.guide) details.push(aside(`guide: ${row.guide}`));
-  if (row.next && !isPlainRun(row.next)) details.push(command(row.next));
+  if (row.next && !isPlainRun(row.nextStep)) details.push(command(row.next));
   if (isVerbose && row.description) details.push(aside(row.description));
   return details;
 }
@@ -66,7 +67,7 @@ function withoutConsequences(reasons: Reason[]): Reason[] {
   );
 }
 
-export function refusalText({ code, message }: { code: string; message: string }): string {
+export function refusalText({ code, message }: RunRefusal): string {
   return code === "NOT_READY" ? `NOT_READY: ${message}` : `not started: ${message}`;
 }
 
@@ -121,9 +122,4 @@ export function signedPaths({ modified = [], added = [], removed = [] }: Reason)
   return Object.entries({ "~": modified, "+": added, "-": removed }).flatMap(([sign, paths]) =>
     paths.map((path) => `${sign} ${path}`),
   );
-}
-
-/** Whether a task's next command goes without saying. */
-export function isPlainRun(command: string): boolean {
-  return /^checkpoint run \S+( --with-needs)?$/.test(command);
 }

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { sep } from "node:path";
+import type { DiskPath } from "../support/paths.ts";
 
 // Control characters, those that reorder text, and the stray bytes of a name that is not UTF-8.
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -79,7 +80,7 @@ export function aligned(rows: string[][]): string[][] {
   return rows.map((row) => row.map((cell, column) => padded(cell, widths[column] ?? 0)));
 }
 
-export function withHomeAsTilde(location: string): string {
+export function withHomeAsTilde(location: DiskPath): string {
   const home = homedir();
   const isBelowHome = home.length > 1 && `${location}${sep}`.startsWith(`${home}${sep}`);
   return isBelowHome ? `~${location.slice(home.length)}` : location;

@@ -8,13 +8,14 @@ import type { Project } from "../project/project.ts";
 import type { TaskStatus } from "../status/status-report.ts";
 import { listRuns } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
+import type { ReasonCode } from "../store/reason-codes.ts";
 import { VERSION } from "../support/version.ts";
 import { logEndOf } from "./log-end.ts";
 import type { HandoffReport, HandoffTask, PastRun } from "./types.ts";
 import { uncommittedInputs } from "./uncommitted.ts";
 
 const MOST_PAST_RUNS = 30;
-const OUTDATING = new Set([
+const OUTDATING = new Set<ReasonCode>([
   "inputs-changed",
   "definition-changed",
   "environment-changed",

@@ -1,11 +1,11 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Scan } from "../inputs/scan.ts";
-import { loadCache, type Project } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { cachedScan } from "../project/scans.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { pathInside, realLocation } from "../support/paths.ts";
+import { type DiskPath, pathInside, realLocation } from "../support/paths.ts";
 import { diagnoseWrite } from "../support/write-errors.ts";
 
 /** Within the evidence folder. */
@@ -14,7 +14,7 @@ const RECORDS = /^($|\.|(runs|notes|refusals)(\/|$)|[^/]*\.log$)/i;
 /** Writes a rendered report, and returns the tasks that have its file as an input. */
 export async function saveReport(
   project: Project,
-  location: string,
+  location: DiskPath,
   text: string,
 ): Promise<string[]> {
   const { root, layout } = project;
@@ -43,7 +43,7 @@ export async function saveReport(
 }
 
 async function tasksThatRead(project: Project, path: string): Promise<string[]> {
-  const scan = new Scan(project, loadCache(project));
+  const scan = cachedScan(project);
   const names: string[] = [];
   for (const task of project.registry.tasks.values()) {
     const { inputs } = await scan.current(task);

@@ -7,6 +7,7 @@ import type { Project } from "../project/project.ts";
 import type { Task } from "../registry/types.ts";
 import type { Readiness } from "../status/assessor.ts";
 import { readBuilt } from "../store/built.ts";
+import type { RootPath } from "../support/paths.ts";
 import type { Afterwards } from "../verdict/of-run.ts";
 import type { InputWatch } from "./watch-inputs.ts";
 
@@ -14,7 +15,7 @@ import type { InputWatch } from "./watch-inputs.ts";
 const LARGE_LOG_BYTES = 32 * 2 ** 20;
 
 /** What a run has put into the evidence folder, by root-relative path. */
-export type Written = Record<"log" | "manifest", { path: string; hash: string | null }>;
+export type Written = Record<"log" | "manifest", { path: RootPath; hash: string | null }>;
 
 export interface After extends Afterwards {
   /** The digest of the task's outputs. */

@@ -1,5 +1,4 @@
 import { Hasher } from "../inputs/hasher.ts";
-import { StatCache } from "../inputs/stat-cache.ts";
 import { listRuns, readRun, writeRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
 import { sealed } from "../store/record.ts";
@@ -14,7 +13,7 @@ export async function closeCrashedRuns(layout: Layout, task: string): Promise<vo
     if (started.kind === "damaged") continue;
 
     const location = layout.runFile(task, name.runId, "log");
-    const read = await new Hasher(new StatCache()).hashOne(location, location);
+    const read = await new Hasher().hashOne(location);
     const log = read && "hash" in read ? read : undefined;
     const { owner: _gone, ...known } = started.record;
     const ending = {

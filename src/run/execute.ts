@@ -1,5 +1,5 @@
 import { capture } from "../capture/capture.ts";
-import { saveCache } from "../project/project.ts";
+import { saveCache } from "../project/scans.ts";
 import type { Task } from "../registry/types.ts";
 import type { Readiness } from "../status/assessor.ts";
 import type { Owner } from "../store/owner.ts";

@@ -5,17 +5,17 @@ import { maskText } from "../capture/mask.ts";
 import { findGuide } from "../guides/files.ts";
 import { splitEntries } from "../inputs/glob.ts";
 import type { ScanObserver } from "../inputs/hasher.ts";
-import { Scan } from "../inputs/scan.ts";
-import type { Unreadable } from "../inputs/select.ts";
 import { type Shim, shimAt } from "../inputs/shims.ts";
 import type { InputEntry, TaskInputs } from "../inputs/task-inputs.ts";
+import type { Unreadable } from "../inputs/unreadable.ts";
 import { childEnvironment, declaredEnvironment, variableIn } from "../inputs/variables.ts";
 import { findExecutable } from "../platform/index.ts";
-import { loadCache, type Project, saveCache } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { cachedScan, saveCache } from "../project/scans.ts";
 import { profileNamed, taskNamed } from "../registry/select.ts";
 import type { Expect, Task } from "../registry/types.ts";
 import { Assessor, type Readiness } from "../status/assessor.ts";
-import { nextStepFor } from "../status/next-step.ts";
+import { type NextFields, nextFields, nextStepFor } from "../status/next-step.ts";
 import type { Reason, Status } from "../store/record.ts";
 import { describeReadiness } from "./refusals.ts";
 
@@ -41,7 +41,7 @@ export interface InspectedTool {
 }
 
 /** What `inspect` answers. It is its JSON, too. */
-export interface Inspection {
+export interface Inspection extends NextFields {
   version: 1;
   ok: true;
   root: string;
@@ -79,7 +79,6 @@ export interface Inspection {
   fingerprint: string;
   status: Status;
   reasons: Reason[];
-  next: string | null;
   guide: string | null;
 }
 
@@ -92,11 +91,10 @@ export async function inspect(
   const { root, registry, env } = project;
   const task = taskNamed(registry, name);
   if (options.profile !== undefined) profileNamed(registry, options.profile);
-  const cache = loadCache(project);
-  const assessor = new Assessor(project, new Scan(project, cache, options));
+  const assessor = new Assessor(project, cachedScan(project, options));
   const assessment = await assessor.assess(task);
   const prerequisites = await assessor.prerequisites(task);
-  saveCache(project, cache);
+  saveCache(project, assessor.scan.cache);
 
   const { inputs, fingerprint, unreadable } = assessment.current;
   const command = {
@@ -153,7 +151,7 @@ export async function inspect(
     fingerprint,
     status: assessment.status,
     reasons: assessment.reasons,
-    next: assessment.status === "passed" ? null : nextStepFor(assessment, prerequisites).command,
+    ...nextFields(assessment.status === "passed" ? null : nextStepFor(assessment, prerequisites)),
     guide: (await findGuide(root, task.name, options.profile)).guide?.path ?? null,
   };
 }

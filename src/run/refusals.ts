@@ -74,7 +74,11 @@ export function describeReadiness(readiness: Readiness): string {
 }
 
 /** Puts a request that started nothing into history. What was asked for may hold a secret. */
-export function logRefusal(project: Project, task: string, { code, message }: RunRefusal): void {
+export function logRefusal(
+  project: Project,
+  task: string,
+  { code, message }: RunRefusal | CheckpointError,
+): void {
   const secrets = secretsOf(project);
   recordRefusal(project.layout, {
     task: shorten(maskText(task, secrets), 200),

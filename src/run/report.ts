@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { Scan } from "../inputs/scan.ts";
-import { loadCache, type Project, projectWith } from "../project/project.ts";
+import { type Project, projectWith } from "../project/project.ts";
+import { cachedScan } from "../project/scans.ts";
 import { loadRegistry } from "../registry/load.ts";
 import { taskNamed } from "../registry/select.ts";
 import { Assessor } from "../status/assessor.ts";
-import { nextStepFor } from "../status/next-step.ts";
+import { nextFields, nextStepFor } from "../status/next-step.ts";
 import { reportOn, type TaskStatus } from "../status/status-report.ts";
 import { withoutRepeats } from "../support/text.ts";
 import type { Session } from "./session.ts";
@@ -30,8 +31,10 @@ export async function runReport(
 
   const current: Project = projectWith(project.root, registry, project.env);
   // Whoever stopped the run wants the prompt back, and gets no pass, so the saved cache will do.
-  const cache = session.stop.aborted ? loadCache(current) : session.cache;
-  const afresh = await report(new Assessor(current, new Scan(current, cache)));
+  const scan = session.stop.aborted
+    ? cachedScan(current)
+    : new Scan(current, { cache: session.cache });
+  const afresh = await report(new Assessor(current, scan));
   const interrupted = session.stop.aborted;
   return { ...afresh, ok: afresh.ok && !interrupted, interrupted };
 }
@@ -49,8 +52,8 @@ async function reportWith(
     report.tasks.map((row) => withAttempt(assessor, row, attempts.get(row.name))),
   );
   const missed = tasks.find(({ status, refusal }) => status !== "passed" || refusal);
-  const next = report.next ?? missed?.next ?? null;
-  return { ...report, ok: !missed, interrupted: false, next, tasks };
+  const next = nextFields(report.nextStep ?? missed?.nextStep ?? null);
+  return { ...report, ok: !missed, interrupted: false, ...next, tasks };
 }
 
 /** An older pass must not hide what has just happened. */
@@ -71,11 +74,10 @@ async function withAttempt(
   if (!isHidden && !refusal) return result;
 
   const task = taskNamed(assessor.project.registry, row.name);
-  const next = nextStepFor(
-    await assessor.assess(task),
-    await assessor.blockingPrerequisites(task),
-  ).command;
+  const next = nextFields(
+    nextStepFor(await assessor.assess(task), await assessor.blockingPrerequisites(task)),
+  );
   return isHidden
-    ? { ...result, status: run.status, reasons: run.reasons, run, latest: true, next }
-    : { ...result, next };
+    ? { ...result, status: run.status, reasons: run.reasons, run, latest: true, ...next }
+    : { ...result, ...next };
 }

@@ -1,5 +1,6 @@
 import { SIGNING_KEY_VARIABLE } from "../inputs/variables.ts";
-import { type Project, saveCache } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { saveCache } from "../project/scans.ts";
 import { type Signer, signerFor } from "../signing/signer.ts";
 import { pruneToSize } from "../store/prune.ts";
 import { attempt } from "./attempt.ts";

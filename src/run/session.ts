@@ -36,7 +36,8 @@ export class Session {
 
   rescan(): Scan {
     this.#tree = new DiskTree(this.project.root, this.#tree);
-    this.#scan = new Scan(this.project, this.cache, {
+    this.#scan = new Scan(this.project, {
+      cache: this.cache,
       tree: this.#tree,
       signal: this.stop,
       onProgress: (done, total) => void this.emit({ kind: "hashing", done, total }),

@@ -39,8 +39,8 @@ export type RunEvent =
 
 /** Why a task that was due did not start. */
 export interface RunRefusal {
-  /** `NOT_READY`, `disabled`, `manual`, `already-running` or `skipped`. More may follow. */
-  code: string;
+  /** Later releases may add codes. */
+  code: "NOT_READY" | "disabled" | "manual" | "already-running" | "skipped";
   message: string;
 }
 

@@ -1,8 +1,8 @@
 import { rmSync } from "node:fs";
 import { latestIntactRun, restoreLatestLog } from "../history/restore.ts";
 import type { ScanObserver } from "../inputs/hasher.ts";
-import { Scan } from "../inputs/scan.ts";
-import { loadCache, type Project, saveCache } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { cachedScan, saveCache } from "../project/scans.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
 import { listRuns } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
@@ -55,8 +55,7 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
   const sources = await openSources(project, options);
   const offered = new Set(sources.flatMap(({ runs }) => [...runs.keys()]));
 
-  const cache = loadCache(project);
-  const scan = new Scan(project, cache, options);
+  const scan = cachedScan(project, options);
   const all: Arrivals[] = [];
   const busy: string[] = [];
   for (const task of registry.tasks.values()) {
@@ -83,7 +82,7 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
     // History only grows here, which needs no lock. To leave a failure out would be worse.
     all.push(locked.kind === "done" ? locked.value : await importRuns(intake, sources));
   }
-  saveCache(project, cache);
+  saveCache(project, scan.cache);
 
   const notes = await importNotes(layout, sources);
   return {

@@ -1,7 +1,8 @@
 import type { ScanObserver } from "../inputs/hasher.ts";
-import { Scan } from "../inputs/scan.ts";
+import type { Scan } from "../inputs/scan.ts";
 import { noteBranch } from "../project/note.ts";
-import { loadCache, type Project, saveCache } from "../project/project.ts";
+import type { Project } from "../project/project.ts";
+import { withCachedScan } from "../project/scans.ts";
 import { Assessor } from "../status/assessor.ts";
 import { notePath, readNote } from "../store/notes.ts";
 import type { NoteProblem } from "./notes.ts";
@@ -39,7 +40,9 @@ export async function push(project: Project, options: PushOptions = {}): Promise
   const { root, layout } = project;
   const dryRun = options.dryRun ?? false;
   const place = await sharedPlace(root, options.remote, "push");
-  const { parcels, problems } = await gatherRuns(project, options);
+  const { parcels, problems } = await withCachedScan(project, options, (scan) =>
+    gatherRuns(project, scan),
+  );
   const branch = await noteBranch(project);
   const read = branch === null ? undefined : readNote(layout, branch);
   const note = read?.kind === "intact" ? read.note : undefined;
@@ -64,10 +67,9 @@ export async function push(project: Project, options: PushOptions = {}): Promise
 
 async function gatherRuns(
   project: Project,
-  observer: ScanObserver,
+  scan: Scan,
 ): Promise<{ parcels: Parcel[]; problems: RunProblem[] }> {
-  const cache = loadCache(project);
-  const assessor = new Assessor(project, new Scan(project, cache, observer));
+  const assessor = new Assessor(project, scan);
   const parcels: Parcel[] = [];
   const problems: RunProblem[] = [];
   for (const task of project.registry.tasks.values()) {
@@ -80,6 +82,5 @@ async function gatherRuns(
     parcels.push(...found.parcels);
     problems.push(...found.problems);
   }
-  saveCache(project, cache);
   return { parcels, problems };
 }

@@ -4,6 +4,7 @@ import { writeDurably } from "../store/durable.ts";
 import type { Layout } from "../store/layout.ts";
 import { type RunRecord, sealedText } from "../store/record.ts";
 import { CheckpointError } from "../support/errors.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { withTemporaryFolder } from "../support/temporary-folder.ts";
 import { keyThatSigned, readSignature } from "./signatures.ts";
 import { NAMESPACE, sshKeygen } from "./ssh-keygen.ts";
@@ -60,7 +61,7 @@ function withKeyText(key: string): Sign {
     });
 }
 
-async function sign(location: string, text: string): Promise<string> {
+async function sign(location: DiskPath, text: string): Promise<string> {
   const answer = await sshKeygen(["sign", "-f", location, "-n", NAMESPACE], text);
   if (answer.isSuccess) return `${answer.stdout}\n`;
   throw failure(answer.problem);

@@ -1,62 +1,92 @@
 import type { Selection } from "../registry/select.ts";
+import { commandLine } from "../support/text.ts";
 import type { Assessment, Readiness } from "./assessor.ts";
 
-// Task and profile names hold nothing that a shell would read, so these can be pasted as they are.
+/** What brings the work nearer to a pass. Later releases may add kinds. */
+export type NextStep =
+  | RunStep
+  | { kind: "enable"; task: string }
+  | { kind: "unlock" }
+  /** Each of `commands` is git's arguments. */
+  | { kind: "git"; commands: string[][]; after: NextStep | null };
 
-export interface NextStep {
-  command: string;
-  /** Whether a bare `checkpoint run` would take care of it. */
-  isRoutine: boolean;
-  needsPrerequisites: boolean;
+export interface RunStep {
+  kind: "run";
+  /** Without names, it runs what is due. */
+  tasks: string[];
+  profile?: string;
+  withNeeds?: boolean;
+  wait?: boolean;
+  sign?: boolean;
 }
 
-/** The command that brings one task nearer to `passed`. */
+export interface NextFields {
+  /** `nextStep`, as a command to type. */
+  next: string | null;
+  nextStep: NextStep | null;
+}
+
+export function nextFields(nextStep: NextStep | null): NextFields {
+  return { next: nextStep && commandFor(nextStep), nextStep };
+}
+
+/** Task and profile names hold nothing that a shell would read, so they need no quotes. */
+function commandFor(step: NextStep): string {
+  switch (step.kind) {
+    case "run": {
+      const { tasks, profile, withNeeds, wait, sign } = step;
+      const flags = [
+        profile && `--profile ${profile}`,
+        withNeeds && "--with-needs",
+        wait && "--wait",
+        sign && "--sign KEY",
+      ];
+      return ["checkpoint run", ...tasks, ...flags].filter(Boolean).join(" ");
+    }
+    case "enable":
+      return `checkpoint enable ${step.task}`;
+    case "unlock":
+      return "checkpoint repair --unlock";
+    case "git": {
+      const commands = step.commands.map((args) => commandLine(["git", ...args]));
+      return [...commands, ...(step.after ? [commandFor(step.after)] : [])].join(" && ");
+    }
+  }
+}
+
+/** The step that brings one task nearer to `passed`. */
 export function nextStepFor(
   { task, status, deciding }: Assessment,
   prerequisites: Readiness[],
 ): NextStep {
-  const special = (command: string): NextStep => ({
-    command,
-    isRoutine: false,
-    needsPrerequisites: false,
-  });
-  if (status === "running") return special(`checkpoint run ${task.name} --wait`);
-  if (deciding.kind === "abandoned" && deciding.lockedBy)
-    return special("checkpoint repair --unlock");
+  if (status === "running") return { kind: "run", tasks: [task.name], wait: true };
+  if (deciding.kind === "abandoned" && deciding.lockedBy) return { kind: "unlock" };
 
   const unready = prerequisites.filter(({ kind }) => kind !== "ready").map((need) => need.task);
   const disabled = [task, ...unready].find(({ enabled }) => !enabled);
-  if (disabled) return special(`checkpoint enable ${disabled.name}`);
+  if (disabled) return { kind: "enable", task: disabled.name };
 
   // A manual prerequisite runs only when it is named.
   const named = [...unready.filter(({ manual }) => manual), task];
-  const needsPrerequisites = unready.length > 0;
-  const command = runCommand(
-    named.map(({ name }) => name),
-    needsPrerequisites,
-  );
-  return { command, isRoutine: named.every(({ manual }) => !manual), needsPrerequisites };
+  return { kind: "run", tasks: named.map(({ name }) => name), withNeeds: unready.length > 0 };
 }
 
-/** One command for all that is open. */
+/** Whether the step is just to run its own task, which goes without saying. */
+export function isPlainRun(step: NextStep | null | undefined): step is RunStep {
+  return step?.kind === "run" && step.tasks.length === 1 && !step.wait && !step.sign;
+}
+
+/** One step for all that is open: a run of what needs nothing more, or else the first task's step. */
 export function nextStepForAll(
-  open: { name: string; step: NextStep }[],
-  selection: Selection,
-): string | null {
-  const routine = open.filter(({ step }) => step.isRoutine);
-  if (routine.length === 0) return open[0]?.step.command ?? null;
-  if (selection.tasks?.length) {
-    const needsPrerequisites = routine.some(({ step }) => step.needsPrerequisites);
-    return runCommand(
-      routine.map(({ name }) => name),
-      needsPrerequisites,
-    );
-  }
-  return selection.profile === undefined
-    ? "checkpoint run"
-    : `checkpoint run --profile ${selection.profile}`;
-}
-
-export function runCommand(names: string[], withNeeds: boolean): string {
-  return `checkpoint run ${names.join(" ")}${withNeeds ? " --with-needs" : ""}`;
+  open: { manual: boolean; step: NextStep }[],
+  { tasks, profile }: Selection,
+): NextStep | null {
+  const runs = open.flatMap(({ manual, step }) => (!manual && isPlainRun(step) ? [step] : []));
+  if (runs.length === 0) return open[0]?.step ?? null;
+  if (!tasks?.length) return { kind: "run", tasks: [], ...(profile && { profile }) };
+  return {
+    kind: "run",
+    tasks: runs.flatMap((step) => step.tasks),
+    withNeeds: runs.some((step) => step.withNeeds),
+  };
 }

@@ -6,9 +6,9 @@ import type { Task } from "../registry/types.ts";
 import type { Reason, RunRecord, Status } from "../store/record.ts";
 import type { Finding } from "../verdict/findings.ts";
 import type { Assessor } from "./assessor.ts";
-import { nextStepFor, nextStepForAll } from "./next-step.ts";
+import { type NextFields, nextFields, nextStepFor, nextStepForAll } from "./next-step.ts";
 
-export interface TaskStatus {
+export interface TaskStatus extends NextFields {
   name: string;
   status: Status;
   /** By the registry, or by the profile if one is chosen. */
@@ -16,8 +16,6 @@ export interface TaskStatus {
   /** Whether `ok` depends on it: it was named, or none was and it is required. */
   demanded: boolean;
   description: string | null;
-  /** The command that brings it nearer to `passed`. */
-  next: string | null;
   reasons: Reason[];
   /** The run that decides. */
   run: RunRecord | null;
@@ -28,7 +26,7 @@ export interface TaskStatus {
 }
 
 /** What `status`, `verify` and `run` answer. It is their JSON, too. */
-export interface StatusReport extends NoteFields {
+export interface StatusReport extends NoteFields, NextFields {
   version: 1;
   root: string;
   branch: string | null;
@@ -37,7 +35,6 @@ export interface StatusReport extends NoteFields {
   selection: "required" | "profile" | "named";
   /** Something is demanded, all of it is `passed`, and no finding blocks. */
   ok: boolean;
-  next: string | null;
   tasks: TaskStatus[];
   findings: Finding[];
 }
@@ -63,7 +60,7 @@ export async function reportOn(
   );
 
   const open = rows.flatMap(({ task, step }) =>
-    step && demanded.has(task) ? [{ name: task.name, step }] : [],
+    step && demanded.has(task) ? [{ manual: task.manual, step }] : [],
   );
   const branch = await currentBranch(root);
   return {
@@ -73,14 +70,14 @@ export async function reportOn(
     profile: selection.profile ?? null,
     selection: kindOf(selection),
     ok: demanded.size > 0 && open.length === 0,
-    next: nextStepForAll(open, selection),
+    ...nextFields(nextStepForAll(open, selection)),
     tasks: rows.map(({ task, status, step, reasons, run, deciding, guide }) => ({
       name: task.name,
       status,
       required: required.has(task),
       demanded: demanded.has(task),
       description: task.description ?? null,
-      next: step?.command ?? null,
+      ...nextFields(step ?? null),
       reasons,
       run,
       latest: deciding.kind !== "finished" || deciding.isLatest,

@@ -3,6 +3,7 @@ import { chmod, lstat, mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { flushFolder, renameWithRetries, retryWhileBusy } from "../platform/index.ts";
 import { CheckpointError } from "../support/errors.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { diagnoseWrite } from "../support/write-errors.ts";
 
 const OWNER_MAY_WRITE = 0o200;
@@ -11,26 +12,26 @@ const OWNER_MAY_WRITE = 0o200;
 type Content = string | Uint8Array | (() => Iterable<string>);
 
 /**
- * Replaces the file at `path`, creating its folder if need be. After a crash or a failure it holds
+ * Replaces the file at `location`, creating its folder if need be. After a crash or a failure it holds
  * the old bytes or the new ones, whole. A crash may leave `<path>.<digits>` behind.
  */
-export async function writeDurably(path: string, data: Content): Promise<void> {
+export async function writeDurably(location: DiskPath, data: Content): Promise<void> {
   try {
-    await mkdir(dirname(path), { recursive: true });
-    const old = await lstat(path).catch(() => undefined);
-    if (old?.isSymbolicLink()) await replaceLink(path, data);
-    else await retryWhileBusy(() => replaceFile(path, data, old?.mode));
+    await mkdir(dirname(location), { recursive: true });
+    const old = await lstat(location).catch(() => undefined);
+    if (old?.isSymbolicLink()) await replaceLink(location, data);
+    else await retryWhileBusy(() => replaceFile(location, data, old?.mode));
   } catch (error) {
-    throw writeFailure(path, error);
+    throw writeFailure(location, error);
   }
-  await syncFolder(dirname(path));
+  await syncFolder(dirname(location));
 }
 
-async function replaceFile(path: string, data: Content, mode?: number): Promise<void> {
+async function replaceFile(location: DiskPath, data: Content, mode?: number): Promise<void> {
   const { default: writeFileAtomic } = await import("write-file-atomic");
   // The library overlooks a short write, and so installs half a file when the disk fills up.
   // It gets nothing to write; we fill its temporary file, and it syncs and renames that.
-  await writeFileAtomic(path, "", {
+  await writeFileAtomic(location, "", {
     tmpfileCreated: async (temporary) => {
       const isReadOnly = mode !== undefined && (mode & OWNER_MAY_WRITE) === 0;
       if (isReadOnly) await chmod(temporary, mode | OWNER_MAY_WRITE);
@@ -40,30 +41,30 @@ async function replaceFile(path: string, data: Content, mode?: number): Promise<
 }
 
 /** The library would write to wherever the link leads; a rename replaces the link itself. */
-async function replaceLink(path: string, data: Content): Promise<void> {
-  const sibling = `${path}.${randomInt(2 ** 32)}`;
+async function replaceLink(location: DiskPath, data: Content): Promise<void> {
+  const sibling = `${location}.${randomInt(2 ** 32)}`;
   try {
     await replaceFile(sibling, data);
-    await renameWithRetries(sibling, path);
+    await renameWithRetries(sibling, location);
   } finally {
     await rm(sibling, { force: true });
   }
 }
 
-/** Makes the names in the folder at `path` survive a power cut, where the system can. */
-export async function syncFolder(path: string): Promise<void> {
+/** Makes the names in the folder at `location` survive a power cut, where the system can. */
+export async function syncFolder(location: DiskPath): Promise<void> {
   try {
-    await flushFolder(path);
+    await flushFolder(location);
   } catch (error) {
     const { cause, cure } = diagnoseWrite(error);
-    const message = `Cannot flush ${path} to the disk: ${cause}. ${cure}, then try again.`;
+    const message = `Cannot flush ${location} to the disk: ${cause}. ${cure}, then try again.`;
     throw new CheckpointError("write-failed", message, { cause: error });
   }
 }
 
-export function writeFailure(path: string, error: unknown): CheckpointError {
+export function writeFailure(file: string, error: unknown): CheckpointError {
   if (error instanceof CheckpointError) return error;
   const { cause, cure } = diagnoseWrite(error);
-  const message = `Cannot write ${path}: ${cause}. What was there before still stands. ${cure}, then try again.`;
+  const message = `Cannot write ${file}: ${cause}. What was there before still stands. ${cure}, then try again.`;
   return new CheckpointError("write-failed", message, { cause: error });
 }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { namesIn, readIfPresent } from "../support/files.ts";
-import { pathInside, realLocation } from "../support/paths.ts";
+import { type DiskPath, pathInside, realLocation } from "../support/paths.ts";
 import { writeFailure } from "./durable.ts";
 import type { Layout } from "./layout.ts";
 
@@ -85,7 +85,7 @@ function requireFolderOrNothing(layout: Layout, folder: string): void {
   throw new CheckpointError("foreign-data", message);
 }
 
-function writeIfAbsent(location: string, text: string): void {
+function writeIfAbsent(location: DiskPath, text: string): void {
   const stats = lstatSync(location, { throwIfNoEntry: false });
   // A crash or a full disk may have left it empty.
   if (!stats || (stats.isFile() && stats.size === 0)) writeFileSync(location, text);

@@ -1,28 +1,29 @@
 import { join } from "node:path";
 import type { Registry } from "../registry/types.ts";
 import { fileNameFor } from "../support/file-names.ts";
+import type { DiskPath, RootPath } from "../support/paths.ts";
 
 /** Where a project's records live. Every path is made here from names, never read from a record. */
 export class Layout {
-  readonly root: string;
+  readonly root: DiskPath;
   /** Relative to the root, for messages. */
-  readonly statePath: string;
-  readonly evidencePath: string;
+  readonly statePath: RootPath;
+  readonly evidencePath: RootPath;
 
-  readonly state: string;
-  readonly evidence: string;
-  readonly allRuns: string;
-  readonly refusals: string;
-  readonly notes: string;
+  readonly state: DiskPath;
+  readonly evidence: DiskPath;
+  readonly allRuns: DiskPath;
+  readonly refusals: DiskPath;
+  readonly notes: DiskPath;
   /** What belongs to this checkout alone, and is safe to delete when idle. */
-  readonly local: string;
-  readonly statCache: string;
-  readonly stateLock: string;
-  readonly taskLocks: string;
-  readonly forgotten: string;
-  readonly conversations: string;
+  readonly local: DiskPath;
+  readonly statCache: DiskPath;
+  readonly stateLock: DiskPath;
+  readonly taskLocks: DiskPath;
+  readonly forgotten: DiskPath;
+  readonly conversations: DiskPath;
 
-  constructor(root: string, { state, evidence }: Pick<Registry, "state" | "evidence">) {
+  constructor(root: DiskPath, { state, evidence }: Pick<Registry, "state" | "evidence">) {
     this.root = root;
     this.statePath = state;
     this.evidencePath = evidence;
@@ -39,31 +40,31 @@ export class Layout {
     this.conversations = join(this.local, "conversations");
   }
 
-  latestLogPath(task: string): string {
+  latestLogPath(task: string): RootPath {
     return `${this.evidencePath}/${fileNameFor(task)}.log`;
   }
 
-  latestLog(task: string): string {
+  latestLog(task: string): DiskPath {
     return join(this.root, this.latestLogPath(task));
   }
 
-  runs(task: string): string {
+  runs(task: string): DiskPath {
     return join(this.allRuns, fileNameFor(task));
   }
 
-  runFile(task: string, runId: string, kind: RunFileKind): string {
+  runFile(task: string, runId: string, kind: RunFileKind): DiskPath {
     return join(this.runs(task), `${runId}.${kind}`);
   }
 
-  runFilePath(task: string, runId: string, kind: RunFileKind): string {
+  runFilePath(task: string, runId: string, kind: RunFileKind): RootPath {
     return `${this.evidencePath}/runs/${fileNameFor(task)}/${runId}.${kind}`;
   }
 
-  taskLock(task: string): string {
+  taskLock(task: string): DiskPath {
     return join(this.taskLocks, fileNameFor(task));
   }
 
-  builtFile(task: string): string {
+  builtFile(task: string): DiskPath {
     return join(this.local, "built", `${fileNameFor(task)}.json`);
   }
 }

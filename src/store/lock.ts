@@ -3,6 +3,7 @@
  * folder onto the path, which the system refuses while the folder there has anything in it. It is
  * freed by removing that one name, so whoever clears a dead owner can never evict its successor.
  */
+
 import {
   lstatSync,
   mkdirSync,
@@ -18,6 +19,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { retryWhileBusy } from "../platform/index.ts";
 import { isAbsent, systemCode } from "../support/errors.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { writeFailure } from "./durable.ts";
 import { liveness, newOwner, type Owner, ownerSchema } from "./owner.ts";
 
@@ -45,23 +47,23 @@ const LONGEST_PAUSE_MS = 100;
 const LARGEST_OWNER_BYTES = 65_536;
 const OCCUPIED = new Set<string | undefined>(["ENOTEMPTY", "EEXIST", "ENOTDIR"]);
 
-/** Runs `work` while holding the lock at `path`, against other processes and this one alike. */
+/** Runs `work` while holding the lock at `location`, against other processes and this one alike. */
 export async function withLock<T>(
-  path: string,
+  location: DiskPath,
   { waitMs, signal }: LockOptions,
   work: (owner: Owner) => Promise<T>,
 ): Promise<LockResult<T>> {
   const deadline = performance.now() + waitMs;
   for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 1.5, LONGEST_PAUSE_MS)) {
     const owner = newOwner();
-    const found = await retryWhileBusy(async () => acquire(path, owner)).catch((error) => {
-      throw writeFailure(path, error);
+    const found = await retryWhileBusy(async () => acquire(location, owner)).catch((error) => {
+      throw writeFailure(location, error);
     });
     if (found === "acquired") {
       try {
         return { kind: "done", value: await work(owner) };
       } finally {
-        await release(path, owner);
+        await release(location, owner);
       }
     }
     const leftMs = deadline - performance.now();
@@ -72,76 +74,76 @@ export async function withLock<T>(
 }
 
 /** The owner that the lock names, dead or alive. */
-export function lockHolder(path: string): Owner | undefined {
-  return ownerAmong(readOccupants(path));
+export function lockHolder(location: DiskPath): Owner | undefined {
+  return ownerAmong(readOccupants(location));
 }
 
 /** The lock, if it is held by something that cannot be told to be alive or dead from here. */
-export function foreignLock(path: string): { holder: Owner | undefined } | undefined {
-  const unknown = readOccupants(path).filter((occupant) =>
+export function foreignLock(location: DiskPath): { holder: Owner | undefined } | undefined {
+  const unknown = readOccupants(location).filter((occupant) =>
     occupant.kind === "owner" ? liveness(occupant.owner) === "unknown" : occupant.kind !== "empty",
   );
   return unknown.length > 0 ? { holder: ownerAmong(unknown) } : undefined;
 }
 
 /** Frees the lock unless its owner is known to be alive. */
-export function clearLock(path: string): "cleared" | "free" | "alive" {
-  const occupants = readOccupants(path);
+export function clearLock(location: DiskPath): "cleared" | "free" | "alive" {
+  const occupants = readOccupants(location);
   if (occupants.length === 0) return "free";
   const holder = ownerAmong(occupants);
   if (holder && liveness(holder) === "alive") return "alive";
   try {
     for (const { file } of occupants) {
       // A plain unlink cannot remove a real lock that has taken a stray file's place meanwhile.
-      if (file === path) unlinkSync(file);
+      if (file === location) unlinkSync(file);
       else rmSync(file, { recursive: true, force: true });
     }
   } catch (error) {
-    throw writeFailure(path, error);
+    throw writeFailure(location, error);
   }
-  removeIfEmpty(path);
+  removeIfEmpty(location);
   return "cleared";
 }
 
 /** Takes the lock, or returns what stands in the way. */
-function acquire(path: string, owner: Owner): "acquired" | Occupant[] {
+function acquire(location: DiskPath, owner: Owner): "acquired" | Occupant[] {
   for (let attempt = 0; attempt < CLAIMS_AT_A_TIME; attempt++) {
-    const occupants = readOccupants(path);
+    const occupants = readOccupants(location);
     if (!occupants.every(isDead)) return occupants;
     for (const { file } of occupants) rmSync(file, { force: true });
-    if (claim(path, owner)) return "acquired";
+    if (claim(location, owner)) return "acquired";
   }
   return [];
 }
 
-function claim(path: string, owner: Owner): boolean {
-  const draft = join(dirname(path), `.claim-${owner.id}`);
+function claim(location: DiskPath, owner: Owner): boolean {
+  const draft = join(dirname(location), `.claim-${owner.id}`);
   mkdirSync(draft, { recursive: true });
   try {
     writeFileSync(ownerFile(draft, owner), JSON.stringify(owner));
     // Windows and some shared folders do not rename onto a folder, even an empty one.
-    removeIfEmpty(path);
-    renameSync(draft, path);
+    removeIfEmpty(location);
+    renameSync(draft, location);
     return true;
   } catch (error) {
     rmSync(draft, { recursive: true, force: true });
-    if (OCCUPIED.has(systemCode(error)) || readOccupants(path).length > 0) return false;
+    if (OCCUPIED.has(systemCode(error)) || readOccupants(location).length > 0) return false;
     throw error;
   }
 }
 
-async function release(path: string, owner: Owner): Promise<void> {
+async function release(location: DiskPath, owner: Owner): Promise<void> {
   try {
-    await retryWhileBusy(async () => unlinkSync(ownerFile(path, owner)));
-    removeIfEmpty(path);
+    await retryWhileBusy(async () => unlinkSync(ownerFile(location, owner)));
+    removeIfEmpty(location);
   } catch {
     // The work is done and must be reported. A lock left behind is recovered once we exit.
   }
 }
 
-function removeIfEmpty(path: string): void {
+function removeIfEmpty(location: DiskPath): void {
   try {
-    rmdirSync(path);
+    rmdirSync(location);
   } catch {
     // It is gone already, or the next owner has moved in.
   }
@@ -160,14 +162,14 @@ function ownerAmong(occupants: readonly Occupant[]): Owner | undefined {
   return occupants.find((occupant) => occupant.kind === "owner")?.owner;
 }
 
-function readOccupants(path: string): Occupant[] {
+function readOccupants(location: DiskPath): Occupant[] {
   try {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
+    const stats = lstatSync(location, { throwIfNoEntry: false });
     if (!stats) return [];
-    if (!stats.isDirectory()) return [{ kind: "unreadable", file: path }];
-    return readdirSync(path).flatMap((name) => readOccupant(join(path, name)) ?? []);
+    if (!stats.isDirectory()) return [{ kind: "unreadable", file: location }];
+    return readdirSync(location).flatMap((name) => readOccupant(join(location, name)) ?? []);
   } catch (error) {
-    return isAbsent(error) ? [] : [{ kind: "unreadable", file: path }];
+    return isAbsent(error) ? [] : [{ kind: "unreadable", file: location }];
   }
 }
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { canonicalJson, sha256 } from "../support/digest.ts";
 import { ownerSchema } from "./owner.ts";
+import type { ReasonCode } from "./reason-codes.ts";
 
 export const STATUSES = ["passed", "pending", "failed", "unverified", "running"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -16,7 +17,8 @@ const hashes = z.record(text, textOrNull);
 const digests = z.record(text, text);
 
 export const reasonSchema = z.looseObject({
-  code: text,
+  /** Any text is read: `verdictOf` takes a code of a later release for a doubt. */
+  code: text as z.ZodType<ReasonCode>,
   message: text,
   added: texts.optional(),
   removed: texts.optional(),

@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readdirSync, readFileSync } from "node:fs";
 import { isAbsent } from "./errors.ts";
+import type { DiskPath } from "./paths.ts";
 
 /** Opening a FIFO must not wait for a writer. */
 export const READ_WITHOUT_WAITING = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0);
@@ -8,7 +9,7 @@ export const READ_WITHOUT_FOLLOWING = READ_WITHOUT_WAITING | (constants.O_NOFOLL
 
 /** The bytes of a regular file, or nothing if it is absent. Throws on any other obstacle. */
 export function readIfPresent(
-  location: string,
+  location: DiskPath,
   { mostBytes = 2 ** 29, followLink = false } = {},
 ): Buffer | undefined {
   let descriptor: number;
@@ -29,7 +30,7 @@ export function readIfPresent(
 }
 
 /** For files whose absence and damage mean the same to the caller. */
-export function readJsonIfIntact(location: string): unknown {
+export function readJsonIfIntact(location: DiskPath): unknown {
   try {
     const bytes = readIfPresent(location);
     return bytes && JSON.parse(bytes.toString());

@@ -1,15 +1,23 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
 
+// Plain text can stand for either of these, but the compiler refuses one in place of the other.
+
+/** Relative to the project's root, with forward slashes. Called `path` in the code. */
+export type RootPath = string & { readonly pathKind?: "root" };
+
+/** A place on disk, as the system spells it. Called `location` in the code. */
+export type DiskPath = string & { readonly pathKind?: "disk" };
+
 /** `location` relative to `root` with forward slashes ("" for the root), if it lies inside. */
-export function pathInside(root: string, location: string): string | undefined {
+export function pathInside(root: DiskPath, location: DiskPath): RootPath | undefined {
   const path = relative(root, location);
   if (path === ".." || path.startsWith(`..${sep}`) || isAbsolute(path)) return undefined;
   return path.split(sep).join("/");
 }
 
 /** Follows links as far as the path exists. */
-export function realLocation(location: string): string {
+export function realLocation(location: DiskPath): DiskPath {
   try {
     return realpathSync.native(location);
   } catch {

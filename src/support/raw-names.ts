@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import type { DiskPath } from "./paths.ts";
 
 // File names are bytes, and need not be UTF-8. A stray byte travels through our strings as the
 // lone surrogate U+DC00 + byte, which no valid name contains.
@@ -28,8 +29,8 @@ export function encodeName(name: string): Buffer {
 }
 
 /** What to hand to `node:fs`. */
-export function systemPath(path: string): string | Buffer {
-  return path.isWellFormed() ? path : encodeName(path);
+export function systemPath(location: DiskPath): string | Buffer {
+  return location.isWellFormed() ? location : encodeName(location);
 }
 
 const SURROGATE = /[\ud800-\udfff]/;

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { constants, open, stat } from "node:fs/promises";
 import { TextDecoder } from "node:util";
 import { messageOf, systemCode } from "../support/errors.ts";
+import type { DiskPath } from "../support/paths.ts";
 import type { Reading } from "./tally.ts";
 
 const MAX_BYTES = 2 ** 30;
@@ -17,7 +18,7 @@ export interface ReportParser {
 
 /** Parses and hashes a report in one pass, so the hash is of the very bytes that were judged. */
 export async function readReport(
-  location: string,
+  location: DiskPath,
   parser: ReportParser,
 ): Promise<Reading & { hash?: string | undefined }> {
   let hash: string | undefined;
@@ -33,7 +34,7 @@ export async function readReport(
   }
 }
 
-async function feed(location: string, parser: ReportParser): Promise<string> {
+async function feed(location: DiskPath, parser: ReportParser): Promise<string> {
   refuseUnfit(await stat(location));
   // Without O_NONBLOCK, a FIFO that took the file's place just now would block forever.
   const file = await open(location, constants.O_RDONLY | constants.O_NONBLOCK);

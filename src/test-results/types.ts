@@ -1,3 +1,5 @@
+import type { DiskPath, RootPath } from "../support/paths.ts";
+
 /** `total` is always the sum of the other four. */
 export interface TestCounts {
   total: number;
@@ -16,9 +18,9 @@ export interface TestFailure {
 export interface ReportFile {
   format: "junit" | "tap";
   /** Relative to the project root, for messages. */
-  path: string;
+  path: RootPath;
   /** Absolute. */
-  location: string;
+  location: DiskPath;
 }
 
 export type Unmet =
@@ -29,7 +31,7 @@ export type Unmet =
   | { code: "too-many-skipped"; skipped: number; maxSkipped: number }
   | { code: "report-missing"; source: "junit" | "tap" | "summary" }
   /** `path` is `(output)` for TAP that was read from the check's output. */
-  | { code: "report-invalid"; path: string; cause: string };
+  | { code: "report-invalid"; path: RootPath; cause: string };
 
 export interface Judgement {
   /** Null when no tests were asked for, or none could be read. */
@@ -37,7 +39,7 @@ export interface Judgement {
   /** The first five at most, masked and shortened. */
   failures: TestFailure[];
   /** The SHA-256 of each report that was read to its end. */
-  reports: { path: string; hash: string }[];
+  reports: { path: RootPath; hash: string }[];
   unmet: Unmet[];
 }
 

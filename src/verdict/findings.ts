@@ -3,9 +3,23 @@ import type { ListedRun } from "../store/history.ts";
 import { count, listOf } from "../support/text.ts";
 import { tallyOn } from "./deciding-run.ts";
 
+/** The findings that `verify` reports, and `--allow` can waive. */
+export const GATE_FINDINGS = [
+  "weakened",
+  "fewer-tests",
+  "out-of-scope",
+  "uncovered",
+  "script-changed",
+  "outside-link",
+  "flaky",
+] as const;
+
+/** Later releases may add codes. */
+export type FindingCode = (typeof GATE_FINDINGS)[number] | "locked";
+
 /** Something that a reviewer should know, which no single status says. */
 export interface Finding {
-  code: string;
+  code: FindingCode;
   task: string | null;
   message: string;
   paths: string[];

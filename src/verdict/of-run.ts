@@ -3,13 +3,14 @@ import type { LogOutcome } from "../capture/log-file.ts";
 import type { ChangesDuringRun } from "../inputs/changes.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
+import type { RootPath } from "../support/paths.ts";
 import type { Unmet } from "../test-results/types.ts";
 import { differingKeys } from "./differences.ts";
 import { because } from "./reasons.ts";
 import { type Verdict, verdictOf } from "./status.ts";
 
 export interface StoredFile {
-  path: string;
+  path: RootPath;
   condition: "intact" | "missing" | "altered";
 }
 

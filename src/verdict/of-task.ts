@@ -2,6 +2,7 @@ import type { FileChanges } from "../inputs/changes.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Task } from "../registry/types.ts";
 import type { Owner } from "../store/owner.ts";
+import type { ReasonCode } from "../store/reason-codes.ts";
 import type { Reason, RunRecord, Status } from "../store/record.ts";
 import { differences, differingKeys } from "./differences.ts";
 import { inputReasons, type StoredFile } from "./of-run.ts";
@@ -86,7 +87,7 @@ function staleness(run: RunRecord, { current, changes }: TaskFacts): Reason[] {
 
 function damage(run: RunRecord, log: StoredFile, manifest: StoredFile): Reason[] {
   const reasons: Reason[] = [];
-  const isNews = (code: string): boolean => run.reasons.every((known) => known.code !== code);
+  const isNews = (code: ReasonCode): boolean => run.reasons.every((known) => known.code !== code);
   if (log.condition === "missing" && isNews("log-missing"))
     reasons.push(because.logMissing(log.path));
   if (log.condition === "altered" && isNews("log-altered"))

@@ -1,11 +1,11 @@
 import type { ChangesDuringRun, FileChanges } from "../inputs/changes.ts";
-import type { Unreadable } from "../inputs/select.ts";
+import type { Unreadable } from "../inputs/unreadable.ts";
 import type { Owner } from "../store/owner.ts";
+import type { ReasonCode } from "../store/reason-codes.ts";
 import type { Reason, Status } from "../store/record.ts";
 import { formatDuration } from "../support/duration.ts";
 import { count, listOf, shorten, withoutRepeats } from "../support/text.ts";
 import type { Unmet } from "../test-results/types.ts";
-import type { ReasonCode } from "./status.ts";
 
 // The wording of every reason. Messages are stored with runs and sent in JSON, so they are made
 // here rather than by a renderer, and hold no relative times.

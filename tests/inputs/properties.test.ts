@@ -22,7 +22,7 @@ const SEED = 20261225;
 const registry = parseRegistry('{ "tasks": { "t": ["true"] } }');
 
 async function scanned(root, cache = new StatCache()) {
-  const { inputs } = await new Scan({ root, registry, env: {} }, cache).current(
+  const { inputs } = await new Scan({ root, registry, env: {} }, { cache }).current(
     registry.tasks.get("t"),
   );
   return inputs;

@@ -1,4 +1,5 @@
 import type { HandoffReport } from "../../src/report/types.ts";
+import { nextFields } from "../../src/status/next-step.ts";
 
 /** Whatever could end a quotation, or be obeyed, in some format. Each piece says EVIL. */
 export const HOSTILE = [
@@ -40,7 +41,7 @@ export function sampleTask(name, status, { text = "text", demanded = true } = {}
     required: demanded,
     demanded,
     description: text,
-    next: hasPassed ? null : `checkpoint run ${name}`,
+    ...nextFields(hasPassed ? null : { kind: "run", tasks: [name] }),
     reasons: hasPassed || status === "running" ? [] : [reason],
     run,
     latest: true,
@@ -72,7 +73,7 @@ export function sampleReport(text = "text", overrides = {}): HandoffReport {
     commit: "c".repeat(40),
     profile: null,
     selection: "required",
-    next: "checkpoint run",
+    ...nextFields({ kind: "run", tasks: [] }),
     generatedAt: "2026-12-25T04:00:00.000Z",
     generatorVersion: "1.0.0",
     judged: { kind: "working-tree" },

@@ -3,10 +3,10 @@ import { delimiter, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands/index.ts";
 import { GLOBAL_OPTIONS } from "../../src/cli/options.ts";
+import { expectSchema, registrySchema, taskSchema } from "../../src/registry/keys.ts";
 import { parseRegistry } from "../../src/registry/load.ts";
-import { expectSchema, registrySchema, taskSchema } from "../../src/registry/schema.ts";
+import { REASON_CODES } from "../../src/store/reason-codes.ts";
 import { runRecordSchema } from "../../src/store/record.ts";
-import { REASON_CODES } from "../../src/verdict/status.ts";
 import { CLI, REPOSITORY, start } from "../support/cli.ts";
 import { project } from "../support/project.ts";
 

@@ -3,8 +3,8 @@ import { manifestText } from "../../inputs/manifest.ts";
 import { storedFiles } from "../../inputs/own-files.ts";
 import { Scan } from "../../inputs/scan.ts";
 import { selectEntry } from "../../inputs/select.ts";
-import { StatCache } from "../../inputs/stat-cache.ts";
-import { loadCache, type Project, saveCache } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
+import { cachedScan, saveCache } from "../../project/scans.ts";
 import { normalizeRegistry } from "../../registry/normalize.ts";
 import { reportPatterns } from "../../registry/types.ts";
 import { digestOf, sha256 } from "../../support/digest.ts";
@@ -21,8 +21,7 @@ export interface Files {
 export async function lookAtFiles(root: string, project: Project | undefined): Promise<Files> {
   const registry = project?.registry ?? normalizeRegistry({ tasks: {} }, []);
   const tasks = [...registry.tasks.values()];
-  const cache = project ? loadCache(project) : new StatCache();
-  const scan = new Scan({ root, registry, env: project?.env ?? {} }, cache);
+  const scan = project ? cachedScan(project) : new Scan({ root, registry, env: {} });
 
   const selected = await selectEntry(scan.tree, root, anchorsOf("**"), {
     skipped: Glob.of(["**/.git", ...tasks.flatMap(reportPatterns)]),
@@ -32,7 +31,7 @@ export async function lookAtFiles(root: string, project: Project | undefined): P
   const { files, unreadable } = await scan.hasher.hashAll(selected.nodes, false);
   // A task whose paths are refused is the gate's to report.
   const looks = await Promise.allSettled(tasks.map((task) => scan.current(task)));
-  if (project) saveCache(project, cache);
+  if (project) saveCache(project, scan.cache);
 
   const manifest = manifestText(files);
   const inputs = looks.map((look) => look.status === "fulfilled" && look.value.inputs.digest);

@@ -6,7 +6,7 @@ import { encodeLike, firstUndecodable } from "../../registry/encoding.ts";
 import { writeDurably } from "../../store/durable.ts";
 import { CheckpointError, causeOf } from "../../support/errors.ts";
 import { namesIn, readIfPresent } from "../../support/files.ts";
-import { pathInside, realLocation } from "../../support/paths.ts";
+import { type DiskPath, pathInside, realLocation } from "../../support/paths.ts";
 import { decodeText } from "../../support/text.ts";
 import { HOSTS, type Host, type HostName, MOMENTS, type Moment, replyOf } from "../hosts.ts";
 import { withHandler, withoutHandler } from "./handlers.ts";
@@ -19,7 +19,7 @@ const MISSING = "checkpoint did not run, so the work is NOT verified. Install ch
 
 /** Puts the start and stop hooks into a host's project settings, or takes them out. */
 export async function installInSettings(
-  root: string,
+  root: DiskPath,
   name: HostName,
   { isRemoval, isDryRun, flags }: InstallRequest,
 ): Promise<Installation> {
@@ -81,8 +81,8 @@ function commandFor(name: HostName, moment: Moment, flags: string[]): string {
 }
 
 function readSettings(
-  root: string,
-  location: string,
+  root: DiskPath,
+  location: DiskPath,
   host: Host,
 ): { bytes: Buffer | undefined; text: string } {
   try {

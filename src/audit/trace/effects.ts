@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { interpreterOf } from "../../capture/command.ts";
+import type { DiskPath } from "../../support/paths.ts";
 import { type Call, descriptorArgument, pathArguments } from "./calls.ts";
 import type { Ledger } from "./ledger.ts";
 import { Links, type Route } from "./links.ts";
@@ -102,7 +103,7 @@ export class Effects {
     if (interpreter !== undefined) this.#execute(from(cwd, interpreter), cwd, depth + 1);
   }
 
-  #remove(location: string): void {
+  #remove(location: DiskPath): void {
     this.#ledger.replace(location);
     this.#links.gone(location);
   }
@@ -114,11 +115,11 @@ export class Effects {
     this.#links.gone(target);
   }
 
-  #follow(location: string): string {
+  #follow(location: DiskPath): string {
     return this.#travel(this.#links.follow(location));
   }
 
-  #name(location: string): string {
+  #name(location: DiskPath): string {
     return this.#travel(this.#links.followToLastName(location));
   }
 

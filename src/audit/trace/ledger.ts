@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { remembered } from "../../support/memo.ts";
-import { pathInside } from "../../support/paths.ts";
+import { type DiskPath, pathInside } from "../../support/paths.ts";
 
 /** A name that the run has changed, or that lies above one. */
 interface Name {
@@ -22,14 +22,14 @@ export interface Accesses {
 /** Follows contents through renames and overwrites. It is given real, absolute locations. */
 export class Ledger {
   readonly accesses: Accesses = { read: new Set(), made: new Set(), changedFolders: new Set() };
-  readonly #root: string;
+  readonly #root: DiskPath;
   readonly #top: Name = { origin: "", below: new Map() };
 
-  constructor(root: string) {
+  constructor(root: DiskPath) {
     this.#root = root;
   }
 
-  read(location: string): void {
+  read(location: DiskPath): void {
     const path = pathInside(this.#root, location);
     if (!path) return;
     const origin = this.#originOf(path);
@@ -38,13 +38,13 @@ export class Ledger {
   }
 
   /** Its old contents may still be there. */
-  write(location: string): void {
+  write(location: DiskPath): void {
     const path = pathInside(this.#root, location);
     if (path) this.#noteChange(path);
   }
 
   /** Nothing of its old contents is left. */
-  replace(location: string): void {
+  replace(location: DiskPath): void {
     this.#put(location, { origin: null, below: new Map() });
   }
 
@@ -77,13 +77,13 @@ export class Ledger {
     return origin;
   }
 
-  #contentsOf(location: string): Name {
+  #contentsOf(location: DiskPath): Name {
     const path = pathInside(this.#root, location);
     if (!path) return { origin: null, below: new Map() };
     return { origin: this.#originOf(path), below: this.#nameAt(path).below };
   }
 
-  #put(location: string, contents: Name): void {
+  #put(location: DiskPath, contents: Name): void {
     const path = pathInside(this.#root, location);
     if (!path) return;
     Object.assign(this.#nameAt(path), contents);

@@ -1,6 +1,7 @@
 import { lstatSync } from "node:fs";
 import { posix } from "node:path";
 import { linkText } from "../../inputs/resolve.ts";
+import type { DiskPath } from "../../support/paths.ts";
 import { systemPath } from "../../support/raw-names.ts";
 
 const MOST_LINKS = 40;
@@ -16,15 +17,15 @@ export class Links {
   /** A link that the run made may be gone again by the time that we look. */
   readonly #madeByRun = new Map<string, string>();
 
-  made(location: string, target: string): void {
+  made(location: DiskPath, target: string): void {
     this.#madeByRun.set(location, target);
   }
 
-  gone(location: string): void {
+  gone(location: DiskPath): void {
     this.#madeByRun.delete(location);
   }
 
-  follow(location: string): Route {
+  follow(location: DiskPath): Route {
     const links: string[] = [];
     let remaining = location.split("/");
     let destination = "/";
@@ -43,12 +44,12 @@ export class Links {
   }
 
   /** For calls that act on a link itself. */
-  followToLastName(location: string): Route {
+  followToLastName(location: DiskPath): Route {
     const { destination, links } = this.follow(posix.dirname(location));
     return { destination: posix.join(destination, posix.basename(location)), links };
   }
 
-  #targetOf(location: string): string | undefined {
+  #targetOf(location: DiskPath): string | undefined {
     // /proc/self would lead to our own descriptors.
     if (location.startsWith("/proc/")) return undefined;
     const known = this.#madeByRun.get(location);

@@ -1,8 +1,9 @@
+import type { DiskPath } from "../../support/paths.ts";
 import { type Call, CallReader, FORKS, type TraceEvent } from "./calls.ts";
 
 /** Threads share one of these; a forked child gets a copy. */
 export interface WorkingFolder {
-  location: string;
+  location: DiskPath;
 }
 
 const MOST_HELD_EVENTS = 10_000;

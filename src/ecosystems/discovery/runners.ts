@@ -1,4 +1,4 @@
-import type { TaskFile } from "../../registry/schema.ts";
+import type { TaskFile } from "../../registry/keys.ts";
 import { withoutRepeats } from "../../support/text.ts";
 import { markedBy } from "./generated-paths.ts";
 import type { Folder } from "./survey.ts";

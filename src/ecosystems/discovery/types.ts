@@ -1,4 +1,4 @@
-import type { TaskFile } from "../../registry/schema.ts";
+import type { TaskFile } from "../../registry/keys.ts";
 import type { Folder } from "./survey.ts";
 
 /** Something that a tool writes into the project. */

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import * as z from "zod";
 import { workTreeAt } from "../../git/work-tree.ts";
 import { readJsonIfIntact } from "../../support/files.ts";
-import { foldersUpFrom } from "../../support/paths.ts";
+import { type DiskPath, foldersUpFrom } from "../../support/paths.ts";
 import type { Folder } from "../discovery/survey.ts";
 
 // A field of another shape than npm's counts as absent.
@@ -77,7 +77,7 @@ export function packageManagerOf({ folder, manifest }: Package): string {
 /** They may be installed further up, or by Yarn without a node_modules. */
 export function lacksDependencies({ folder, manifest }: Package): boolean {
   const wanted = Object.keys({ ...manifest.dependencies, ...manifest.devDependencies });
-  const holdsSome = (location: string): boolean =>
+  const holdsSome = (location: DiskPath): boolean =>
     existsSync(join(location, ".pnp.cjs")) ||
     wanted.some((name) => existsSync(join(location, "node_modules", name)));
   const places = [...foldersUpFrom(dirname(folder.location("package.json")))];

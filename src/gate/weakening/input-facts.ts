@@ -1,7 +1,6 @@
 import { definitionOf } from "../../inputs/fingerprint.ts";
 import type { InputFile } from "../../inputs/input-file.ts";
 import { Scan, type ScanSubject } from "../../inputs/scan.ts";
-import { StatCache } from "../../inputs/stat-cache.ts";
 import type { Selection } from "../../registry/select.ts";
 import { type Registry, reportPatterns, type Task } from "../../registry/types.ts";
 import { canonicalJson } from "../../support/digest.ts";
@@ -20,7 +19,7 @@ export async function inputFacts(
 ): Promise<InputFacts> {
   const { registry, root } = subject;
   const became = counterparts(before, registry);
-  const oldScan = new Scan({ ...subject, registry: before }, new StatCache(), { tree: scan.tree });
+  const oldScan = new Scan({ ...subject, registry: before }, { tree: scan.tree });
   const hidesTheSame = hidingOf(before) === hidingOf(registry);
   const isRecordOrReport = recordOrReportTest(registry);
   const lost = new Map<string, string[]>();

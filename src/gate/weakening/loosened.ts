@@ -1,30 +1,80 @@
-import type { Expect, Registry, Task } from "../../registry/types.ts";
+import {
+  type CustomKey,
+  type EXPECT_KEYS,
+  TASK_KEYS,
+  type Weakening,
+} from "../../registry/keys.ts";
+import type { Expect, Task } from "../../registry/types.ts";
 import { formatDuration } from "../../support/duration.ts";
 import { commandLine, listOf } from "../../support/text.ts";
 import { unmatchedEntries } from "./narrowed.ts";
 import type { Script } from "./scripts.ts";
 
-// Each of these yields one sentence for every way in which a task now proves less.
+/** Gives one sentence for every way in which the later value proves less. */
+type Comparer<Value> = (old: Value, now: Value) => string[];
 
-export function* loosenedStanding(old: Task, now: Task): Generator<string> {
-  if (old.required && !now.required) yield "it was required, and is now optional";
-  if (old.enabled && !now.enabled) yield "it was disabled";
-  if (!old.manual && now.manual) yield "it was made manual, so checkpoint run passes over it";
-  if (old.maxAgeMs !== undefined && (now.maxAgeMs ?? Infinity) > old.maxAgeMs) {
-    const after = now.maxAgeMs === undefined ? undefined : formatDuration(now.maxAgeMs);
-    yield changed("maxAge", formatDuration(old.maxAgeMs), after);
-  }
-}
+/** These need the files or the other tasks, and are compared in `weakenings.ts`. */
+type KeyWithContext = "files" | "optionalFiles" | "outputs" | "needs";
 
-export function* changedCommand(old: Task, now: Task): Generator<string> {
-  const [before, after] = [commandLine(old.argv), commandLine(now.argv)];
-  if (before !== after) yield changed("argv", quoted(before), quoted(after));
-  if (old.cwd !== now.cwd) yield changed("cwd", quoted(old.cwd), quoted(now.cwd));
-  const [oldValues, values] = [old, now].map(({ setEnv }) => new Map(Object.entries(setEnv)));
-  for (const name of Object.keys({ ...old.setEnv, ...now.setEnv })) {
-    const [was, is] = [oldValues?.get(name), values?.get(name)];
-    if (was !== is) yield changed(`setEnv.${name}`, quoted(was), quoted(is));
-  }
+const TASK_COMPARERS: Record<
+  Exclude<CustomKey<typeof TASK_KEYS>, KeyWithContext>,
+  Comparer<Task>
+> = {
+  argv: (old, now) => changedText("argv", commandLine(old.argv), commandLine(now.argv)),
+  cwd: (old, now) => changedText("cwd", old.cwd, now.cwd),
+  setEnv(old, now) {
+    const [before, after] = [old, now].map(({ setEnv }) => new Map(Object.entries(setEnv)));
+    const names = Object.keys({ ...old.setEnv, ...now.setEnv });
+    return names.flatMap((name) =>
+      changedText(`setEnv.${name}`, before?.get(name), after?.get(name)),
+    );
+  },
+  allowRewrite: (old, now) =>
+    naming("allowRewrite now covers", unmatchedEntries(now.allowRewrite, old.allowRewrite)),
+  env: (old, now) =>
+    naming("env no longer has", without(old.env, [...now.env, ...Object.keys(now.setEnv)])),
+  expect: (old, now) =>
+    Object.values(EXPECT_COMPARERS).flatMap((compare) => compare(old.expect, now.expect)),
+  maxAge({ maxAgeMs: before }, { maxAgeMs: after }) {
+    if (before === undefined || (after ?? Infinity) <= before) return [];
+    return [changed("maxAge", formatDuration(before), after && formatDuration(after))];
+  },
+};
+
+const EXPECT_COMPARERS: Record<CustomKey<typeof EXPECT_KEYS>, Comparer<Expect>> = {
+  // Demanding a longer phrase is stricter, and so is forbidding a shorter one.
+  output: ({ output = [] }, now) =>
+    output
+      .filter((phrase) => !now.output?.some((other) => other.includes(phrase)))
+      .map((phrase) => `expect.output no longer demands ${quoted(phrase)}`),
+  forbid: ({ forbid = [] }, now) =>
+    forbid
+      .filter((phrase) => !now.forbid?.some((other) => phrase.includes(other)))
+      .map((phrase) => `expect.forbid no longer forbids ${quoted(phrase)}`),
+  junit: (old, now) => naming("expect.junit no longer reads", droppedReports(old.junit, now.junit)),
+  tap: (old, now) => naming("expect.tap no longer reads", droppedReports(old.tap, now.tap)),
+  minTests: ({ minTests: before }, { minTests: after }) =>
+    (after ?? 0) < (before ?? 0) ? [changed("expect.minTests", before, after)] : [],
+  maxSkipped: ({ maxSkipped: before }, { maxSkipped: after }) =>
+    (after ?? Infinity) > (before ?? Infinity) ? [changed("expect.maxSkipped", before, after)] : [],
+};
+
+/** What two definitions of a task show by themselves. */
+export function loosenedKeys(old: Task, now: Task): string[] {
+  const [before, after] = [new Map(Object.entries(old)), new Map(Object.entries(now))];
+  const byTable = (key: string, weakenedBy: Weakening): string[] => {
+    if (weakenedBy === "never" || weakenedBy === "custom") return [];
+    // Otherwise a key that `Task` spells differently would never be found weakened.
+    if (!after.has(key)) throw new Error(`A task has no ${key} to compare.`);
+    if (weakenedBy === "removal")
+      return naming(`${key} no longer has`, without(before.get(key), after.get(key)));
+    const { to, message } = weakenedBy;
+    return before.get(key) !== to && after.get(key) === to ? [message] : [];
+  };
+  return [
+    ...Object.entries(TASK_KEYS).flatMap(([key, { weakenedBy }]) => byTable(key, weakenedBy)),
+    ...Object.values(TASK_COMPARERS).flatMap((compare) => compare(old, now)),
+  ];
 }
 
 export function* changedScripts(
@@ -47,50 +97,21 @@ export function* changedScripts(
   }
 }
 
-/** What counts as an input, other than files. */
-export function* loosenedInputs(
-  [old, now]: [Task, Task],
-  [before, after]: [Registry, Registry],
-): Generator<string> {
-  const env = without(old.env, now.env).filter((name) => !Object.hasOwn(now.setEnv, name));
-  if (env.length > 0) yield `env no longer has ${listOf(env)}`;
-  const tools = without(old.tools, now.tools);
-  if (tools.length > 0) yield `tools no longer has ${listOf(tools)}`;
-  const masked = without(after.secrets, before.secrets).filter((name) => old.env.includes(name));
-  if (masked.length > 0)
-    yield `secrets now has ${listOf(masked)}, so only being set or unset counts`;
-  if (!old.normalizeEol && now.normalizeEol) {
-    yield "normalizeEol was turned on, so line endings no longer count";
-  }
-  const rewritable = unmatchedEntries(now.allowRewrite, old.allowRewrite);
-  if (rewritable.length > 0) yield `allowRewrite now covers ${listOf(rewritable)}`;
-}
-
-export function* loosenedExpectations(old: Expect, now: Expect): Generator<string> {
-  // Demanding a longer phrase is stricter, and so is forbidding a shorter one.
-  for (const phrase of old.output ?? []) {
-    const isKept = now.output?.some((other) => other.includes(phrase));
-    if (!isKept) yield `expect.output no longer demands ${quoted(phrase)}`;
-  }
-  for (const phrase of old.forbid ?? []) {
-    const isKept = now.forbid?.some((other) => phrase.includes(other));
-    if (!isKept) yield `expect.forbid no longer forbids ${quoted(phrase)}`;
-  }
-  for (const key of ["junit", "tap"] as const) {
-    const dropped = droppedReports(old[key], now[key]);
-    if (dropped.length > 0) yield `expect.${key} no longer reads ${listOf(dropped)}`;
-  }
-  if ((now.minTests ?? 0) < (old.minTests ?? 0)) {
-    yield changed("expect.minTests", old.minTests, now.minTests);
-  }
-  if ((now.maxSkipped ?? Infinity) > (old.maxSkipped ?? Infinity)) {
-    yield changed("expect.maxSkipped", old.maxSkipped, now.maxSkipped);
-  }
-}
-
 function droppedReports(old: Expect["tap"], now: Expect["tap"]): string[] {
   if (old === true) return now === true ? [] : ["the check's output"];
   return unmatchedEntries(old ?? [], now === true ? [] : (now ?? []));
+}
+
+export function naming(sentence: string, items: string[]): string[] {
+  return items.length > 0 ? [`${sentence} ${listOf(items)}`] : [];
+}
+
+function changedText(
+  subject: string,
+  before: string | undefined,
+  after: string | undefined,
+): string[] {
+  return before === after ? [] : [changed(subject, quoted(before), quoted(after))];
 }
 
 type Value = string | number | undefined;

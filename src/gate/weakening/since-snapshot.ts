@@ -1,8 +1,9 @@
 import { DiskTree } from "../../inputs/disk-tree.ts";
-import { Scan } from "../../inputs/scan.ts";
+import type { Scan } from "../../inputs/scan.ts";
 import type { FileTree } from "../../inputs/tree.ts";
 import { readTreeText } from "../../inputs/tree-text.ts";
-import { loadCache, type Project } from "../../project/project.ts";
+import type { Project } from "../../project/project.ts";
+import { cachedScan } from "../../project/scans.ts";
 import { readRegistryFile } from "../../registry/load.ts";
 import type { Selection } from "../../registry/select.ts";
 import { REGISTRY_PATH } from "../../registry/types.ts";
@@ -52,7 +53,7 @@ export async function weakenedSince(
   before: Snapshot,
   selection: Selection = {},
 ): Promise<Finding[]> {
-  const scan = new Scan(project, loadCache(project));
+  const scan = cachedScan(project);
   const after = await snapshotOnDisk(project.root, scan.tree);
   return weakenedBetween(before, after, { project, scan }, selection);
 }

@@ -1,18 +1,13 @@
 import { Glob } from "../../inputs/glob.ts";
 import { storedFiles } from "../../inputs/own-files.ts";
 import { withPrerequisites } from "../../registry/graph.ts";
+import type { CustomKey, REGISTRY_KEYS } from "../../registry/keys.ts";
 import type { Selection } from "../../registry/select.ts";
 import { REGISTRY_PATH, type Registry, reportPatterns, type Task } from "../../registry/types.ts";
 import { commandLine, listOf, withoutRepeats } from "../../support/text.ts";
 import type { Finding } from "../../verdict/findings.ts";
 import { counterparts, guardedTasks } from "./counterparts.ts";
-import {
-  changedCommand,
-  changedScripts,
-  loosenedExpectations,
-  loosenedInputs,
-  loosenedStanding,
-} from "./loosened.ts";
+import { changedScripts, loosenedKeys, naming } from "./loosened.ts";
 import { narrowedEntries, unmatchedEntries } from "./narrowed.ts";
 import type { Place } from "./places.ts";
 import { registryOf, type Snapshot } from "./snapshot.ts";
@@ -29,7 +24,19 @@ interface Comparison extends InputFacts {
   before: Registry;
   after: Registry;
   became: Map<string, Task>;
+  /** The tasks of `before` that some gate rested on. */
+  guarded: Task[];
+  scripts: Record<"before" | "after", Snapshot["scripts"]>;
 }
+
+const COMPARERS: Record<CustomKey<typeof REGISTRY_KEYS>, (comparison: Comparison) => Finding[]> = {
+  tasks: (comparison) => comparison.guarded.flatMap((old) => ofTask(old, comparison)),
+  secrets: ofSecrets,
+  profiles: ofProfiles,
+  state: ofHiding,
+  evidence: ofHiding,
+  exclude: ofHiding,
+};
 
 /** Every way in which the checks of `after` prove less than those of `before`. */
 export function weakenings(
@@ -44,37 +51,43 @@ export function weakenings(
     return [weakened(null, "the earlier registry is invalid, so it cannot be compared")];
   if (!registry) return [weakened(null, "the registry is now missing or invalid")];
 
-  const became = counterparts(oldRegistry, registry);
-  const comparison = { ...facts, before: oldRegistry, after: registry, became };
-  const scriptsIn = ({ scripts }: Snapshot, { name }: Task): Snapshot["scripts"] =>
-    scripts.filter(({ task }) => task === name);
-  const ofTasks = guardedTasks(oldRegistry, selection).flatMap((old) => {
-    const now = became.get(old.name);
-    if (!now) return [weakened(old.name, `it was removed; it ran \`${commandLine(old.argv)}\``)];
-    // Another command runs other scripts, and that has been said.
-    const isSameCommand =
-      commandLine([old.cwd, ...old.argv]) === commandLine([now.cwd, ...now.argv]);
-    const scripts = isSameCommand
-      ? changedScripts(scriptsIn(before, old), scriptsIn(after, now))
-      : [];
-    return [
-      ...ofDefinition(old, now, comparison).map((message) => weakened(now.name, message)),
-      ...[...scripts].map(({ message, file }) => weakened(now.name, message, [file])),
-      ...ofFiles(old, now, comparison),
-    ];
-  });
-  return [...ofTasks, ...ofProfiles(comparison), ...ofHiding(comparison)];
+  const comparison: Comparison = {
+    ...facts,
+    before: oldRegistry,
+    after: registry,
+    became: counterparts(oldRegistry, registry),
+    guarded: guardedTasks(oldRegistry, selection),
+    scripts: { before: before.scripts, after: after.scripts },
+  };
+  return withoutRepeats(Object.values(COMPARERS)).flatMap((compare) => compare(comparison));
 }
 
-function ofDefinition(old: Task, now: Task, { before, after, became }: Comparison): string[] {
+function ofTask(old: Task, comparison: Comparison): Finding[] {
+  const { after, became, scripts } = comparison;
+  const now = became.get(old.name);
+  if (!now) return [weakened(old.name, `it was removed; it ran \`${commandLine(old.argv)}\``)];
   const needs = unreached(old.needs, became, withPrerequisites(after, [now]));
+  const sentences = [...loosenedKeys(old, now), ...naming("it no longer needs", needs)];
+
+  // Another command runs other scripts, and that has been said.
+  const isSameCommand = commandLine([old.cwd, ...old.argv]) === commandLine([now.cwd, ...now.argv]);
+  const oldScripts = scripts.before.filter(({ task }) => task === old.name);
+  const newScripts = scripts.after.filter(({ task }) => task === now.name);
+  const edits = isSameCommand ? [...changedScripts(oldScripts, newScripts)] : [];
   return [
-    ...loosenedStanding(old, now),
-    ...changedCommand(old, now),
-    ...(needs.length > 0 ? [`it no longer needs ${listOf(needs)}`] : []),
-    ...loosenedInputs([old, now], [before, after]),
-    ...loosenedExpectations(old.expect, now.expect),
+    ...sentences.map((message) => weakened(now.name, message)),
+    ...edits.map(({ message, file }) => weakened(now.name, message, [file])),
+    ...ofFiles(old, now, comparison),
   ];
+}
+
+function ofSecrets({ before, after, became, guarded }: Comparison): Finding[] {
+  const added = after.secrets.filter((name) => !before.secrets.includes(name));
+  return guarded.flatMap((old) => {
+    const [now, masked] = [became.get(old.name), added.filter((name) => old.env.includes(name))];
+    const message = `secrets now has ${listOf(masked)}, so only being set or unset counts`;
+    return now && masked.length > 0 ? [weakened(now.name, message)] : [];
+  });
 }
 
 function ofFiles(old: Task, now: Task, { before, after, lost, places }: Comparison): Finding[] {

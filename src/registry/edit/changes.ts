@@ -1,4 +1,4 @@
-import type { RegistryFile, TaskFile } from "../schema.ts";
+import type { RegistryFile, TaskFile } from "../keys.ts";
 import { formatProperty, type JsonStyle } from "./format.ts";
 import { addItems, addProperties, endOf, keyOf, nodeAt, setProperty, spliced } from "./splice.ts";
 

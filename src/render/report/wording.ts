@@ -1,11 +1,12 @@
 import type { ChangedFile } from "../../gate/changed-files.ts";
 import type { HandoffReport, HandoffTask, LogEnd } from "../../report/types.ts";
+import { isPlainRun } from "../../status/next-step.ts";
 import type { TaskStatus } from "../../status/status-report.ts";
 import type { Reason, RunRecord, Status } from "../../store/record.ts";
 import { formatDuration } from "../../support/duration.ts";
 import { count, listOf, withoutRepeats } from "../../support/text.ts";
 import type { Finding } from "../../verdict/findings.ts";
-import { isPlainRun, logCommand, signedPaths } from "../task-details.ts";
+import { logCommand, signedPaths } from "../task-details.ts";
 
 // What every format says alike. The results are plain text, which each format escapes its own way.
 
@@ -122,7 +123,7 @@ export function nextCommands({ tasks, next }: HandoffReport): string[] {
   const logs = open.flatMap((task) =>
     task.status === "failed" && task.run ? [logCommand(task, task.run)] : [],
   );
-  const isRoutine = (task: HandoffTask): boolean => !task.manual && isPlainRun(task.next ?? "");
+  const isRoutine = (task: HandoffTask): boolean => !task.manual && isPlainRun(task.nextStep);
   const others = open.filter((task) => task.demanded && !isRoutine(task)).map((task) => task.next);
   return withoutRepeats([...logs, next, ...others]).filter((command) => command !== null);
 }

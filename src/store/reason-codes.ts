@@ -1,0 +1,32 @@
+/** Each reason code, with the status that it gives. */
+export const REASON_CODES = {
+  "exit-code": "failed",
+  signal: "failed",
+  timeout: "failed",
+  "output-mismatch": "failed",
+  "tests-failed": "failed",
+  "too-few-tests": "failed",
+  "too-many-skipped": "failed",
+  "spawn-failed": "unverified",
+  interrupted: "unverified",
+  "input-unreadable": "unverified",
+  "log-missing": "unverified",
+  "log-altered": "unverified",
+  "log-write-failed": "unverified",
+  "record-altered": "unverified",
+  "report-missing": "unverified",
+  "report-invalid": "unverified",
+  disabled: "unverified",
+  unsigned: "unverified",
+  "never-run": "pending",
+  "inputs-changed": "pending",
+  "changed-during-run": "pending",
+  "input-missing": "pending",
+  "definition-changed": "pending",
+  "environment-changed": "pending",
+  "prerequisite-not-passed": "pending",
+  "prerequisite-changed": "pending",
+  expired: "pending",
+} as const;
+
+export type ReasonCode = keyof typeof REASON_CODES;
