@@ -1,9 +1,15 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+// Tests that drive a real toolchain take seconds each, and are `npm run test:slow`.
+const SLOW_TESTS = "tests/**/*.slow.test.ts";
+const files = process.env.SLOW
+  ? { include: [SLOW_TESTS] }
+  : { include: ["tests/**/*.test.ts"], exclude: [SLOW_TESTS] };
+
 export default defineConfig({
   test: {
-    include: ["tests/**/*.test.ts"],
+    ...files,
     // The work is done by the processes that tests start, and those often wait for the disk.
     maxWorkers: availableParallelism() + 1,
     // Tests wait on real processes, so the limit only guards against a hang.
