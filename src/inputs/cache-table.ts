@@ -10,7 +10,7 @@ const STAMPS_AT = COUNTS_AT + 8;
 const STAMP_BYTES = 32;
 const HASH_BYTES = 32;
 
-/** Side by side: `files[n]` belongs to `keys[n]`. */
+/** `files[n]` belongs to `keys[n]`. */
 interface Rows {
   keys: string[];
   files: HashedStamp[];
@@ -55,7 +55,7 @@ export class CacheTable {
     return isSame ? this.#hashIn(row) : undefined;
   }
 
-  /** The bytes of `older` with `fresh` laid over it. Deleted files go once it has grown by half. */
+  /** `older` updated with `fresh`. Rows of deleted files are swept out when it has grown by half. */
   static merge(
     older: CacheTable | undefined,
     fresh: Rows,

@@ -8,6 +8,7 @@ import { isSameStamp } from "./stamp.ts";
 import type { TaskInputs } from "./task-inputs.ts";
 
 const LARGEST_TEXT = 16 * 2 ** 20;
+const NO_CHANGES: FileChanges = { added: [], removed: [], modified: [] };
 
 export interface FileChanges {
   added: string[];
@@ -45,9 +46,7 @@ export function changesDuring(
   alsoRewritten: string[] = [],
 ): ChangesDuringRun {
   const { added, removed, modified } =
-    before.digest === after.digest
-      ? { added: [], removed: [], modified: [] }
-      : changesBetween(before, after);
+    before.digest === after.digest ? NO_CHANGES : changesBetween(before, after);
   const written = withoutRepeats([...rewrittenBetween(before, after), ...alsoRewritten]);
   const rewritten = written.filter((path) => !mayRewrite(path)).sort(byteOrder);
   return { added, removed, modified: [...modified, ...rewritten].sort(byteOrder), rewritten };
@@ -60,14 +59,14 @@ export function rewrittenBetween(before: TaskInputs, after: TaskInputs): string[
   const [oldFiles, newFiles] = [before.files(), after.files()];
   for (const [index, file] of newFiles.entries()) {
     const old = isSame ? oldFiles[index] : fileAt(oldFiles, file.path);
-    // Traffic through a FIFO moves its times, and is no edit.
+    // Writing to a FIFO changes its times, though nothing was edited.
     if (!old || file.type === "s" || old.hash !== file.hash || old.type !== file.type) continue;
     if (!isSameStamp(old, file)) rewritten.push(file.path);
   }
   return rewritten;
 }
 
-/** The old bytes are gone, but the new bytes with the other line ending would have the old hash. */
+/** Only the old hash is kept, so this converts the new bytes both ways and compares hashes. */
 function differsInLineEndings(
   { before, after }: ManifestDifference["modified"][number],
   files: readonly InputFile[],

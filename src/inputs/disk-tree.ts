@@ -15,7 +15,7 @@ interface Scope {
 
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 
-/** There may be a million of these, so each shares the beginning of its location with its siblings. */
+/** There may be a million of these, so `location` is joined on demand, and not stored. */
 class DiskNode implements TreeNode {
   readonly name: string;
   readonly path: RootPath;
@@ -59,14 +59,14 @@ export class DiskTree implements FileTree {
   readonly #readAhead = new ReadAhead();
   readonly #lastSeen: Map<string, DiskNode[]>;
 
-  /** Every folder is read anew. Where it is as `earlier` found it, the two share its nodes. */
+  /** Reads every folder again, but reuses the nodes of `earlier` where they are equal, to save memory. */
   constructor(root: DiskPath, earlier?: DiskTree) {
     this.#lastSeen = earlier ? earlier.#lastSeen : new Map();
     const flags = { isIgnored: false, isExecutable: undefined };
     this.top = { name: "", path: "", location: root, kind: "folder", ...flags };
   }
 
-  /** Starts git ahead of the first listing, which reports any failure. */
+  /** Starts git early, to overlap with other work. A failure is thrown by the first listing. */
   askGitNow(): this {
     this.#scopeOf(this.top).ignores.catch(() => {});
     return this;

@@ -79,16 +79,16 @@ class GitTree implements FileTree {
     onDisk: TreeNode | undefined,
   ): Promise<TreeNode[]> {
     const present = onDisk ? await this.#disk.children(onDisk) : [];
-    const unclaimed = new Map(present.map((node) => [node.name, node]));
+    const onlyOnDisk = new Map(present.map((node) => [node.name, node]));
     const composed = composedNames([...held.keys()].map((name) => ({ name })));
 
     const nodes = [...held].map(([spelling, item]) => {
       const name = composed.get(spelling) ?? spelling;
-      const twin = unclaimed.get(name);
-      unclaimed.delete(name);
-      return this.#node(folder, name, item, twin?.kind === "folder" ? twin : undefined);
+      const sameName = onlyOnDisk.get(name);
+      onlyOnDisk.delete(name);
+      return this.#node(folder, name, item, sameName?.kind === "folder" ? sameName : undefined);
     });
-    for (const node of unclaimed.values()) {
+    for (const node of onlyOnDisk.values()) {
       if (node.isIgnored) nodes.push(node);
       // A folder that git does not hold may still have ignored files further down.
       else if (node.kind === "folder" && node.name !== ".git") {

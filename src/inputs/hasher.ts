@@ -18,10 +18,10 @@ export interface ScanObserver {
   signal?: AbortSignal | undefined;
 }
 
-/** One list on its way through the hasher. */
-interface Turn {
+/** One list of files that is being hashed. */
+interface Batch {
   normalizesEol: boolean;
-  /** Otherwise a stat before each read would be wasted. */
+  /** With a cold cache, files are read straight away: a stat before each would be wasted. */
   expectsCacheHits: boolean;
   startedAt: number;
   worker: SharedReadings | undefined;
@@ -47,13 +47,13 @@ export class Hasher {
 
   /** A file that has gone since it was listed is left out. */
   hashAll(sources: readonly Source[], normalizesEol: boolean): Promise<Hashed> {
-    // One list at a time, so that the next finds this one's readings.
-    const result = this.#queue.then(() => this.#hashInTurn(sources, normalizesEol));
+    // Lists are queued, so that a file which is in two of them is read only once.
+    const result = this.#queue.then(() => this.#hashBatch(sources, normalizesEol));
     this.#queue = result.catch(() => {});
     return result;
   }
 
-  /** For what is no input file: a tool or a log. Nothing if it is absent. `path` is its key in the cache. */
+  /** Hashes a tool or a log, if it exists. `path` is its key in the cache. */
   async hashOne(
     location: DiskPath,
     path: string = location,
@@ -63,17 +63,17 @@ export class Hasher {
     return files[0] ?? unreadable[0];
   }
 
-  async #hashInTurn(sources: readonly Source[], normalizesEol: boolean): Promise<Hashed> {
+  async #hashBatch(sources: readonly Source[], normalizesEol: boolean): Promise<Hashed> {
     const readings = normalizesEol ? this.#readings.lf : this.#readings.exact;
     const unread = readings.lacking(sources);
-    const turn = this.#beginTurn(unread, normalizesEol);
+    const batch = this.#beginBatch(unread, normalizesEol);
     const progress = { done: 0, total: unread.length };
     this.#progress = progress;
 
     for (const source of unread) {
       try {
-        const file = this.#readAtOnce(source, progress.done, turn);
-        readings.add(source, file ?? (await this.#readSlowly(source, turn)));
+        const file = this.#readQuickly(source, progress.done, batch);
+        readings.add(source, file ?? (await this.#readInChunks(source, batch)));
       } catch (error) {
         this.#observer.signal?.throwIfAborted();
         readings.add(
@@ -86,44 +86,44 @@ export class Hasher {
     return readings.of(sources);
   }
 
-  #beginTurn(sources: readonly Source[], normalizesEol: boolean): Turn {
+  #beginBatch(sources: readonly Source[], normalizesEol: boolean): Batch {
     const expectsCacheHits = this.#cache.size > sources.length / 4;
-    const turn = { normalizesEol, expectsCacheHits, startedAt: Date.now(), worker: undefined };
-    if (!isWorthAThread(sources.length)) return turn;
+    const batch = { normalizesEol, expectsCacheHits, startedAt: Date.now(), worker: undefined };
+    if (!isWorthAThread(sources.length)) return batch;
 
     return {
-      ...turn,
+      ...batch,
       worker: readInParallel(sources, { hashes: !expectsCacheHits, normalizesEol }),
     };
   }
 
-  /** Nothing for a file that takes long enough to need pauses. */
-  #readAtOnce(source: Source, row: number, turn: Turn): InputFile | undefined {
-    const fromWorker = turn.worker?.advanceTo(row);
+  /** From the cache, the worker or one read. Returns nothing for a file that is too large for that. */
+  #readQuickly(source: Source, row: number, batch: Batch): InputFile | undefined {
+    const fromWorker = batch.worker?.advanceTo(row);
     if (source.kind !== "file") return describeWithoutOpening(source);
 
-    if (turn.expectsCacheHits) {
+    if (batch.expectsCacheHits) {
       const stats = fromWorker ?? lstatSync(systemPath(source.location));
-      const key = StatCache.keyOf(source.path, turn.normalizesEol);
-      const known = this.#cache.readHere(key, stats);
+      const key = StatCache.keyOf(source.path, batch.normalizesEol);
+      const known = this.#cache.readByThisProcess(key, stats);
       if (known?.type === typeOf(source, stats)) return known;
       const hash = this.#cache.savedHash(key, stats);
       if (hash !== undefined) return inputFile(source, stats, hash);
-    } else if (fromWorker && turn.worker) {
-      return this.#remember(source, { stats: fromWorker, hash: turn.worker.hashIn(row) }, turn);
+    } else if (fromWorker && batch.worker) {
+      return this.#remember(source, { stats: fromWorker, hash: batch.worker.hashIn(row) }, batch);
     }
-    const reading = hashSmallFile(source.location, turn.normalizesEol);
-    return reading && this.#remember(source, reading, turn);
+    const reading = hashSmallFile(source.location, batch.normalizesEol);
+    return reading && this.#remember(source, reading, batch);
   }
 
-  async #readSlowly(source: Source, turn: Turn): Promise<InputFile> {
-    const reading = await hashAnyFile(source.location, turn.normalizesEol, this.#pause);
-    return this.#remember(source, reading, turn);
+  async #readInChunks(source: Source, batch: Batch): Promise<InputFile> {
+    const reading = await hashAnyFile(source.location, batch.normalizesEol, this.#pause);
+    return this.#remember(source, reading, batch);
   }
 
-  #remember(source: Source, { stats, hash }: FileReading, turn: Turn): InputFile {
+  #remember(source: Source, { stats, hash }: FileReading, batch: Batch): InputFile {
     const file = inputFile(source, stats, hash);
-    this.#cache.remember(StatCache.keyOf(source.path, turn.normalizesEol), file, turn.startedAt);
+    this.#cache.remember(StatCache.keyOf(source.path, batch.normalizesEol), file, batch.startedAt);
     return file;
   }
 

@@ -10,5 +10,5 @@ export interface Ignores {
 
 /** Asking about a name that no rule mentions tells whether a folder's contents are all ignored. */
 export const UNHEARD_OF_NAME = "q7-any-new-file-7q";
-/** Some projects ignore whatever has no extension, so to be sure it takes both. */
+/** One with an extension too, since some projects ignore every name that has none. */
 export const UNHEARD_OF_NAMES = [UNHEARD_OF_NAME, `${UNHEARD_OF_NAME}.7q`];

@@ -77,7 +77,7 @@ export function compareWithManifest(
 
   for (const piece of pieces) {
     for (const line of linesOf(piece)) {
-      if (describes(line, files[index])) index++;
+      if (isLineOf(line, files[index])) index++;
       else compare(line);
     }
   }
@@ -90,15 +90,15 @@ function linesOf(text: string): string[] {
 }
 
 function lineOf({ type, hash, path }: ManifestLine): string {
-  return `${type} ${hash} ${written(path)}`;
+  return `${type} ${hash} ${quoted(path)}`;
 }
 
-function written(path: RootPath): string {
+function quoted(path: RootPath): string {
   return NEEDS_QUOTES.test(path) ? JSON.stringify(path) : path;
 }
 
-/** A quick yes for the usual line. It says no to a quoted path, which is then parsed. */
-function describes(line: string, file: ManifestLine | undefined): boolean {
+/** Compares without parsing, for speed. It is false for a quoted path, which the caller then parses. */
+function isLineOf(line: string, file: ManifestLine | undefined): boolean {
   if (!file) return false;
   const { type, hash, path } = file;
   const isSameFile = line.slice(PATH_AT) === path && !path.startsWith('"');

@@ -9,7 +9,7 @@ export function storedFiles({ state, evidence }: Registry): Glob {
   return Glob.ofSegments([[...stateFolder, stateAndCopies], evidence.split("/")]);
 }
 
-/** What describes or records the checks, and so is no input of any folder or glob. */
+/** The registry, guides, records and test reports. A folder or glob in `files` never matches them. */
 export function ownFiles(registry: Registry): Glob {
   const reports = [...registry.tasks.values()].flatMap(reportPatterns);
   const patterns = new Set([REGISTRY_PATH, "checks/**/*.md", "**/.git", ...reports]);

@@ -3,8 +3,7 @@ import { type FolderEntry, readEntries } from "./folder-entries.ts";
 import type { NodeKind } from "./tree.ts";
 
 const SLICE_MS = 1;
-/** Large, and seldom inputs. */
-const NOT_WORTH_A_GUESS = /^(\.|node_modules$|target$)/;
+const SELDOM_INPUTS = /^(\.|node_modules$|target$)/;
 
 /** Packed, since an object and a string for each file would be held until git has answered. */
 interface Listing {
@@ -17,7 +16,7 @@ interface Listing {
 export class ReadAhead {
   readonly #listings = new Map<string, Listing>();
 
-  /** Guesses at the folders that a walk from `top` will want, until `answer` settles. */
+  /** Lists the folders below `top` until `answer` settles. */
   during(answer: Promise<unknown>, top: string): void {
     const waiting = [top];
     const stop = (): void => void waiting.splice(0);
@@ -26,7 +25,7 @@ export class ReadAhead {
     const readSlice = (): void => {
       const until = Date.now() + SLICE_MS;
       for (let folder = waiting.pop(); folder !== undefined; folder = waiting.pop()) {
-        for (const subfolder of this.#guessAt(folder)) waiting.push(subfolder);
+        for (const subfolder of this.#readEarly(folder)) waiting.push(subfolder);
         if (Date.now() > until) return void setImmediate(readSlice);
       }
     };
@@ -42,13 +41,13 @@ export class ReadAhead {
     return listing.kinds.map((kind, at) => ({ name: names[at] ?? "", kind }));
   }
 
-  #guessAt(location: DiskPath): string[] {
+  #readEarly(location: DiskPath): string[] {
     try {
       const entries = readEntries(location);
       const names = entries.map(({ name }) => name).join("/");
       this.#listings.set(location, { names, kinds: entries.map(({ kind }) => kind) });
       return entries
-        .filter(({ name, kind }) => kind === "folder" && !NOT_WORTH_A_GUESS.test(name))
+        .filter(({ name, kind }) => kind === "folder" && !SELDOM_INPUTS.test(name))
         .map(({ name }) => `${location}/${name}`);
     } catch {
       // If the folder is wanted after all, reading it again reports the cause.

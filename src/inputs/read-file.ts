@@ -18,7 +18,7 @@ export interface FileReading {
   hash: string;
 }
 
-/** Hashes a regular file with one read. Returns nothing if that is not enough. */
+/** Hashes a regular file with one read. Returns nothing if it is larger, or has CRLF to convert. */
 export function hashSmallFile(location: DiskPath, normalizesEol: boolean): FileReading | undefined {
   const descriptor = openSync(systemPath(location), READ_WITHOUT_FOLLOWING);
   try {

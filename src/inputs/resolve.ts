@@ -24,7 +24,7 @@ export type Destination =
 
 export type Resolution = Destination & { links: TreeNode[] };
 
-/** Follows a root-relative path through the tree as the system would, noting each link. */
+/** Follows a root-relative path through the tree as the system would, and lists the links met. */
 export async function resolvePath(
   tree: FileTree,
   root: DiskPath,

@@ -1,5 +1,3 @@
-import { join } from "node:path";
-import { findExecutable } from "../platform/index.ts";
 import { prerequisitesOf } from "../registry/graph.ts";
 import { isNegated } from "../registry/normalize.ts";
 import type { Registry, Task } from "../registry/types.ts";
@@ -19,7 +17,7 @@ import { StatCache } from "./stat-cache.ts";
 import { combineEntries, type InputEntry, type Listing, type TaskInputs } from "./task-inputs.ts";
 import type { FileTree } from "./tree.ts";
 import type { Unreadable } from "./unreadable.ts";
-import { childEnvironment } from "./variables.ts";
+import { findProgram } from "./variables.ts";
 
 export interface ScanSubject {
   root: DiskPath;
@@ -66,26 +64,23 @@ export class Scan {
   }
 
   current(task: Task): Promise<CurrentInputs> {
-    return remembered(this.#current, task, () => this.#look(task));
+    return remembered(this.#current, task, () => this.#read(task));
   }
 
-  /** What the task has written. Git usually ignores that, so here it counts all the same. */
+  /** Covers the task's `outputs`, ignored files included, since git usually ignores them all. */
   async outputsDigest(task: Task): Promise<string> {
     const { wanted, unwanted } = splitEntries(task.outputs);
     const skipped = Glob.of(["**/.git", ...unwanted]);
     const rules = { skipped, barred: this.#stored, takesIgnored: true };
     const entries: InputEntry[] = [];
     for (const entry of wanted) {
-      entries.push({
-        ...(await this.#list(anchorsOf(entry), rules, false)),
-        entry,
-        origin: "files",
-      });
+      const listing = await this.#list(anchorsOf(entry), rules, false);
+      entries.push({ ...listing, entry, origin: "files" });
     }
     return combineEntries(entries).digest;
   }
 
-  async #look(task: Task): Promise<CurrentInputs> {
+  async #read(task: Task): Promise<CurrentInputs> {
     const { registry, root, env } = this.#subject;
     await requireInsideRoot(this.tree, root, task);
     const inputs = await this.#inputsOf(task);
@@ -120,11 +115,8 @@ export class Scan {
     for (const origin of ["files", "optionalFiles"] as const) {
       const { wanted, unwanted } = splitEntries(task[origin]);
       for (const entry of wanted) {
-        entries.push({
-          ...(await this.#listInput(task, anchorsOf(entry), unwanted)),
-          entry,
-          origin,
-        });
+        const listing = await this.#listInput(task, anchorsOf(entry), unwanted);
+        entries.push({ ...listing, entry, origin });
       }
     }
 
@@ -181,8 +173,7 @@ export class Scan {
   }
 
   async #readTool(task: Task, name: string): ReturnType<Hasher["hashOne"]> {
-    const { root, env } = this.#subject;
-    const found = findExecutable(name, join(root, task.cwd), childEnvironment(root, task, env));
+    const found = findProgram(this.#subject, task, name);
     if (found === undefined) return undefined;
     const location = realLocation(found);
     return remembered(this.#tools, location, () => this.hasher.hashOne(location));

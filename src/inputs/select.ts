@@ -8,7 +8,7 @@ import type { FileTree, TreeNode } from "./tree.ts";
 import { type Unreadable, unreadable } from "./unreadable.ts";
 
 export interface SelectionRules {
-  /** What a folder or glob passes over. A file that is named, or linked to, still counts. */
+  /** Left out of a folder or glob. A file that is named, or linked to, still counts. */
   skipped: Glob;
   /** What never counts, however it is reached. */
   barred: Glob;
@@ -59,7 +59,7 @@ class Walk {
   readonly #tree: FileTree;
   readonly #root: DiskPath;
   readonly #rules: SelectionRules;
-  readonly #passedOver: Glob;
+  readonly #skippedOrBarred: Glob;
   /** Whether each linked folder gave any match. It also ends cycles. */
   readonly #visited = new Map<string, boolean>();
 
@@ -67,13 +67,13 @@ class Walk {
     this.#tree = tree;
     this.#root = root;
     this.#rules = rules;
-    this.#passedOver = rules.skipped.or(rules.barred);
+    this.#skippedOrBarred = rules.skipped.or(rules.barred);
   }
 
   /** Returns the file that the anchor names, if that is what it does. */
   async start({ base, below }: Anchored): Promise<TreeNode | undefined> {
     const resolution = await resolvePath(this.#tree, this.#root, base);
-    const skipped = resolution.links.length > 0 ? this.#passedOver.at(base) : Glob.NOTHING;
+    const skipped = resolution.links.length > 0 ? this.#skippedOrBarred.at(base) : Glob.NOTHING;
     const isTaken = await this.#take(resolution, Glob.ofSegments([below]), skipped);
     const node = isTaken && resolution.kind === "found" ? resolution.node : undefined;
     return node?.kind === "file" ? node : undefined;
@@ -115,14 +115,14 @@ class Walk {
   }
 
   async #takeFolder(folder: TreeNode, wanted: Glob, skippedAsSpelled: Glob): Promise<boolean> {
-    const skipped = this.#passedOver.at(folder.path).or(skippedAsSpelled);
+    const skipped = this.#skippedOrBarred.at(folder.path).or(skippedAsSpelled);
     const key = `${wanted.key} ${skipped.key} ${folder.path}`;
     const known = this.#visited.get(key);
     if (known !== undefined) return known;
     this.#visited.set(key, false);
 
     const countBefore = this.nodes.length;
-    // Naming an ignored folder, or linking to it, is asking for what is in it.
+    // An entry such as "dist", or a link to it, would match nothing if ignored files were left out.
     const withIgnored = this.#rules.takesIgnored || (await this.#tree.ignoresContents(folder));
     await this.#descend(folder, wanted, skipped, withIgnored);
     this.#visited.set(key, this.nodes.length > countBefore);

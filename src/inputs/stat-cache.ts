@@ -33,8 +33,8 @@ export class StatCache {
     return normalizesEol ? `${path}//lf` : path;
   }
 
-  /** What this process has read. A second scan shares it, rather than holding a copy. */
-  readHere(key: string, stamp: Stamp): InputFile | undefined {
+  /** A file that this process has read. A second scan reuses the object, to save memory. */
+  readByThisProcess(key: string, stamp: Stamp): InputFile | undefined {
     const row = this.#fresh.length > 0 ? this.#freshKeys.rowOf(key) : undefined;
     const file = row === undefined ? undefined : this.#fresh[row];
     return file && isSameStamp(file, stamp) ? file : undefined;
@@ -73,7 +73,7 @@ export class StatCache {
     }
   }
 
-  /** After a run that has read nearly everything, merging would cost more than it keeps. */
+  /** If this process has read nearly every file, the saved table adds too little to be worth loading. */
   #loadIfLarger(file: string): CacheTable | undefined {
     const size = lstatSync(file, { throwIfNoEntry: false })?.size ?? 0;
     const isLarger = size > CacheTable.roughSize(this.#freshKeys.keys) * 1.05;

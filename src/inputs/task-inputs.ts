@@ -30,7 +30,7 @@ export interface TaskInputs {
   missing: string[];
   unreadable: Unreadable[];
   outsideLinks: string[];
-  /** All entries' files, in byte order. A verdict that holds needs neither this nor the manifest. */
+  /** All entries' files, in byte order. Lazy, since judging a pass needs only `digest`. */
   files(): InputFile[];
   manifestHash(): string;
 }

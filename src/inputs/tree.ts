@@ -23,7 +23,7 @@ export interface FileTree {
   children(folder: TreeNode): Promise<readonly TreeNode[]>;
   /** Whether git would ignore any new file in this folder. */
   ignoresContents(folder: TreeNode): Promise<boolean>;
-  /** Puts these files' bytes at their locations, if they are not there by themselves. */
+  /** For a tree that is not on disk: writes these files to their locations, so they can be read. */
   fetch?(files: readonly TreeNode[]): Promise<void>;
 }
 

@@ -1,5 +1,6 @@
 import { delimiter, join } from "node:path";
 import { withoutGitLocals } from "../git/git.ts";
+import { findExecutable } from "../platform/index.ts";
 import type { Task } from "../registry/types.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { foldersUpToRoot } from "./automatic.ts";
@@ -29,6 +30,15 @@ export function childEnvironment(
   const path = [...bins, declared[pathName]].filter(Boolean).join(delimiter);
   // Programs that trust PWD would otherwise name the folder that we were started in.
   return { ...declared, [pathName]: path, PWD: join(root, task.cwd) };
+}
+
+/** The file that the check would start under this name. */
+export function findProgram(
+  { root, env }: { root: DiskPath; env: NodeJS.ProcessEnv },
+  task: Task,
+  name: string,
+): DiskPath | undefined {
+  return findExecutable(name, join(root, task.cwd), childEnvironment(root, task, env));
 }
 
 export function variableIn(env: NodeJS.ProcessEnv, name: string): string | undefined {

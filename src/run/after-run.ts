@@ -15,9 +15,9 @@ import type { InputWatch } from "./watch-inputs.ts";
 const LARGE_LOG_BYTES = 32 * 2 ** 20;
 
 /** What a run has put into the evidence folder, by root-relative path. */
-export type Written = Record<"log" | "manifest", { path: RootPath; hash: string | null }>;
+export type WrittenFiles = Record<"log" | "manifest", { path: RootPath; hash: string | null }>;
 
-export interface After extends Afterwards {
+export interface AfterRun extends Afterwards {
   /** The digest of the task's outputs. */
   outputs: string;
 }
@@ -27,14 +27,18 @@ interface EndedRun {
   before: CurrentInputs;
   changesSeenBy: InputWatch;
   prerequisites: Readiness[];
-  written: Written;
+  written: WrittenFiles;
 }
 
 /** Once the command has ended: is everything that the run rests on still as it was? */
-export async function checkAfterRun(project: Project, scan: Scan, run: EndedRun): Promise<After> {
+export async function checkAfterRun(
+  project: Project,
+  scan: Scan,
+  run: EndedRun,
+): Promise<AfterRun> {
   const { task, written } = run;
   const current = await scan.current(task);
-  // A settled reading is remembered, so the closing verdict need not hash the log again.
+  // Only a file whose stamp has settled is cached, and the final report would hash it again.
   const log = lstatSync(join(project.root, written.log.path), { throwIfNoEntry: false });
   if (log && log.size > LARGE_LOG_BYTES) await untilSettled([log]);
   return {
@@ -51,11 +55,11 @@ function disturbedPrerequisites(
   { layout }: Project,
   { before, prerequisites }: EndedRun,
   current: CurrentInputs,
-): After["prerequisites"] {
+): AfterRun["prerequisites"] {
   const [restarted, changed]: [string[], string[]] = [[], []];
   for (const need of prerequisites) {
     const { name } = need.task;
-    // A run removes its task's record of what is built as it starts.
+    // A run deletes its task's `built` file as it starts, so one that is still going shows too.
     const built = readBuilt(layout, name);
     if (need.kind !== "ready" || built?.runId !== need.builtBy) {
       restarted.push(name);

@@ -27,7 +27,7 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
   const unready = prerequisites.filter(({ kind }) => kind !== "ready");
   if (unready.length > 0) return refuse(session, task, refusals.notReady(unready));
 
-  // An earlier check may have made a link since the plan was drawn up.
+  // Checked again, since an earlier task may have turned one of its paths into a link.
   await requireInsideRoot(session.scan.tree, project.root, task);
   prepareFolders(project.layout, project.layout.taskLocks);
   const lock = project.layout.taskLock(task.name);
@@ -37,13 +37,17 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
   });
   if (result.kind === "done") {
     const { conflict, run } = result.value;
-    return conflict ? takeTurn(session, task, conflict) : { kind: "executed", run };
+    return conflict ? awaitSharedReports(session, task, conflict) : { kind: "executed", run };
   }
   if (options.wait) return awaitOtherRunner(session, task, result.holder);
   return refuse(session, task, refusals.alreadyRunning(result.holder));
 }
 
-async function takeTurn(session: Session, task: Task, conflict: ReportConflict): Promise<Attempt> {
+async function awaitSharedReports(
+  session: Session,
+  task: Task,
+  conflict: ReportConflict,
+): Promise<Attempt> {
   if (liveness(conflict.holder) === "unknown")
     return refuse(session, task, refusals.reportsInUse(conflict));
   const holder = `${conflict.task.name}, whose test reports it could take for its own`;
@@ -62,7 +66,7 @@ async function awaitOtherRunner(
   const latestRun = (): ListedRun | undefined =>
     listRuns(session.project.layout, task.name).findLast(({ isImported }) => !isImported);
   const before = latestRun();
-  // Nothing else would ever end a wait for a container that is gone.
+  // We cannot tell whether a holder in another container is alive, so this wait may never end.
   const advice = foreignLock(lock) ? "; if that is gone, run checkpoint repair --unlock" : "";
   await session.emit({ kind: "waiting", task: task.name, holder: describeHolder(holder) + advice });
   const waiting = { waitMs: Number.POSITIVE_INFINITY, signal: session.stop };

@@ -5,7 +5,7 @@ import { sealed } from "../store/record.ts";
 import { because } from "../verdict/reasons.ts";
 import { verdictOf } from "../verdict/status.ts";
 
-/** Gives each run that lost its runner an ending. Only for the holder of the task's lock. */
+/** Records as interrupted each run whose runner crashed. The caller holds the task's lock. */
 export async function closeCrashedRuns(layout: Layout, task: string): Promise<void> {
   for (const name of listRuns(layout, task)) {
     if (name.outcome !== "started" || name.isImported) continue;

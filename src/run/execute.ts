@@ -5,7 +5,7 @@ import type { Readiness } from "../status/assessor.ts";
 import type { Owner } from "../store/owner.ts";
 import type { RunRecord } from "../store/record.ts";
 import { judgeRun } from "../verdict/of-run.ts";
-import { type After, checkAfterRun } from "./after-run.ts";
+import { type AfterRun, checkAfterRun } from "./after-run.ts";
 import { Journal } from "./journal.ts";
 import type { Session } from "./session.ts";
 import { watchInputs } from "./watch-inputs.ts";
@@ -21,13 +21,13 @@ export async function execute(
   const timeoutMs = session.options.timeoutMs ?? task.timeoutMs;
 
   const journal = await Journal.begin(session, task, owner);
-  const earlier = session.scan;
-  const before = await session.unlessStopped(() => earlier.current(task));
+  const scanBefore = session.scan;
+  const before = await session.unlessStopped(() => scanBefore.current(task));
   if (!before) return journal.abandon();
   await journal.recordInputs(before);
-  // Already now, so that a `status` during the check need not read every file again.
+  // Saved before the check starts, so that a `status` meanwhile need not hash every file.
   saveCache(project, session.cache);
-  const changesSeenBy = await watchInputs(project.registry, task, earlier);
+  const changesSeenBy = await watchInputs(project.registry, task, scanBefore);
 
   await session.emit({ kind: "started", task: task.name, ...journal.announcement });
   const captured = await capture(project, task, {
@@ -38,7 +38,7 @@ export async function execute(
     onOutput: (chunk) => session.emit({ kind: "output", task: task.name, chunk }),
   });
 
-  const finish = (after: After | undefined): Promise<RunRecord> => {
+  const finish = (after: AfterRun | undefined): Promise<RunRecord> => {
     const verdict = judgeRun({
       ...captured,
       unmet: captured.judgement.unmet,
@@ -51,9 +51,9 @@ export async function execute(
   };
   const scan = session.rescan();
   const ended = { task, before, changesSeenBy, prerequisites, written: journal.written(captured) };
-  const looking = session.unlessStopped(() => checkAfterRun(project, scan, ended));
-  return looking.then(finish, async (error: unknown) => {
-    // The check may have linked one of its paths out of the root. What it did is kept all the same.
+  const checked = session.unlessStopped(() => checkAfterRun(project, scan, ended));
+  return checked.then(finish, async (error: unknown) => {
+    // The scan throws if the check made an input a link out of the root. Record the run first.
     await finish(undefined);
     throw error;
   });

@@ -8,8 +8,12 @@ import type { ScanObserver } from "../inputs/hasher.ts";
 import { type Shim, shimAt } from "../inputs/shims.ts";
 import type { InputEntry, TaskInputs } from "../inputs/task-inputs.ts";
 import type { Unreadable } from "../inputs/unreadable.ts";
-import { childEnvironment, declaredEnvironment, variableIn } from "../inputs/variables.ts";
-import { findExecutable } from "../platform/index.ts";
+import {
+  childEnvironment,
+  declaredEnvironment,
+  findProgram,
+  variableIn,
+} from "../inputs/variables.ts";
 import type { Project } from "../project/project.ts";
 import { cachedScan, saveCache } from "../project/scans.ts";
 import { profileNamed, taskNamed } from "../registry/select.ts";
@@ -97,12 +101,8 @@ export async function inspect(
   saveCache(project, assessor.scan.cache);
 
   const { inputs, fingerprint, unreadable } = assessment.current;
-  const command = {
-    argv: task.argv,
-    cwd: join(root, task.cwd),
-    env: childEnvironment(root, task, env),
-  };
-  const program = locateProgram(command);
+  const cwd = join(root, task.cwd);
+  const program = locateProgram({ argv: task.argv, cwd, env: childEnvironment(root, task, env) });
   const secrets = secretsOf(project, task);
   const obstacles = [
     ...(task.enabled ? [] : ["it is disabled in the registry"]),
@@ -165,12 +165,12 @@ function inspectEntry(
 }
 
 function inspectTool(
-  { root, env }: Project,
+  project: Project,
   task: Task,
   name: string,
   inputs: TaskInputs,
 ): InspectedTool {
-  const path = findExecutable(name, join(root, task.cwd), childEnvironment(root, task, env));
+  const path = findProgram(project, task, name);
   const shim = path === undefined ? undefined : shimAt(path);
   if (!shim) return { name, path: path ?? null, shim: null };
   const versionFileIsInput = inputs

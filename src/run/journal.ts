@@ -18,7 +18,7 @@ import { type State, updateState } from "../store/state.ts";
 import { resultOf } from "../verdict/of-run.ts";
 import { because } from "../verdict/reasons.ts";
 import { type Verdict, verdictOf } from "../verdict/status.ts";
-import type { After, Written } from "./after-run.ts";
+import type { AfterRun, WrittenFiles } from "./after-run.ts";
 import { closeCrashedRuns } from "./crashed.ts";
 import type { Session } from "./session.ts";
 import { startingRecord } from "./starting-record.ts";
@@ -64,7 +64,7 @@ export class Journal {
     };
   }
 
-  written({ log }: Captured): Written {
+  written({ log }: Captured): WrittenFiles {
     const { task, runId, manifestHash } = this.#record;
     return {
       log: { path: this.#record.log, hash: log.kind === "written" ? log.hash : null },
@@ -99,11 +99,11 @@ export class Journal {
   async finish(
     { status, reasons }: Verdict,
     { child, log, judgement }: Captured,
-    after: After | undefined,
+    after: AfterRun | undefined,
   ): Promise<RunRecord> {
     const { task, runId, fingerprint } = this.#record;
     const written = log.kind === "written" ? log : undefined;
-    // The check may have cleaned its whole tree, our folders included.
+    // A check such as `git clean -fdx` may have deleted our folders.
     this.#prepareFolders(task);
     if (status === "passed" && fingerprint !== null && after) {
       recordBuilt(this.#layout, task, { runId, fingerprint, outputs: after.outputs });
@@ -148,7 +148,7 @@ export class Journal {
     try {
       if (run.status === "passed") await this.#session.signer?.sign(run);
     } finally {
-      // After its signature, so that nobody sees it unsigned; but a failure to sign loses no run.
+      // Saved after signing, so that no reader sees the pass unsigned, and even if signing fails.
       await this.#save(run);
     }
     return run;

@@ -7,7 +7,7 @@ import { CheckpointError } from "../support/errors.ts";
 import { logRefusal } from "./refusals.ts";
 import type { Session } from "./session.ts";
 
-/** The tasks whose verdicts the command answers for. Bad requests are noted in history. */
+/** The tasks whose verdicts decide the exit code. A bad request is logged as a refusal. */
 export async function selectTasks({ project, options, scan }: Session): Promise<Task[]> {
   const { registry, root } = project;
   const loggingRefusal = async (name: string, check: () => unknown): Promise<void> => {
@@ -37,19 +37,21 @@ export async function selectTasks({ project, options, scan }: Session): Promise<
 /** What to execute, prerequisites first. */
 export async function dueTasks(session: Session, selected: Task[]): Promise<Task[]> {
   const { options, project } = session;
-  const isBare = !options.all && !options.tasks?.length;
-  // Made even where it is not asked, so that a damaged state is refused before anything starts.
+  const runsWhatIsDue = !options.all && !options.tasks?.length;
+  // Made for named tasks too: it reads the state, and so refuses a damaged one before any run.
   const assessor = planningAssessor(session);
-  const due = new Set(isBare ? await notPassed(assessor, selected) : selected);
+  const due = new Set(runsWhatIsDue ? await notPassed(assessor, selected) : selected);
 
-  if (isBare || options.withNeeds) {
-    const starting = [...due].filter(({ enabled, manual }) => enabled && !(manual && isBare));
-    for (const need of await dueBefore(assessor, starting)) due.add(need);
+  if (runsWhatIsDue || options.withNeeds) {
+    const starting = [...due].filter(
+      ({ enabled, manual }) => enabled && !(manual && runsWhatIsDue),
+    );
+    for (const need of await duePrerequisites(assessor, starting)) due.add(need);
   }
   return withPrerequisites(project.registry, due).filter((task) => due.has(task));
 }
 
-/** A signing run signs only what it has seen, so a pass without its signature is due again. */
+/** `run --sign` signs only runs that it executes, so a pass without its signature is due again. */
 function planningAssessor(session: Session): Assessor {
   const { project, scan, signer } = session;
   if (!signer) return session.assessor();
@@ -63,8 +65,8 @@ async function notPassed(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
   return assessments.filter(({ status }) => status !== "passed").map(({ task }) => task);
 }
 
-/** The unready prerequisites, and those that rest on one: rebuilding may change their inputs. */
-async function dueBefore(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
+/** The prerequisites that are not ready, and those that need one of them, whose inputs it may write. */
+async function duePrerequisites(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
   const stale = new Set<string>();
   const due: Task[] = [];
   for (const { kind, task: need } of await assessor.prerequisites(...tasks)) {

@@ -46,7 +46,7 @@ function heldBy(holder: Owner | undefined, ifAlive: string): string {
   return `held by ${describeHolder(holder)}; ${advice}`;
 }
 
-/** After a pull or a switch of branch, a whole chain lacks a build for the same reason. */
+/** Unbuilt tasks share one sentence, because after a pull or a switch of branch there are many. */
 function describeUnready(unready: Readiness[]): string {
   const unbuilt = unready.filter(({ kind }) => kind === "not-built").map(({ task }) => task.name);
   const others = unready.filter(({ kind }) => kind !== "not-built").map(describeReadiness);
@@ -73,7 +73,7 @@ export function describeReadiness(readiness: Readiness): string {
   }
 }
 
-/** Puts a request that started nothing into history. What was asked for may hold a secret. */
+/** Logs a request that started nothing. It is masked, since a mistyped name may hold a secret. */
 export function logRefusal(
   project: Project,
   task: string,

@@ -21,22 +21,22 @@ export async function runReport(
 ): Promise<RunReport> {
   const { project, options } = session;
   const registry = loadRegistry(project.root);
-  const isAsBefore = isDeepStrictEqual(registry, project.registry);
+  const isSameRegistry = isDeepStrictEqual(registry, project.registry);
   const report = (assessor: Assessor): Promise<RunReport> =>
     reportWith(assessor, withoutRepeats(names), options, attempts);
 
   const fromLastScan =
-    isAsBefore && (await session.unlessStopped(() => report(session.assessor())));
+    isSameRegistry && (await session.unlessStopped(() => report(session.assessor())));
   if (fromLastScan) return fromLastScan;
 
   const current: Project = projectWith(project.root, registry, project.env);
-  // Whoever stopped the run wants the prompt back, and gets no pass, so the saved cache will do.
+  // After Ctrl-C the result is never `ok`, so the saved cache is safe, and it answers sooner.
   const scan = session.stop.aborted
     ? cachedScan(current)
     : new Scan(current, { cache: session.cache });
-  const afresh = await report(new Assessor(current, scan));
+  const rescanned = await report(new Assessor(current, scan));
   const interrupted = session.stop.aborted;
-  return { ...afresh, ok: afresh.ok && !interrupted, interrupted };
+  return { ...rescanned, ok: rescanned.ok && !interrupted, interrupted };
 }
 
 async function reportWith(
@@ -56,7 +56,7 @@ async function reportWith(
   return { ...report, ok: !missed, interrupted: false, ...next, tasks };
 }
 
-/** An older pass must not hide what has just happened. */
+/** A run that has just failed, or was refused, is shown even where an older pass still decides. */
 async function withAttempt(
   assessor: Assessor,
   row: TaskStatus,

@@ -45,7 +45,7 @@ export class Session {
     return this.#scan;
   }
 
-  /** Reads the records anew. */
+  /** A new one each time, since an assessor keeps the records that it has read. */
   assessor(): Assessor {
     return new Assessor(this.project, this.#scan);
   }

@@ -13,12 +13,12 @@ export interface ReportConflict {
   holder: Owner;
 }
 
-/** Side by side, one would count the other's report as its own. */
+/** Whether, run at the same time, one could count the other's test report as its own. */
 export function mayShareReports(a: Task, b: Task): boolean {
-  return reaches(a, b) || reaches(b, a);
+  return couldReadReportsOf(a, b) || couldReadReportsOf(b, a);
 }
 
-/** Ask while holding the task's own lock: of two that start together, at least one sees the other. */
+/** Call with the task's own lock held, so that of two that start together one sees the other. */
 export function runningConflict(
   { registry, layout }: Project,
   task: Task,
@@ -32,7 +32,7 @@ export function runningConflict(
   return undefined;
 }
 
-/** The pauses are uneven, so that two that gave way to each other do not meet again. */
+/** The pauses are random, or two runners that each wait for the other would keep colliding. */
 export async function untilNoConflict(
   project: Project,
   task: Task,
@@ -42,7 +42,7 @@ export async function untilNoConflict(
   while (!stop.aborted && runningConflict(project, task));
 }
 
-function reaches(reader: Task, writer: Task): boolean {
+function couldReadReportsOf(reader: Task, writer: Task): boolean {
   const read = Glob.of(reportPatterns(reader));
   return reportPatterns(writer)
     .flatMap(anchorsOf)

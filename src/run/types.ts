@@ -51,7 +51,7 @@ export type Attempt =
 
 export interface TaskRun extends TaskStatus {
   executed: boolean;
-  /** Whether another runner had it in hand, and this one waited for that run. */
+  /** Whether another runner was running it, and this one waited for that run. */
   awaited: boolean;
   refusal: RunRefusal | null;
 }

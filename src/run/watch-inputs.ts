@@ -5,7 +5,7 @@ import { untilSettled } from "../inputs/stamp.ts";
 import { prerequisitesOf, withPrerequisites } from "../registry/graph.ts";
 import type { Registry, Task } from "../registry/types.ts";
 
-/** Says what has been written since the watch began, by the evidence of a later scan. */
+/** Says what has been written between the start of the watch and a later scan. */
 export type InputWatch = (later: Scan) => Promise<ChangesDuringRun>;
 
 /**

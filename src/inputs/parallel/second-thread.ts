@@ -25,7 +25,7 @@ export function warmUpFor(fileCount: number): void {
       worker = undefined;
     });
   } catch {
-    // Threads may be forbidden here.
+    // Node's permission model may forbid threads. The main thread then does all the work.
   }
 }
 
@@ -37,14 +37,14 @@ export function readInParallel(
   const rows = sources.length;
   const readings = new SharedReadings(rows);
   warmUpFor(rows);
-  // In stretches, so that it can begin at once and nothing large is copied.
+  // Sent in small messages, so that the worker can begin at once and nothing large is copied.
   for (let end = rows; end > rows * MAIN_THREADS_LEAST_SHARE; end -= ROWS_A_MESSAGE) {
     const firstRow = Math.max(0, end - ROWS_A_MESSAGE);
     const files = sources
       .slice(firstRow, end)
       .map((one) => (one.kind === "file" ? one.location : ""));
-    const stretch = { rows, firstRow, locations: files.join("\0"), memory: readings.memory };
-    worker?.postMessage({ ...work, ...stretch } satisfies Assignment);
+    const range = { rows, firstRow, locations: files.join("\0"), memory: readings.memory };
+    worker?.postMessage({ ...work, ...range } satisfies Assignment);
   }
   return readings;
 }

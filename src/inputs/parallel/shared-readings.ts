@@ -5,11 +5,11 @@ const HASH_BYTES = 32;
 const [MAIN_AT, WORKER_AT] = [0, 1];
 const HEADER_BYTES = 8;
 
-/** A stretch of a list for the worker thread to do. */
+/** A range of a list for the worker thread to do. */
 export interface Assignment {
   rows: number;
   firstRow: number;
-  /** Joined by NUL. An empty one is to be passed over. */
+  /** Joined by NUL. What is not a regular file is an empty string, and is skipped. */
   locations: string;
   /** Whether to read the files, or only to stat them. */
   hashes: boolean;
