@@ -3,7 +3,7 @@ import { storedFiles } from "../inputs/own-files.ts";
 import type { ScanSubject } from "../inputs/scan.ts";
 import { childEnvironment } from "../inputs/variables.ts";
 import type { Task } from "../registry/types.ts";
-import type { Examiner, Judgement } from "../test-results/types.ts";
+import type { ExpectationChecker, Judgement } from "../test-results/types.ts";
 import { type ChildOutcome, runChild } from "./child.ts";
 import { watchReports } from "./fresh-reports.ts";
 import { type LogOutcome, openLog } from "./log-file.ts";
@@ -63,7 +63,7 @@ export async function observe(
   const cwd = join(root, task.cwd);
   const secrets = secretsOf(subject, task);
   const masker = createMasker(secrets);
-  const examiner = await examinerFor(task, cwd);
+  const checker = await checkerFor(task, cwd);
   const freshReports = await watchReports(root, task.expect, storedFiles(registry));
   const pass = (masked: Buffer): void | Promise<void> =>
     masked.length > 0 ? request.onOutput(masked) : undefined;
@@ -74,7 +74,7 @@ export async function observe(
     cwd,
     env: childEnvironment(root, task, subject.env),
     onOutput(chunk) {
-      examiner?.write(chunk);
+      checker?.write(chunk);
       return pass(masker.push(chunk));
     },
   });
@@ -83,8 +83,8 @@ export async function observe(
   pass(masker.end())?.catch(() => {});
 
   const mask = (text: string): string => maskText(text, secrets);
-  const isJudged = examiner && child.kind === "exited";
-  const judgement = isJudged ? await examiner.judge(await freshReports(), mask) : NOTHING_JUDGED;
+  const isJudged = checker && child.kind === "exited";
+  const judgement = isJudged ? await checker.judge(await freshReports(), mask) : NOTHING_JUDGED;
   return { child, judgement };
 }
 
@@ -95,8 +95,8 @@ export function secretsOf({ env, registry }: ScanSubject, task?: Task): string[]
   );
 }
 
-async function examinerFor({ expect }: Task, cwd: string): Promise<Examiner | undefined> {
+async function checkerFor({ expect }: Task, cwd: string): Promise<ExpectationChecker | undefined> {
   if (Object.keys(expect).length === 0) return undefined;
-  const { createExaminer } = await import("./expect/index.ts");
-  return createExaminer(expect, { cwd });
+  const { createChecker } = await import("./expect/index.ts");
+  return createChecker(expect, { cwd });
 }

@@ -44,7 +44,7 @@ export function locateProgram(command: Command): { kind: "found"; file: string }
   return scriptFault ? notStarted(`"${name}" ${scriptFault}`) : { kind: "found", file };
 }
 
-/** Words for a start that the system refused although `locateProgram` saw nothing wrong. */
+/** Explains a start that the system refused although `locateProgram` saw nothing wrong. */
 export function explainRefusal(name: string, error: unknown): NotStarted {
   switch (systemCode(error)) {
     case "ENOENT":

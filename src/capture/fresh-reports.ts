@@ -6,7 +6,7 @@ import { type Stamp, untilSettled } from "../inputs/stamp.ts";
 import type { Expect } from "../registry/types.ts";
 import type { ReportFile } from "../test-results/types.ts";
 
-/** File times come from a clock that is read only now and then. */
+/** The kernel updates its clock for file times only once a tick, so they can be this early. */
 const TICK_MS = 20;
 /** A file system may round times down this far, and a file server's clock may lag. */
 const ROUNDING_MS = 2000;
@@ -14,7 +14,7 @@ const ROUNDING_MS = 2000;
 type Found = Map<string, { report: ReportFile; stamp: Stamp }>;
 
 /**
- * Notes the reports that are there before a run. The function that it returns finds those that the
+ * Lists the reports that are there before a run. The function that it returns finds those that the
  * run wrote: an old report that is moved or copied into place keeps its old time, and is not one.
  */
 export async function watchReports(
@@ -36,7 +36,10 @@ export async function watchReports(
   };
 }
 
-/** A time shortly before the start is believed unless it was set by hand, which moves `ctimeMs`. */
+/**
+ * A coarse or lagging clock can date a fresh file shortly before the start. So can `touch -d` on an
+ * old one, but that leaves `ctimeMs` later than `mtimeMs`.
+ */
 function isWrittenSince(startedAt: number, { mtimeMs, ctimeMs }: Stamp): boolean {
   const mayLag = mtimeMs % 1000 === 0 || ctimeMs - mtimeMs < TICK_MS;
   return mtimeMs >= startedAt - (mayLag ? ROUNDING_MS : TICK_MS);

@@ -2,12 +2,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { groupIsRunning, isWindows, signalGroup } from "../platform/index.ts";
 
 /** How long a group that was asked to stop has to clean up. */
-const STOP_PATIENCE_MS = 5000;
+const STOP_TIMEOUT_MS = 5000;
 /** How long leftovers may go on by themselves, such as a `tee` that is writing its last lines. */
 const LEFTOVER_GRACE_MS = 250;
-const LEFTOVER_PATIENCE_MS = 2000;
-/** A process that is stuck in the kernel outlasts even SIGKILL. */
-const KILL_PATIENCE_MS = 2000;
+const LEFTOVER_TIMEOUT_MS = 2000;
+/** A process that is stuck in the kernel stillRunsWhen even SIGKILL. */
+const KILL_TIMEOUT_MS = 2000;
 const POLL_MS = 15;
 
 /** A child's process group, and the steps from asking it to stop to killing it. */
@@ -23,11 +23,11 @@ export class ProcessGroup {
   }
 
   /** Sends `signal` now and SIGKILL later. */
-  stop(signal: NodeJS.Signals, patienceMs = STOP_PATIENCE_MS): void {
+  stop(signal: NodeJS.Signals, killAfterMs = STOP_TIMEOUT_MS): void {
     if (this.#ended || this.#askedWith === signal) return;
     this.#askedWith = signal;
     signalGroup(this.#leader, signal);
-    this.#killTimer ??= setTimeout(() => this.kill(), patienceMs);
+    this.#killTimer ??= setTimeout(() => this.kill(), killAfterMs);
   }
 
   kill(): void {
@@ -39,18 +39,19 @@ export class ProcessGroup {
   /** Ends what the leader left behind. Nothing is signalled afterwards: the number may be reused. */
   async endLeftovers(): Promise<void> {
     const graceEnds = after(LEFTOVER_GRACE_MS);
-    if (await this.#outlasts(graceEnds)) {
+    if (await this.#stillRunsWhen(graceEnds)) {
       // Also after SIGINT, which a shell's background jobs ignore.
-      this.stop("SIGTERM", LEFTOVER_PATIENCE_MS);
-      if (await this.#outlasts(() => this.#killed)) await this.#outlasts(after(KILL_PATIENCE_MS));
+      this.stop("SIGTERM", LEFTOVER_TIMEOUT_MS);
+      if (await this.#stillRunsWhen(() => this.#killed))
+        await this.#stillRunsWhen(after(KILL_TIMEOUT_MS));
     }
-    // A process that forks and exits can slip through a survey of the group, but not past a signal.
+    // Listing the group can miss a process that keeps forking and exiting; a signal cannot.
     if (!isWindows) this.kill();
     clearTimeout(this.#killTimer);
     this.#ended = true;
   }
 
-  async #outlasts(isOver: () => boolean): Promise<boolean> {
+  async #stillRunsWhen(isOver: () => boolean): Promise<boolean> {
     while (groupIsRunning(this.#leader)) {
       if (isOver()) return true;
       await sleep(POLL_MS);

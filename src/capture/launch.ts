@@ -45,10 +45,10 @@ export async function launch(
       buffer: false,
       reject: false,
       detached: !isWindows,
-      // The watchdog does this, and better, without execa's signal handlers.
+      // execa's cleanup installs signal handlers and misses SIGKILL; the watchdog covers both.
       cleanup: false,
     } satisfies Options;
-    // A script is told the path that started it, so a relative one is passed on as it was typed.
+    // A script sees the path that started it as `$0`, so `./test.sh` is passed on as typed.
     const child = execa(!isWindows && name.includes("/") ? name : file, args, options);
     if (child.pid === undefined) return explainRefusal(name, (await child).cause);
     watchdog.watch(child.pid);

@@ -7,7 +7,7 @@ import { isAbsent } from "../support/errors.ts";
 /** Flushing as we go lets the disk work while the child does, instead of all at the end. */
 const FLUSH_EVERY_BYTES = 16 * 1024 * 1024;
 
-/** A new file that others can read as it grows. It notes its first failure instead of throwing. */
+/** A new file that others can read as it grows. It keeps its first failure instead of throwing. */
 export class LiveFile {
   readonly path: string;
   failure: { readonly error: unknown } | undefined;

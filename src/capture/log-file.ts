@@ -29,7 +29,7 @@ export interface Log {
   close(): Promise<LogOutcome>;
 }
 
-/** The tail waits in memory, so it cannot be half of a large limit. */
+/** The tail is held in memory until the end, so it is capped even when `maxBytes` is large. */
 const LARGEST_TAIL_BYTES = 4 * 1024 * 1024;
 
 export function openLog({ path, copyPath, maxBytes }: LogOptions): Log {

@@ -17,7 +17,7 @@ interface Needle {
 }
 
 /** A secret, or what more output may turn into one. Its needle is at `start`. */
-interface Finding extends Span {
+interface Match extends Span {
   readonly start: number;
   readonly isDecided: boolean;
 }
@@ -44,23 +44,23 @@ export function createMasker(secrets: readonly string[]): Masker {
 
   function advance(chunk: Buffer, isLast: boolean): Buffer {
     const text = kept.length > 0 ? Buffer.concat([kept, chunk]) : chunk;
-    const findings = [
-      ...search(text).flatMap((hit) => examine(text, hit, isLast) ?? []),
+    const matches = [
+      ...search(text).flatMap((hit) => matchAt(text, hit, isLast) ?? []),
       ...(isLast ? [] : needles.flatMap((needle) => findCutOff(text, needle) ?? [])),
     ];
 
     let until = text.length;
-    for (const { isDecided, from } of findings) if (!isDecided) until = Math.min(until, from);
-    const output = render(text, findings, until);
+    for (const { isDecided, from } of matches) if (!isDecided) until = Math.min(until, from);
+    const output = render(text, matches, until);
 
     let keepFrom = until;
-    for (const { start, to } of findings) if (to >= until) keepFrom = Math.min(keepFrom, start);
+    for (const { start, to } of matches) if (to >= until) keepFrom = Math.min(keepFrom, start);
     kept = Buffer.from(text.subarray(keepFrom));
     shown = until - keepFrom;
     return output;
   }
 
-  function render(text: Buffer, findings: readonly Finding[], until: number): Buffer {
+  function render(text: Buffer, matches: readonly Match[], until: number): Buffer {
     const parts: Buffer[] = [];
     let position = shown;
     const showUpTo = (end: number): void => {
@@ -68,7 +68,7 @@ export function createMasker(secrets: readonly string[]): Masker {
       parts.push(text.subarray(position, end));
       isInsideMask = false;
     };
-    for (const { isDecided, from, to } of findings.toSorted((a, b) => a.from - b.from)) {
+    for (const { isDecided, from, to } of matches.toSorted((a, b) => a.from - b.from)) {
       if (!isDecided || from >= until || to <= position) continue;
       showUpTo(from);
       if (!isInsideMask) parts.push(MASK_BYTES);
@@ -87,7 +87,7 @@ export function maskText(text: string, secrets: readonly string[]): string {
   return Buffer.concat([masker.push(Buffer.from(text)), masker.end()]).toString();
 }
 
-function examine(text: Buffer, hit: Hit<Needle>, isLast: boolean): Finding | undefined {
+function matchAt(text: Buffer, hit: Hit<Needle>, isLast: boolean): Match | undefined {
   const { start } = hit;
   const { bytes, shape } = hit.needle;
   const end = start + bytes.length;
@@ -101,7 +101,7 @@ function examine(text: Buffer, hit: Hit<Needle>, isLast: boolean): Finding | und
 }
 
 /** The longest end of `text` that the next chunk could complete into `needle`. */
-function findCutOff(text: Buffer, { bytes, shape }: Needle): Finding | undefined {
+function findCutOff(text: Buffer, { bytes, shape }: Needle): Match | undefined {
   const { length } = text;
   for (let start = Math.max(0, length - bytes.length + 1); start < length; start++) {
     if (start + commonLength(text, start, bytes) < length) continue;

@@ -38,7 +38,9 @@ function printedForms(value: string): string[] {
   const whole = trimmed.length >= SHORTEST_SECRET ? trimmed : value;
   if (whole.length < SHORTEST_SECRET || trimmed === "") return [];
   const lines = whole.split(/[\r\n]+/).map((line) => line.trim());
-  const telling = lines.filter((line) => line.length >= SHORTEST_SECRET && !PEM_BORDER.test(line));
+  const longLines = lines.filter(
+    (line) => line.length >= SHORTEST_SECRET && !PEM_BORDER.test(line),
+  );
   const insideJson = JSON.stringify(whole).slice(1, -1);
-  return [whole, insideJson, ...telling];
+  return [whole, insideJson, ...longLines];
 }

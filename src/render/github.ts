@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type { StatusReport } from "../status/status-report.ts";
 import { count, listOf, shorten } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
-import { byEffect, byGravity, EFFECTS, whyOpen } from "./report/wording.ts";
+import { byEffect, bySeverity, EFFECTS, whyOpen } from "./report/wording.ts";
 import type { VerdictWords } from "./status.ts";
 import { type Row, refusalText } from "./task-details.ts";
 import { printable } from "./text.ts";
@@ -44,7 +44,7 @@ export function annotationLines(
   const open = report.tasks.filter(({ status, refusal }) => status !== "passed" || refusal);
   const all = [
     ...byEffect(report.findings).map((finding) => ofFinding(finding, rootPath)),
-    ...byGravity(open).map(ofTask),
+    ...bySeverity(open).map(ofTask),
   ];
   if (!report.ok && !all.some(({ level }) => level === "error")) {
     all.push({ level: "error", title: verdict.word, lines: [verdict.summary] });
@@ -104,7 +104,7 @@ function commandFor({ level, title, lines, file }: Annotation): string {
   return `::${level} ${properties.join(",")}::${asMessage(message)}`;
 }
 
-/** The older form is spoiled too, in case something puts a prefix before the line. */
+/** `##[` is escaped too: the runner would obey it if a wrapper put a prefix before our `::`. */
 function asMessage(text: string): string {
   return text.replace(OLDER_COMMAND, "\\u0023").replace(/[%\r\n]/g, encodeURIComponent);
 }

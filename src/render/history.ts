@@ -16,8 +16,10 @@ export function renderHistory(
     const [id = "", task = "", outcome = "", age = "", took = ""] = rows[index] ?? [];
     const paint = entry.status === null ? style.dim : paintFor(entry.status, style);
     const room = style.columns - widthOf([id, task, outcome, age, took].join("  ")) - 2;
-    const note = clipped(printable(noteOf(entry)), Math.max(room, 20));
-    return [style.dim(id), task, paint(outcome), style.dim(age), style.dim(took), note].join("  ");
+    const detail = clipped(printable(detailOf(entry)), Math.max(room, 20));
+    return [style.dim(id), task, paint(outcome), style.dim(age), style.dim(took), detail].join(
+      "  ",
+    );
   });
   const more =
     total > entries.length ? [`${total - entries.length} older: add --limit ${total}`] : [];
@@ -34,7 +36,7 @@ function cellsOf({ runId, task, status, at, run }: HistoryEntry, now: number): s
   ];
 }
 
-function noteOf({ allowed, reasons, imported, run }: HistoryEntry): string {
+function detailOf({ allowed, reasons, imported, run }: HistoryEntry): string {
   const why = reasons.map(({ code, message }) => (allowed ? message : `${code}: ${message}`));
   const tests = run && reasons.length === 0 && testsText(run);
   return [...why, tests, imported && `imported from ${run?.platform ?? "elsewhere"}`]

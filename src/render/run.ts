@@ -49,9 +49,10 @@ function costOf(run: RunRecord): string {
 export function renderRunSummary(report: RunReport, style: Style, followsEvents = false): string {
   const { ok, tasks } = report;
   const only = tasks.length === 1 ? tasks[0] : undefined;
-  const isEcho = followsEvents && ((ok && only?.executed) || only?.refusal?.code === "NOT_READY");
+  const repeatsEvents =
+    followsEvents && ((ok && only?.executed) || only?.refusal?.code === "NOT_READY");
   return asLines([
-    ...section(isEcho ? [] : taskTable(tasks, style, false)),
+    ...section(repeatsEvents ? [] : taskTable(tasks, style, false)),
     ...section(findingLines(report.findings, style)),
     runVerdictLine(report, style),
   ]);
@@ -63,7 +64,7 @@ function runVerdictLine(report: RunReport, style: Style): string {
   return lastLine(style.yellow(verdict.word), verdict.summary, null, style);
 }
 
-/** Only a run that answers for all that is demanded may say VERIFIED. */
+/** A run of named tasks says PASSED. VERIFIED is only for a run that covers all demanded checks. */
 export function verdictOfRun(report: RunReport): VerdictWords {
   const { ok, tasks, selection } = report;
   if (tasks.length === 0) {

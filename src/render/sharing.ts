@@ -14,10 +14,10 @@ export function renderPush(result: Push, style: Style): string {
     const dropped = count(expired, "old run or note", "old runs and notes");
     lines.push(`${dryRun ? "Would drop" : "Dropped"} ${dropped} from the remote.`);
   }
-  const cargo = cargoOf(sent, notes);
-  if (cargo !== "") {
+  const contents = contentsOf(sent, notes);
+  if (contents !== "") {
     if (sent.length > 0) lines.push(`Whoever can read ${remote} can read the logs pushed to it.`);
-    return asLines([...lines, `${dryRun ? "Would push" : "Pushed"} ${cargo} to ${remote}.`]);
+    return asLines([...lines, `${dryRun ? "Would push" : "Pushed"} ${contents} to ${remote}.`]);
   }
   const last =
     alreadyThere > 0
@@ -29,21 +29,22 @@ export function renderPush(result: Push, style: Style): string {
 export function renderPull(result: Pull, style: Style): string {
   const { imported, problems, unknownTasks, busy } = result;
   const isFromSeveral = result.sources.length > 1;
-  const placed = problems.map((problem) => ({
+  const withSource = problems.map((problem) => ({
     ...problem,
     runId: isFromSeveral ? `${problem.runId} in ${problem.source}` : problem.runId,
   }));
-  const lines = [...runLines(imported), ...problemLines(placed, result.noteProblems, style)];
+  const lines = [...runLines(imported), ...problemLines(withSource, result.noteProblems, style)];
   if (unknownTasks.length > 0) {
     lines.push(printable(`Left out the runs of ${listOf(unknownTasks)}: not in this registry.`));
   }
   if (busy.length > 0) lines.push(`Left the state and log of ${listOf(busy)} to the runner here.`);
 
   const sources = printable(listOf(result.sources));
-  const cargo = cargoOf(imported, result.notes);
+  const contents = contentsOf(imported, result.notes);
   const bad = problems.filter(({ code }) => code === "damaged" || code === "too-large").length;
   const warning = bad > 0 ? ` ${count(bad, "run")} did not arrive whole.` : "";
-  const news = cargo === "" ? `Nothing new in ${sources}.` : `Pulled ${cargo} from ${sources}.`;
+  const news =
+    contents === "" ? `Nothing new in ${sources}.` : `Pulled ${contents} from ${sources}.`;
   return asLines([...lines, `${news}${warning} Next: checkpoint status`]);
 }
 
@@ -66,7 +67,7 @@ function problemLines(runs: RunProblem[], notes: NoteProblem[], style: Style): s
   ].map((line) => `  ${style.yellow("!")} ${printable(line)}`);
 }
 
-function cargoOf(runs: SharedRun[], branches: string[]): string {
+function contentsOf(runs: SharedRun[], branches: string[]): string {
   const parts = [
     ...(runs.length > 0 ? [count(runs.length, "run")] : []),
     ...(branches.length > 0 ? [`the note of ${printable(listOf(branches))}`] : []),

@@ -33,7 +33,7 @@ export function renderStatus(
   ]);
 }
 
-/** Which copy is being spoken of. */
+/** Names the folder and branch, since a project can have several checkouts. */
 export function heading(
   { root, branch }: { root: string; branch: string | null },
   style: Style,
@@ -65,7 +65,7 @@ export function verdictLine(
   return lastLine(painted, `${summary} After a fix: ${style.cyan(next)}`, null, style);
 }
 
-/** All that is open has failed or waits for what has, so to run it again now would change nothing. */
+/** Whether every open task has failed or needs one that has, so that a rerun would change nothing. */
 function awaitsFix({ tasks, nextStep }: StatusReport): boolean {
   const byName = new Map(tasks.map((task) => [task.name, task]));
   const known = new Map<string, boolean>();

@@ -31,11 +31,10 @@ export function detailsOf(
   if (status === "passed" && run) details.push(aside(summaryOf(run, now)));
   if (status === "running" && run) details.push(main(runningText(run, now)));
 
-  // The refusal has said this already.
-  const isEcho = ({ code }: Reason): boolean =>
+  const repeatsRefusal = ({ code }: Reason): boolean =>
     code === refusal?.code || (refusal?.code === "NOT_READY" && code === "prerequisite-not-passed");
-  const told = isVerbose ? row.reasons : withoutConsequences(row.reasons);
-  const reasons = told.filter((reason) => !isEcho(reason));
+  const shown = isVerbose ? row.reasons : withoutConsequences(row.reasons);
+  const reasons = shown.filter((reason) => !repeatsRefusal(reason));
   const ofFailure = reasons.filter(({ code }) => code === "exit-code" || code === "tests-failed");
   if (ofFailure.length > 0) details.push(main(ofFailure.map(({ message }) => message).join(", ")));
   details.push(...ofFailure.flatMap(({ hint }) => (hint ? [aside(hint)] : [])));
@@ -49,8 +48,8 @@ export function detailsOf(
 
   if (status === "failed" && run) details.push(command(logCommand(row, run)));
   const wasCutShort = reasons.some(({ code }) => code === "interrupted");
-  const hasGoneWrong = status === "failed" || (status === "unverified" && run && !wasCutShort);
-  if (hasGoneWrong && row.guide) details.push(aside(`guide: ${row.guide}`));
+  const needsGuide = status === "failed" || (status === "unverified" && run && !wasCutShort);
+  if (needsGuide && row.guide) details.push(aside(`guide: ${row.guide}`));
   if (row.next && !isPlainRun(row.nextStep)) details.push(command(row.next));
   if (isVerbose && row.description) details.push(aside(row.description));
   return details;

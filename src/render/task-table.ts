@@ -5,7 +5,7 @@ import { MARKS, paintFor, type Style } from "./style.ts";
 import { type Detail, detailsOf, type Row } from "./task-details.ts";
 import { padded, printable, widthOf, wrapped } from "./text.ts";
 
-/** Beyond this many tasks, those with the same story share a line, so that a screen holds them. */
+/** Beyond this many tasks, those with the same details share a line, so that a screen holds them. */
 const MOST_UNFOLDED = 12;
 const LEAST_FOLDED = 4;
 const MOST_PENDING_LINES = 6;
@@ -20,8 +20,8 @@ interface Line {
 
 interface TaskLine extends Line {
   name: string;
-  /** The command that is answering has just refused it, or run it without a pass. */
-  isNews: boolean;
+  /** This `run` has just refused it, or run it without a pass, so it is never folded away. */
+  isJustAttempted: boolean;
 }
 
 export function taskTable(rows: readonly Row[], style: Style, isVerbose: boolean): string[] {
@@ -30,7 +30,7 @@ export function taskTable(rows: readonly Row[], style: Style, isVerbose: boolean
     label: row.required || row.demanded ? row.name : `${row.name} (optional)`,
     status: row.status,
     details: detailsOf(row, { now: style.now, isVerbose }),
-    isNews: Boolean(row.refusal) || (row.executed === true && row.status !== "passed"),
+    isJustAttempted: Boolean(row.refusal) || (row.executed === true && row.status !== "passed"),
   }));
   const lines = isVerbose || rows.length <= MOST_UNFOLDED ? each : folded(each);
   const widest = (texts: string[]): number => Math.max(0, ...texts.map(widthOf));
@@ -41,21 +41,21 @@ export function taskTable(rows: readonly Row[], style: Style, isVerbose: boolean
 
 function folded(lines: TaskLine[]): Line[] {
   const groups = new Map<string, TaskLine[]>();
-  for (const line of lines.map(abridged)) {
-    const isPlainPass = line.status === "passed" && !line.isNews;
-    const story = isPlainPass ? "passed" : JSON.stringify([line.status, line.details]);
-    remembered(groups, story, () => []).push(line);
+  for (const line of lines.map(withFirstReasonOnly)) {
+    const isPlainPass = line.status === "passed" && !line.isJustAttempted;
+    const key = isPlainPass ? "passed" : JSON.stringify([line.status, line.details]);
+    remembered(groups, key, () => []).push(line);
   }
 
   const all: Line[] = [];
   const overflow: TaskLine[] = [];
-  for (const [story, group] of groups) {
+  for (const [key, group] of groups) {
     const [first] = group;
     if (!first) continue;
     const pendingLines = all.filter(({ status }) => status === "pending").length;
-    if (isMerelyDue(first) && pendingLines >= MOST_PENDING_LINES) overflow.push(...group);
+    if (isOnlyPending(first) && pendingLines >= MOST_PENDING_LINES) overflow.push(...group);
     else if (group.length < LEAST_FOLDED) all.push(...group);
-    else all.push(lineFor(group, first.status, story === "passed" ? [] : first.details));
+    else all.push(lineFor(group, first.status, key === "passed" ? [] : first.details));
   }
   const elsewhere: Detail = { text: "for the reasons, add --verbose to status", tone: "main" };
   all.push(...(overflow.length > 1 ? [lineFor(overflow, "pending", [elsewhere])] : overflow));
@@ -63,13 +63,15 @@ function folded(lines: TaskLine[]): Line[] {
   return all.sort((a, b) => Number(b.status === "passed") - Number(a.status === "passed"));
 }
 
-/** One edit makes many tasks due, each through other prerequisites. The first reason tells it. */
-function abridged(line: TaskLine): TaskLine {
-  return isMerelyDue(line) ? { ...line, details: line.details.slice(0, 1) } : line;
+/** One edit makes many tasks due, each through other prerequisites. They fold by their first reason. */
+function withFirstReasonOnly(line: TaskLine): TaskLine {
+  return isOnlyPending(line) ? { ...line, details: line.details.slice(0, 1) } : line;
 }
 
-function isMerelyDue({ status, isNews, details }: TaskLine): boolean {
-  return status === "pending" && !isNews && details.every(({ tone }) => tone !== "command");
+function isOnlyPending({ status, isJustAttempted, details }: TaskLine): boolean {
+  return (
+    status === "pending" && !isJustAttempted && details.every(({ tone }) => tone !== "command")
+  );
 }
 
 function lineFor(group: TaskLine[], status: Status, details: Detail[]): Line {

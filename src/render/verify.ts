@@ -16,8 +16,8 @@ export function renderVerify(report: VerifyReport, style: Style, isVerbose: bool
       ? []
       : [`only passes signed by a key in ${withHomeAsTilde(signers)} count`]),
   ];
-  // The gate speaks of evidence alone.
   const aside = (line: string): string => style.dim(`  ${printable(line)}`);
+  // The note is an unverified claim, so the gate does not show it.
   return renderStatus({ ...report, note: null }, style, isVerbose, {
     title: `${heading(report, style)}  ${printable(nameOf(judged))}`,
     remarks: remarks.map(aside),

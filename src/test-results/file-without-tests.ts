@@ -5,11 +5,11 @@ const SCRIPT = /\.[cm]?[jt]sx?$/;
 const TEST_FILE = /[._-](?:test|spec)\.\w+$|(?:^|[\\/])tests?[\\/]/;
 
 /**
- * Whether a top-level pass of node:test stands in for a file in which no test ran. Only its name
- * shows that: the file's absolute path in Node 20, and later a path from Node's working folder,
- * which need not be the check's. So a name can be a stand-in without being found on disk.
+ * node:test reports a file in which no test ran as one passing test, named after the file: its
+ * absolute path in Node 20, and later a path from Node's working folder. That folder need not be
+ * the check's, so a name that looks like a path counts even if it is not found on disk.
  */
-export function standsInForFile(name: string, cwd: string): boolean {
+export function isFilePlaceholder(name: string, cwd: string): boolean {
   if (!SCRIPT.test(name)) return false;
   const couldBeSentence = /\s/.test(name) && !win32.isAbsolute(name) && !TEST_FILE.test(name);
   return !couldBeSentence || existsSync(resolve(cwd, name));

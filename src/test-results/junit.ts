@@ -1,5 +1,5 @@
 import { win32 } from "node:path";
-import { standsInForFile } from "./file-without-tests.ts";
+import { isFilePlaceholder } from "./file-without-tests.ts";
 import type { ReportParser } from "./report-file.ts";
 import { KEPT_CHARACTERS, type Outcome, type Reading, Tally } from "./tally.ts";
 import { type Attributes, restoreEscapes, type XmlListener, XmlStream } from "./xml.ts";
@@ -11,7 +11,7 @@ interface Suite {
   attributes: Attributes;
   /** The reader's two failure counts when the suite opened. */
   brokenBefore: number;
-  excusedBefore: number;
+  harmlessBefore: number;
 }
 
 interface Case {
@@ -39,9 +39,9 @@ export class JunitReader implements ReportParser, XmlListener {
   readonly #xml: XmlStream = new XmlStream(this);
   readonly #tally = new Tally();
   readonly #open: Element[] = [];
-  /** Failures that a header may count although they are none: retried passes and todos. */
-  #excused = 0;
-  #standIns = 0;
+  /** Retried passes and failing todos, which a suite's header may count among its failures. */
+  #harmless = 0;
+  #placeholders = 0;
   /** The totals that node:test writes as comments. */
   readonly #nodeTotals = new Map<string, number>();
 
@@ -95,7 +95,7 @@ export class JunitReader implements ReportParser, XmlListener {
           kind: "suite",
           attributes,
           brokenBefore: this.#tally.broken,
-          excusedBefore: this.#excused,
+          harmlessBefore: this.#harmless,
         };
       case "testcase":
         return { kind: "case", attributes };
@@ -113,7 +113,7 @@ export class JunitReader implements ReportParser, XmlListener {
       }
       case "flakyFailure":
       case "flakyError":
-        this.#excused += 1;
+        this.#harmless += 1;
         return { kind: "output" };
       case "rerunFailure":
       case "rerunError":
@@ -140,27 +140,27 @@ export class JunitReader implements ReportParser, XmlListener {
     const fault = test.failed ?? test.errored;
     if (outcome === "failed" || outcome === "errored") {
       this.#fail(outcome, nameOf(test), fault ? messageOf(fault) : "");
-    } else if (outcome === "passed" && this.#isStandIn(test.attributes)) {
-      this.#standIns += 1;
+    } else if (outcome === "passed" && this.#isPlaceholder(test.attributes)) {
+      this.#placeholders += 1;
     } else if (outcome === "skipped" || test.attributes.name !== undefined) {
       // After `pytest.exit()`, the test that was cut short is left as a case without a name.
       this.#tally.count(outcome);
-      if (fault) this.#excused += 1;
+      if (fault) this.#harmless += 1;
     }
   }
 
-  #isStandIn({ name = "", classname, file }: Attributes): boolean {
+  #isPlaceholder({ name = "", classname, file }: Attributes): boolean {
     if (classname !== "test" || this.#open.length !== 1) return false;
     // Newer versions of Node name the file, which clears a test that is merely named like one.
     if (file !== undefined) return win32.basename(file) === win32.basename(name);
-    return standsInForFile(name, this.#cwd);
+    return isFilePlaceholder(name, this.#cwd);
   }
 
   #closeSuite(suite: Suite): void {
     if (this.#tally.broken > suite.brokenBefore) return;
     const failures = wholeNumber(suite.attributes.failures);
     const errors = wholeNumber(suite.attributes.errors);
-    if (failures + errors <= this.#excused - suite.excusedBefore) return;
+    if (failures + errors <= this.#harmless - suite.harmlessBefore) return;
     this.#tally.count("failed", failures);
     this.#tally.count("errored", errors);
     this.#tally.describe(nameOf(suite), "the suite's header counts a failure that no test shows");
@@ -169,7 +169,7 @@ export class JunitReader implements ReportParser, XmlListener {
   /** node:test writes an empty `describe` as a pass, and nothing for a parent that fails. */
   #applyNodeTotals(): void {
     const total = (key: string): number => this.#nodeTotals.get(key) ?? 0;
-    this.#tally.retractPasses(this.#tally.counts.passed - (total("pass") - this.#standIns));
+    this.#tally.retractPasses(this.#tally.counts.passed - (total("pass") - this.#placeholders));
     const failures = total("fail") + total("cancelled");
     if (failures === 0 || this.#tally.broken > 0) return;
     this.#tally.count("failed", failures);

@@ -35,11 +35,11 @@ export async function readReport(
 }
 
 async function feed(location: DiskPath, parser: ReportParser): Promise<string> {
-  refuseUnfit(await stat(location));
+  requireSmallFile(await stat(location));
   // Without O_NONBLOCK, a FIFO that took the file's place just now would block forever.
   const file = await open(location, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
-    refuseUnfit(await file.stat());
+    requireSmallFile(await file.stat());
     const hash = createHash("sha256");
     const buffer = Buffer.allocUnsafe(65_536);
     let decoder: TextDecoder | undefined;
@@ -62,7 +62,7 @@ async function feed(location: DiskPath, parser: ReportParser): Promise<string> {
   }
 }
 
-function refuseUnfit(stats: { size: number; isFile(): boolean }): void {
+function requireSmallFile(stats: { size: number; isFile(): boolean }): void {
   if (!stats.isFile()) throw new InvalidReport("it is not a regular file");
   if (stats.size > MAX_BYTES) throw new InvalidReport(TOO_LARGE);
 }

@@ -26,13 +26,13 @@ export abstract class Summary implements LineReader {
     }
   }
 
-  /** Names a failure whose message is the next line of text given to `offerMessage`. */
-  protected announce(name: string): void {
+  /** Names a failure whose message is the next line of text given to `addMessage`. */
+  protected startFailure(name: string): void {
     const isRepeat = this.tally.failures.some((failure) => failure.name === name);
     this.#awaitingMessage = isRepeat ? undefined : this.tally.describe(name);
   }
 
-  protected offerMessage(text: string): void {
+  protected addMessage(text: string): void {
     const failure = this.#awaitingMessage;
     if (!failure || text === "") return;
     // "Expected values to be equal:" says little without the line after it.

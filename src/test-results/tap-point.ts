@@ -9,7 +9,7 @@ export interface Point {
   id: number | undefined;
   name: string;
   /** It carries SKIP or TODO, so it neither passed nor failed. */
-  excused: boolean;
+  isSkipOrTodo: boolean;
   /** Its subtests follow it in braces, where they would otherwise come first. */
   opensBrace: boolean;
   details: Details;
@@ -26,7 +26,7 @@ export function parsePoint(text: string): Point | undefined {
     ok: not === undefined,
     id: id === undefined ? undefined : Number(id),
     name: (nameEnd < 0 ? rest : rest.slice(0, nameEnd)).replace(/\\([\\#])/g, "$1").trim(),
-    excused: directive >= 0,
+    isSkipOrTodo: directive >= 0,
     opensBrace: rest.trimEnd().endsWith("{"),
     details: new Details(),
   };

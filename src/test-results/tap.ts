@@ -1,4 +1,4 @@
-import { standsInForFile } from "./file-without-tests.ts";
+import { isFilePlaceholder } from "./file-without-tests.ts";
 import { type LineReader, type Reading, Tally } from "./tally.ts";
 import { type Details, type Point, parsePoint } from "./tap-point.ts";
 
@@ -126,7 +126,7 @@ export class TapReader implements LineReader {
     const { point, subtests } = level.held;
     level.held = undefined;
 
-    if (point.excused) {
+    if (point.isSkipOrTodo) {
       if (!subtests?.points && !point.details.isSuite) this.#tally.count("skipped");
     } else if (point.ok) {
       if (!subtests && !this.#isEmptyGroup(point, depth)) this.#tally.count("passed");
@@ -140,7 +140,7 @@ export class TapReader implements LineReader {
 
   #isEmptyGroup({ name, details }: Point, depth: number): boolean {
     if (!details.fromNodeTest) return false;
-    return details.isSuite || (depth === 0 && standsInForFile(name, this.#cwd));
+    return details.isSuite || (depth === 0 && isFilePlaceholder(name, this.#cwd));
   }
 
   /** Ends every level deeper than `depth`, and returns the outermost of them. */

@@ -43,7 +43,7 @@ export interface Judgement {
   unmet: Unmet[];
 }
 
-export interface Examiner {
+export interface ExpectationChecker {
   /** Takes the child's raw output. Keeps no reference to `chunk`. */
   write(chunk: Buffer): void;
   /** Call once, after the last `write`, with the reports that this run wrote. */

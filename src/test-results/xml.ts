@@ -33,7 +33,7 @@ interface Internals {
   attribList: unknown[];
 }
 
-/** Undoes the disguise in which ESC passed the parser, so that colour codes can be removed. */
+/** XML forbids ESC, so it is parsed as a symbol. This puts it back, for colour codes to be removed. */
 export function restoreEscapes(text: string): string {
   return text.replaceAll(ESCAPE_SYMBOL, "\x1b");
 }

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createExaminer } from "../../src/capture/expect/index.ts";
+import { createChecker } from "../../src/capture/expect/index.ts";
 import { temporaryFolder } from "../support/project.ts";
 
 export const unmasked = (text: string) => text;
@@ -17,18 +17,18 @@ export function judgeOutput(
   output: string | Buffer[],
   { cwd = tmpdir(), mask = unmasked } = {},
 ) {
-  const examiner = createExaminer(expectations, { cwd });
+  const checker = createChecker(expectations, { cwd });
   for (const chunk of typeof output === "string" ? [Buffer.from(output)] : output) {
     const reused = Buffer.from(chunk);
-    examiner.write(reused);
+    checker.write(reused);
     reused.fill("?");
   }
-  return examiner.judge([], mask);
+  return checker.judge([], mask);
 }
 
 export function judgeFile(format: "junit" | "tap", location: string, mask = unmasked) {
-  const examiner = createExaminer({ [format]: ["report"] }, { cwd: tmpdir() });
-  return examiner.judge([{ format, path: "report", location }], mask);
+  const checker = createChecker({ [format]: ["report"] }, { cwd: tmpdir() });
+  return checker.judge([{ format, path: "report", location }], mask);
 }
 
 export function judgeReport(format: "junit" | "tap", report: string | Buffer, mask = unmasked) {

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { createExaminer } from "../../src/capture/expect/index.ts";
+import { createChecker } from "../../src/capture/expect/index.ts";
 import { XmlStream } from "../../src/test-results/xml.ts";
 import { counts, folder, invalid, judgeFile, judgeReport, unmasked } from "./examine.ts";
 
@@ -61,7 +61,7 @@ describe("counting", () => {
       path,
       location: join(cwd, path),
     }));
-    return createExaminer(expectations, { cwd }).judge(reports, unmasked);
+    return createChecker(expectations, { cwd }).judge(reports, unmasked);
   }
 
   test("sums reports, hashes each and applies both limits", async () => {

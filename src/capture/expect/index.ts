@@ -1,9 +1,9 @@
 import type { Expect } from "../../registry/types.ts";
 import { plainText } from "../../support/plain-text.ts";
 import { combine } from "../../test-results/tally.ts";
-import type { Examiner, ReportFile, Unmet } from "../../test-results/types.ts";
+import type { ExpectationChecker, ReportFile, Unmet } from "../../test-results/types.ts";
 import { judgeCounts } from "./judge.ts";
-import { type OutputFindings, OutputWatcher } from "./output.ts";
+import { type OutputResults, OutputWatcher } from "./output.ts";
 import type { ReportReading } from "./reports.ts";
 
 export type * from "../../test-results/types.ts";
@@ -11,20 +11,24 @@ export type * from "../../test-results/types.ts";
 const LONGEST_MESSAGE = 300;
 
 /** Watches one run of a check. `cwd` is the child's absolute working folder. */
-export function createExaminer(expect: Expect, { cwd }: { cwd: string }): Examiner {
-  const observer = new OutputWatcher(expect, cwd);
+export function createChecker(expect: Expect, { cwd }: { cwd: string }): ExpectationChecker {
+  const watcher = new OutputWatcher(expect, cwd);
   return {
-    write: (chunk) => observer.write(chunk),
+    write: (chunk) => watcher.write(chunk),
 
     async judge(reports, mask) {
-      const output = observer.end();
+      const output = watcher.end();
       const readings = await read(reports, cwd);
       if (output.tests) readings.push({ path: "(output)", ...output.tests });
 
-      const doubts = missingSources(expect, reports, output);
+      const reportProblems = missingSources(expect, reports, output);
       for (const { path, problem } of readings) {
         if (!problem) continue;
-        doubts.push({ code: "report-invalid", path: mask(path), cause: oneLine(problem, mask) });
+        reportProblems.push({
+          code: "report-invalid",
+          path: mask(path),
+          cause: oneLine(problem, mask),
+        });
       }
       const { tally } = combine(readings);
       return {
@@ -36,8 +40,8 @@ export function createExaminer(expect: Expect, { cwd }: { cwd: string }): Examin
         reports: readings.flatMap(({ path, hash }) => (hash ? [{ path: mask(path), hash }] : [])),
         unmet: [
           ...outputMismatch(output.missing.map(mask), output.forbidden.map(mask)),
-          ...(tally ? judgeCounts(expect, tally, doubts.length === 0) : []),
-          ...doubts,
+          ...(tally ? judgeCounts(expect, tally, reportProblems.length === 0) : []),
+          ...reportProblems,
         ],
       };
     },
@@ -56,7 +60,7 @@ function outputMismatch(missing: string[], forbidden: string[]): Unmet[] {
   return matches ? [] : [{ code: "output-mismatch", missing, forbidden }];
 }
 
-function missingSources(expect: Expect, reports: ReportFile[], { tests }: OutputFindings): Unmet[] {
+function missingSources(expect: Expect, reports: ReportFile[], { tests }: OutputResults): Unmet[] {
   const unmet: Unmet[] = [];
   for (const source of ["junit", "tap"] as const) {
     const paths = expect[source];

@@ -8,7 +8,7 @@ import { namesReport } from "./judge.ts";
 import { PackageRouter } from "./packages.ts";
 import { PhraseSearch } from "./phrases.ts";
 
-export interface OutputFindings {
+export interface OutputResults {
   missing: string[];
   forbidden: string[];
   /** Present when tests are counted from the output. */
@@ -40,7 +40,7 @@ export class OutputWatcher {
     if (this.#tests || !this.#phrases.done) this.#take(this.#decoder.write(chunk));
   }
 
-  end(): OutputFindings {
+  end(): OutputResults {
     this.#take(this.#decoder.end());
     this.#tests?.lines.end();
     const { output = [], forbid = [] } = this.#expect;

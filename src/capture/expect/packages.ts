@@ -1,7 +1,7 @@
 import { combine, type LineReader, type Reading } from "../../test-results/tally.ts";
-import { type Announcement, announcementIn } from "./announcements.ts";
+import { type ScriptStart, scriptStartIn } from "./script-starts.ts";
 
-/** A prefix of `pnpm -r` that is plain enough without an announcement. */
+/** A prefix of `pnpm -r`, such as `packages/cart test`, that is known without a starting line. */
 const TEST_SCRIPT = /^(?!ok )[\w.@/-]+ test(?:[:_-][\w:.-]+)?$/;
 const OPEN_PACKAGES = 256;
 
@@ -22,8 +22,8 @@ export class PackageRouter implements LineReader {
   line(text: string, number: number): void {
     const colon = text.indexOf(": ");
     const prefix = colon < 0 ? "" : text.slice(0, colon);
-    const announcement = announcementIn(text);
-    if (announcement) this.#begin(announcement);
+    const start = scriptStartIn(text);
+    if (start) this.#begin(start);
 
     if (prefix !== "" && (this.#open.has(prefix) || TEST_SCRIPT.test(prefix))) {
       this.#readerFor(prefix).line(text.slice(colon + 2), number);
@@ -37,14 +37,14 @@ export class PackageRouter implements LineReader {
     return combine([this.#closed, ...readers.map((reader) => reader?.end() ?? {})]);
   }
 
-  #begin({ prefix, isReplay, isHeading }: Announcement): void {
+  #begin({ prefix, isReplay, isHeading }: ScriptStart): void {
     if (isHeading) {
       this.#close(this.#replay);
-      this.#replay = isReplay ? uncounted(this.#createReader()) : undefined;
+      this.#replay = isReplay ? refusingReplay(this.#createReader()) : undefined;
     }
     if (prefix === undefined) return;
     const reader = this.#readerFor(prefix);
-    if (isReplay && !isHeading) this.#open.set(prefix, uncounted(reader));
+    if (isReplay && !isHeading) this.#open.set(prefix, refusingReplay(reader));
   }
 
   #close(reader: LineReader | undefined): void {
@@ -65,8 +65,8 @@ export class PackageRouter implements LineReader {
   }
 }
 
-/** Replayed output tells of tests that ran some other time. That of a build does no harm. */
-function uncounted(reader: LineReader): LineReader {
+/** Tests in a cache's replayed output did not run now. Replayed output without tests is harmless. */
+function refusingReplay(reader: LineReader): LineReader {
   const problem = "its test results are replayed from a cache; add --force or --skip-nx-cache";
   return {
     line: (text, number) => reader.line(text, number),

@@ -1,6 +1,6 @@
 import { plainText } from "../../support/plain-text.ts";
 
-/** Notes which phrases occur in a text that arrives in pieces. */
+/** Tracks which phrases occur in a text that arrives in pieces. */
 export class PhraseSearch {
   /** From each phrase as the user wrote it to its plain form. */
   readonly #unseen: Map<string, string>;

@@ -10,7 +10,7 @@ import { logCommand, signedPaths } from "../task-details.ts";
 
 // What every format says alike. The results are plain text, which each format escapes its own way.
 
-const GRAVEST_FIRST: readonly Status[] = ["failed", "unverified", "pending", "running", "passed"];
+const WORST_FIRST: readonly Status[] = ["failed", "unverified", "pending", "running", "passed"];
 
 export const EFFECTS: Record<Finding["effect"], string> = {
   blocks: "shuts the gate",
@@ -22,16 +22,16 @@ export const UNCOMMITTED_MEANING =
   "The checks saw these files as they are on disk. The commit does not hold them that way.";
 
 /** What the verdict depends on comes first, and of that the worst. */
-export function byGravity<T extends TaskStatus>(tasks: readonly T[]): T[] {
+export function bySeverity<T extends TaskStatus>(tasks: readonly T[]): T[] {
   const rank = ({ status, demanded }: T): number => {
-    const gravity = GRAVEST_FIRST.indexOf(status);
-    return demanded && status !== "passed" ? gravity : GRAVEST_FIRST.length + gravity;
+    const severity = WORST_FIRST.indexOf(status);
+    return demanded && status !== "passed" ? severity : WORST_FIRST.length + severity;
   };
   return tasks.toSorted((a, b) => rank(a) - rank(b));
 }
 
 export function openTasks<T extends TaskStatus>(tasks: readonly T[]): T[] {
-  return byGravity(tasks.filter(({ status }) => status !== "passed"));
+  return bySeverity(tasks.filter(({ status }) => status !== "passed"));
 }
 
 export function byEffect(findings: readonly Finding[]): Finding[] {
@@ -76,7 +76,7 @@ export function runSummaryOf({ run, outdated }: HandoffTask): string {
 }
 
 /** Whether the run's log may tell why there is no pass. */
-export function wentWrong({ status, reasons }: RunRecord): boolean {
+export function logMayExplain({ status, reasons }: RunRecord): boolean {
   const neverStarted = reasons.some(({ code }) => code === "spawn-failed");
   return status !== "passed" && status !== "pending" && !neverStarted;
 }
@@ -117,7 +117,7 @@ export function uncomparedOf({ base }: HandoffReport): string | undefined {
   return `Test counts were not compared for ${listOf(names, 10)}: no run of the base's content is recorded.`;
 }
 
-/** Reading the failures, then what mends them, then what the general command leaves out. */
+/** The logs of failed tasks, the report's own next command, then those of tasks that it omits. */
 export function nextCommands({ tasks, next }: HandoffReport): string[] {
   const open = openTasks(tasks);
   const logs = open.flatMap((task) =>

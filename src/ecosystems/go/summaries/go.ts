@@ -24,14 +24,14 @@ export class GoSummary extends Summary {
   line(text: string): void {
     const [, status, name] = (text.endsWith("s)") && RESULT.exec(text)) || [];
     const running = /^=== (?:RUN|CONT|NAME) +(\S+)$/.exec(text)?.[1];
-    const [, verdict, pack, note = ""] = /^(ok {2}|FAIL)\t(\S+)\s*(.*)/.exec(text) ?? [];
+    const [, verdict, packageName, detail = ""] = /^(ok {2}|FAIL)\t(\S+)\s*(.*)/.exec(text) ?? [];
     if (status && name) {
       this.#takeResult(name, status);
     } else if (running) {
       this.#closeUnlessParentOf("");
       this.#running = running;
-    } else if (pack) {
-      this.#endPackage(pack, verdict === "FAIL", note);
+    } else if (packageName) {
+      this.#endPackage(packageName, verdict === "FAIL", detail);
     } else if (text === "testing: warning: no tests to run") {
       // A filter that matches a parent but none of its subtests still gives the parent a pass.
       this.#closeUnlessParentOf("");
@@ -71,12 +71,12 @@ export class GoSummary extends Summary {
     }
   }
 
-  #endPackage(name: string, failed: boolean, note: string): void {
+  #endPackage(name: string, failed: boolean, detail: string): void {
     this.#closeUnlessParentOf("");
     if (failed && this.tally.broken === this.#beforePackage.broken) {
       this.found = true;
       this.tally.count("errored");
-      this.tally.describe(name, note.startsWith("[") ? note : "");
+      this.tally.describe(name, detail.startsWith("[") ? detail : "");
     }
     this.#beforePackage = { passed: this.tally.counts.passed, broken: this.tally.broken };
   }

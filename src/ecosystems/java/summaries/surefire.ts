@@ -26,8 +26,8 @@ export class SurefireSummary extends Summary {
     } else if (this.#listingFailures && text.includes("[ERROR] ")) {
       const [, name, message = ""] = /^ {2}(?:Run \d+: )?(\S+) ?(?:» )?(.*)/.exec(content) ?? [];
       if (!name) return;
-      this.announce(name);
-      this.offerMessage(message);
+      this.startFailure(name);
+      this.addMessage(message);
     }
   }
 }

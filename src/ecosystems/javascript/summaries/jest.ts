@@ -19,7 +19,7 @@ export class JestSummary extends Summary {
       this.#failingFile = label === "FAIL" ? value.replace(/ \(\d[^()]*\)$/, "") : undefined;
     } else if (label === " ●") {
       if (this.#failingFile && value !== "Console")
-        this.announce(`${this.#failingFile} › ${value}`);
+        this.startFailure(`${this.#failingFile} › ${value}`);
     } else if (label === "Test Suites:") {
       this.#failedFiles = Number(/^(\d+) failed/.exec(value)?.[1] ?? 0);
     } else if (label === "Tests:" && /^(?:\d+ \w+, )*\d+ total$/.test(value)) {
@@ -31,7 +31,7 @@ export class JestSummary extends Summary {
     } else if (text === "No tests found, exiting with code 0") {
       this.found = true;
     } else {
-      this.offerMessage(text);
+      this.addMessage(text);
     }
   }
 }

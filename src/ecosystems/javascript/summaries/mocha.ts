@@ -34,13 +34,13 @@ export class MochaSummary extends Summary {
   #readFailure(text: string): void {
     const start = this.#unlisted > 0 ? /^ {2}\d+\) (.+)/.exec(text)?.[1] : undefined;
     if (start === undefined && this.#title === undefined) {
-      this.offerMessage(text);
+      this.addMessage(text);
       return;
     }
     const title = start ?? `${this.#title} > ${text.trim()}`.slice(0, KEPT_CHARACTERS);
     this.#title = title.endsWith(":") ? undefined : title;
     if (this.#title !== undefined) return;
-    this.announce(title.slice(0, -1));
+    this.startFailure(title.slice(0, -1));
     this.#unlisted -= 1;
   }
 }

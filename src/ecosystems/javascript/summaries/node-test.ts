@@ -1,4 +1,4 @@
-import { standsInForFile } from "../../../test-results/file-without-tests.ts";
+import { isFilePlaceholder } from "../../../test-results/file-without-tests.ts";
 import { Summary } from "../../../test-results/summary.ts";
 import type { Reading } from "../../../test-results/tally.ts";
 import { TapReader } from "../../../test-results/tap.ts";
@@ -14,9 +14,9 @@ export class NodeTestSummary extends Summary {
   /** Used only to name failures. */
   readonly #tap: TapReader;
   readonly #totals = new Map<string, number>();
-  #standIns = 0;
+  #placeholders = 0;
   #sawFailure = false;
-  // A result with children, like that of `describe("cart.js")`, is never a stand-in. The spec
+  // A result with children, like that of `describe("cart.js")`, is never a placeholder. The spec
   // reporter shows children by opening a group, and TAP by giving them a plan.
   #openGroup: string | undefined;
   #sawSubplan = false;
@@ -53,14 +53,14 @@ export class NodeTestSummary extends Summary {
     if (content === "✖ failing tests:") {
       this.#listingFailures = true;
     } else if (mark === "✖" && this.#listingFailures) {
-      this.announce(name);
+      this.startFailure(name);
     } else if (mark) {
       this.#takeResult(mark === "✔", name, name === this.#openGroup);
       this.#openGroup = undefined;
     } else if (content.startsWith("▶ ")) {
       this.#openGroup = content.slice(2);
     } else {
-      this.offerMessage(text);
+      this.addMessage(text);
     }
   }
 
@@ -79,21 +79,21 @@ export class NodeTestSummary extends Summary {
     } else if (text.startsWith("    1..")) {
       this.#sawSubplan = true;
     } else if (point?.id !== undefined) {
-      if (!point.excused) this.#takeResult(point.ok, point.name, this.#sawSubplan);
+      if (!point.isSkipOrTodo) this.#takeResult(point.ok, point.name, this.#sawSubplan);
       this.#sawSubplan = false;
     }
   }
 
   #takeResult(ok: boolean, name: string, hasChildren: boolean): void {
     if (!ok) this.#sawFailure = true;
-    else if (!hasChildren && standsInForFile(name, this.#cwd)) this.#standIns += 1;
+    else if (!hasChildren && isFilePlaceholder(name, this.#cwd)) this.#placeholders += 1;
   }
 
   #countTotals(): void {
     if (!this.#totals.has("tests") || !this.#totals.has("pass")) return;
     const total = (key: string): number => this.#totals.get(key) ?? 0;
     this.found = true;
-    this.tally.count("passed", total("pass") - this.#standIns);
+    this.tally.count("passed", total("pass") - this.#placeholders);
     this.tally.count("failed", total("fail"));
     this.tally.count("errored", total("cancelled"));
     this.tally.count("skipped", total("skipped") + total("todo"));
@@ -104,7 +104,7 @@ export class NodeTestSummary extends Summary {
 
   #startRun(): void {
     this.#totals.clear();
-    this.#standIns = 0;
+    this.#placeholders = 0;
     this.#sawFailure = false;
     this.#openGroup = undefined;
     this.#sawSubplan = false;

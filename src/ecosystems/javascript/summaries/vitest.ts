@@ -16,7 +16,7 @@ export class VitestSummary extends Summary {
   line(text: string): void {
     const [, label, value = ""] = /^ *(Test Files|Tests|Errors|FAIL) {2}(.+)/.exec(text) ?? [];
     if (label === "FAIL") {
-      this.announce(value.trim().replace(/ \[ \S+ \]$/, ""));
+      this.startFailure(value.trim().replace(/ \[ \S+ \]$/, ""));
     } else if (label === "Test Files") {
       this.#failedFiles = Number(/^(\d+) failed/.exec(value)?.[1] ?? 0);
     } else if (label === "Tests" && /^(?:no tests|\d+ [\w |]+ \(\d+\))$/.test(value)) {
@@ -32,7 +32,7 @@ export class VitestSummary extends Summary {
       this.found = true;
     } else {
       this.#afterTotals &&= text.startsWith("Type Errors");
-      this.offerMessage(text);
+      this.addMessage(text);
     }
   }
 }

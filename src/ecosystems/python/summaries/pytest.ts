@@ -29,7 +29,7 @@ export class PytestSummary extends Summary {
     const failure = /^(?:FAILED|ERROR|SUBFAILED\S*) (\S+\.py\b.*)/.exec(text)?.[1];
     if (!failure) return;
     const [name = "", ...message] = failure.split(" - ");
-    this.announce(name);
-    this.offerMessage(message.join(" - "));
+    this.startFailure(name);
+    this.addMessage(message.join(" - "));
   }
 }

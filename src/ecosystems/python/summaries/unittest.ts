@@ -24,12 +24,12 @@ export class UnittestSummary extends Summary {
     } else if (this.#ran !== undefined) {
       this.#readVerdict(text, this.#ran);
     } else if (failure) {
-      this.announce(failure);
+      this.startFailure(failure);
     } else if (text === "Traceback (most recent call last):") {
       this.#inTraceback = true;
     } else if (this.#inTraceback && !text.startsWith(" ")) {
       this.#inTraceback = false;
-      this.offerMessage(text);
+      this.addMessage(text);
     }
   }
 

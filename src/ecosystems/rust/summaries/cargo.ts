@@ -15,8 +15,8 @@ export class CargoSummary extends Summary {
     const totals = /^test result: (?:ok|FAILED)\. (\d+ passed; .+)/.exec(text)?.[1];
     const failure = /^---- (.+) stdout ----$/.exec(text)?.[1];
     if (totals) this.countList(totals, OUTCOMES);
-    else if (failure) this.announce(failure);
-    else if (this.#afterPanic || text.startsWith("Error: ")) this.offerMessage(text);
+    else if (failure) this.startFailure(failure);
+    else if (this.#afterPanic || text.startsWith("Error: ")) this.addMessage(text);
     this.#afterPanic = text.startsWith("thread '") && text.includes(" panicked at ");
   }
 }

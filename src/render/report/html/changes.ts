@@ -88,7 +88,7 @@ function fileDiff(text: string, isOpen: boolean): Markup {
   const hunks = text.split(/^@@/m).slice(1).join("");
   const [added, removed] = [/\n\+/g, /\n-/g].map((sign) => hunks.match(sign)?.length ?? 0);
 
-  // Before the first hunk, only a change of mode or the word on a binary file is news.
+  // Before the first hunk, only a change of mode or "Binary files differ" is worth showing.
   const firstHunk = shown.findIndex((line) => line.startsWith("@@"));
   const painted = shown.flatMap((line, index) => {
     const isHeader = firstHunk < 0 || index < firstHunk;

@@ -1,6 +1,7 @@
 import type { PastRun } from "../../../report/types.ts";
 import { formatDuration } from "../../../support/duration.ts";
 import { count } from "../../../support/text.ts";
+import { shortId } from "../../task-details.ts";
 import { markup as html, type Markup } from "../markup.ts";
 import { formatTime } from "../wording.ts";
 import { code, icon, table, time } from "./parts.ts";
@@ -27,7 +28,7 @@ export function historyChart(runs: readonly PastRun[]): Markup | false {
   return html`<svg class="chart" viewBox="0 0 ${WIDTH} ${MARK_CENTRE + 4}" role="img" aria-label="${describeHistory(runs)}"><path class="axis" d="M0 ${TALLEST + 0.5}H${WIDTH}"/>${bars}</svg>`;
 }
 
-/** A cross under a failure and a ring under any other miss, for eyes that colour does not reach. */
+/** A cross under a failure and a ring under any other run that did not pass, for colour-blind readers. */
 function markUnder({ status }: PastRun, centre: number): Markup | false {
   if (status === "passed") return false;
   if (status === "failed") return html`<path d="M${centre - 2} ${MARK_CENTRE - 2}l4 4m0-4l-4 4"/>`;
@@ -51,7 +52,7 @@ export function historyTable(runs: readonly PastRun[], shownId: string | undefin
       time(run.startedAt),
       html`<span class="outcome">${icon(run.status)} ${run.status}</span>`,
       durationOf(run),
-      html`${code(run.runId.slice(-8))} <span class="muted">${remarks.filter(Boolean).join(", ")}</span>`,
+      html`${code(shortId(run.runId))} <span class="muted">${remarks.filter(Boolean).join(", ")}</span>`,
     ];
   });
   return table(["Started", "Result", "Took", "Run"], rows);

@@ -7,9 +7,9 @@ import {
   changesOf,
   endingOf,
   logCaveatOf,
+  logMayExplain,
   runSummaryOf,
   testCountsOf,
-  wentWrong,
   whyOpen,
 } from "../wording.ts";
 import { describeHistory, historyChart, historyTable } from "./chart.ts";
@@ -18,14 +18,14 @@ import { code, facts, fold, icon, pathList, textBox, time } from "./parts.ts";
 const MOST_CHANGES = 200;
 const MOST_UNFOLDED_CHANGES = 8;
 
-/** One line that tells the task's story, and unfolds into its evidence. */
+/** One line that sums up the task, and unfolds into its run, log and history. */
 export function checkCard(task: HandoffTask, isOpen: boolean): Markup {
   const { name, status, demanded, description, run, history } = task;
-  const story = status === "passed" ? runSummaryOf(task) : whyOpen(task);
+  const summary = status === "passed" ? runSummaryOf(task) : whyOpen(task);
   return html`
 <details class="check${task.outdated && " outdated"}"${isOpen && html` open`}>
-<summary>${icon(status)}<span class="title"><span class="name">${name}</span> <span class="pill ${status}">${status}</span>${!demanded && html` <span class="pill">optional</span>`} <span class="story">${story}</span></span>${historyChart(history)}</summary>
-<div class="evidence">${[
+<summary>${icon(status)}<span class="title"><span class="name">${name}</span> <span class="pill ${status}">${status}</span>${!demanded && html` <span class="pill">optional</span>`} <span class="gist">${summary}</span></span>${historyChart(history)}</summary>
+<div class="details">${[
     description !== null && html`<p class="muted">${description}</p>`,
     task.reasons.map(reasonDetails),
     run && !task.outdated && failingTests(run),
@@ -88,7 +88,7 @@ function logFold({ name, run, log, outdated }: HandoffTask): Markup | false {
   ];
   const title = log.truncated ? "End of the log" : "Log";
   const summary = html`${title} <span class="aside">${log.path}</span>`;
-  return fold(summary, body, wentWrong(run) && !outdated);
+  return fold(summary, body, logMayExplain(run) && !outdated);
 }
 
 function guideFold({ name, guide, guideText }: HandoffTask): Markup | false {

@@ -5,7 +5,7 @@ import { count } from "../../../support/text.ts";
 import { CLAIM_LABEL } from "../../note.ts";
 import { verdictOf } from "../../status.ts";
 import { markup as html, lines, Markup } from "../markup.ts";
-import { byGravity, nextCommands, openTasks, shortCommit } from "../wording.ts";
+import { bySeverity, nextCommands, openTasks, shortCommit } from "../wording.ts";
 import { changesSection, diffSection, findingsSection, uncommittedSection } from "./changes.ts";
 import { checkCard } from "./check.ts";
 import { code, facts, icon, section, time } from "./parts.ts";
@@ -93,7 +93,7 @@ function checksSections({ tasks }: HandoffReport): (Markup | false)[] {
   const open = openTasks(tasks).map((task, index) =>
     checkCard(task, task.status === "failed" && index < MOST_UNFOLDED_FAILURES),
   );
-  const passed = byGravity(tasks.filter(({ status }) => status === "passed")).map((task) =>
+  const passed = bySeverity(tasks.filter(({ status }) => status === "passed")).map((task) =>
     checkCard(task, false),
   );
   const group = (id: string, title: string, cards: Markup[]): Markup | false =>

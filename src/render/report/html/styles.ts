@@ -43,7 +43,7 @@ td { border-top: 1px solid var(--line); }
 .aside { margin-left: 0.25rem; font-size: 0.8125rem; font-weight: 400; }
 .card { border: 1px solid var(--line); border-radius: 0.625rem; background: var(--card); }
 .padded { padding: 0.875rem 1rem; }
-.padded > * + *, .evidence > * + *, .findings li > * + * { margin-top: 0.5rem; }
+.padded > * + *, .details > * + *, .findings li > * + * { margin-top: 0.5rem; }
 .icon { flex: none; width: 1.25rem; height: 1.25rem; }
 .icon circle { fill: var(--tone); }
 .icon path { fill: none; stroke: var(--card); stroke-width: 1.8; stroke-linecap: round; stroke-linejoin: round; }
@@ -90,14 +90,14 @@ summary::-webkit-details-marker { display: none; }
 .check > summary:hover .name, .fold > summary:hover { color: var(--blue); }
 .title { flex: 1; min-width: 0; }
 .name { margin-right: 0.25rem; font-weight: 650; }
-.story { display: block; color: var(--muted); font-size: 0.875rem; }
+.gist { display: block; color: var(--muted); font-size: 0.875rem; }
 .chart { flex: none; width: 11.25rem; height: 2.25rem; overflow: visible; }
 .chart rect { fill: var(--tone); }
 .chart g path, .chart g circle { fill: none; stroke: var(--tone); stroke-width: 1.2; }
 .outdated .chart { opacity: 0.6; }
 .chart .axis { stroke: var(--line); }
-.evidence { padding: 0 1rem 1rem 3rem; font-size: 0.875rem; }
-.evidence > .facts { margin-block: 0.75rem; }
+.details { padding: 0 1rem 1rem 3rem; font-size: 0.875rem; }
+.details > .facts { margin-block: 0.75rem; }
 .facts div { display: grid; grid-template-columns: 6.5rem minmax(0, 1fr); align-items: baseline; }
 dt { color: var(--muted); font-size: 0.8125rem; }
 .failures li { margin-top: 0.375rem; padding: 0.5rem 0.75rem; border-radius: 0.375rem; background: var(--red-wash); }
@@ -121,7 +121,7 @@ const OTHER_MEDIA = `
   .check > summary { display: grid; grid-template-columns: auto 1fr auto; gap: 0.25rem 0.75rem; }
   .check > summary::after { grid-area: 1 / 3; }
   .chart { grid-area: 2 / 2; justify-self: end; }
-  .evidence { padding-left: 1rem; }
+  .details { padding-left: 1rem; }
   table, table code { font-size: 0.75rem; }
 }
 @media print {

@@ -6,14 +6,14 @@ import { wrapped } from "../../text.ts";
 import { excerpt } from "../excerpt.ts";
 import { markup } from "../markup.ts";
 import {
-  byGravity,
+  bySeverity,
   changesOf,
   formatTime,
   logCaveatOf,
+  logMayExplain,
   nextCommands,
   openTasks,
   runSummaryOf,
-  wentWrong,
   whyOpen,
 } from "../wording.ts";
 import type { Section } from "./budget.ts";
@@ -40,7 +40,7 @@ export function checks({ tasks }: HandoffReport): Section {
       prose(runSummaryOf(task)),
     ]);
   return {
-    items: byGravity(tasks).map(rowOf),
+    items: bySeverity(tasks).map(rowOf),
     noun: "check",
     render: (rows) => [tableHead(["Check", "Verdict", "Command", "Run"]), ...rows].join("\n"),
   };
@@ -88,7 +88,7 @@ export function next(report: HandoffReport): Section {
 
 export function logs({ tasks }: HandoffReport): Section {
   const failing = openTasks(tasks).flatMap(({ name, run, log, outdated }) =>
-    log && run && wentWrong(run) ? [{ name, log, outdated }] : [],
+    log && run && logMayExplain(run) ? [{ name, log, outdated }] : [],
   );
   const items = failing.map(({ name, log, outdated }, index) => {
     const text = log.text.trim() !== "" && codeBlock(excerpt(log.text, "last", LOG_BYTES));
@@ -112,8 +112,8 @@ export function guides({ tasks }: HandoffReport): Section {
   return { items, noun: "guide", render: (kept) => ["### Guides", ...kept].join("\n\n") };
 }
 
-export function evidence({ tasks }: HandoffReport): Section {
-  const items = byGravity(tasks).flatMap(({ name, run }) => {
+export function timesAndHashes({ tasks }: HandoffReport): Section {
+  const items = bySeverity(tasks).flatMap(({ name, run }) => {
     if (!run) return [];
     const times = [run.startedAt, run.checkedAt].map((time) =>
       time ? code(formatTime(time)) : "",

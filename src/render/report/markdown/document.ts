@@ -3,7 +3,7 @@ import { type VerdictWords, verdictOf } from "../../status.ts";
 import { formatTime, shortCommit } from "../wording.ts";
 import { fitted, sizeOf } from "./budget.ts";
 import { changedFiles, diff, findings, uncommitted } from "./changes.ts";
-import { checks, evidence, guides, logs, next, note, notVerified } from "./checks.ts";
+import { checks, guides, logs, next, note, notVerified, timesAndHashes } from "./checks.ts";
 import { code, prose } from "./syntax.ts";
 
 /** GitHub takes 65,536 characters. The rest is for the author's own words. */
@@ -31,7 +31,7 @@ export function renderMarkdown(report: HandoffReport, options: MarkdownOptions =
     logs,
     changedFiles,
     guides,
-    evidence,
+    timesAndHashes,
     diff,
   ].map((section) => section(report));
   return [head, ...fitted(sections, mostBytes - sizeOf(head + foot)), foot].join("");

@@ -1,5 +1,5 @@
 /** A workspace tool saying that a package's script starts. */
-export interface Announcement {
+export interface ScriptStart {
   /** What it may put, with ": ", before each line of that script. */
   prefix: string | undefined;
   /** Whether the output comes from the tool's cache. */
@@ -17,7 +17,7 @@ const TURBO = /^(?:(\S{1,300}): )?cache (hit|miss|bypass)\b[a-z ,()]* [\da-f]{16
 /** `> nx run cart:test  [local cache]`, which has a mark before it in some CI logs. */
 const NX = /^(?:\S{1,20} )?> nx run ([^\s:]{1,300}):\S+( .*\[[^\]]{0,80}cache[^\]]{0,80}\])?/;
 
-export function announcementIn(line: string): Announcement | undefined {
+export function scriptStartIn(line: string): ScriptStart | undefined {
   const turbo = TURBO.exec(line);
   if (turbo) return { prefix: turbo[1], isReplay: turbo[2] === "hit", isHeading: !turbo[1] };
   const nx = NX.exec(line);
