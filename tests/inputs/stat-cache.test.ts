@@ -16,7 +16,7 @@ test("a hash is trusted only while size, mtime, ctime and inode all match", () =
   const loaded = new StatCache(p.path("cache"));
 
   for (const hashOf of [
-    (stamp) => written.readHere("a", stamp)?.hash,
+    (stamp) => written.readByThisProcess("a", stamp)?.hash,
     (stamp) => loaded.savedHash("a", stamp),
   ]) {
     expect(hashOf(STAMP)).toBe(HASH);
@@ -32,10 +32,10 @@ test("a file that changed within a tick of its reading is not remembered", () =>
   cache.remember("fine", { ...STAMP, hash: HASH }, 2010);
   cache.remember("coarse", { ...wholeSeconds, hash: HASH }, 3900);
 
-  expect([cache.readHere("fine", STAMP), cache.readHere("coarse", wholeSeconds)]).toEqual([
-    undefined,
-    undefined,
-  ]);
+  expect([
+    cache.readByThisProcess("fine", STAMP),
+    cache.readByThisProcess("coarse", wholeSeconds),
+  ]).toEqual([undefined, undefined]);
 });
 
 test("status uses the cache; verify and run never do", async () => {
