@@ -2,9 +2,9 @@ export const HOST_NAMES = ["claude", "codex", "gemini", "cursor"] as const;
 export type HostName = (typeof HOST_NAMES)[number];
 
 export const MOMENTS = ["start", "stop"] as const;
-export type Moment = (typeof MOMENTS)[number];
+export type HookKind = (typeof MOMENTS)[number];
 
-/** What a hook has to say, before it is put into a host's words. */
+/** A hook's answer, before it is encoded in a host's protocol. */
 export type Answer =
   | { kind: "silent" }
   /** Facts for the agent, as a conversation starts. */
@@ -14,12 +14,12 @@ export type Answer =
   /** Lets the agent stop, and tells the user. */
   | { kind: "notice"; text: string }
   /** Lets the agent stop, and leaves a line in the host's log. */
-  | { kind: "aside"; text: string };
+  | { kind: "log"; text: string };
 
 export interface Host {
   /** Relative to the project's root. */
   settingsPath: string;
-  events: Record<Moment, string>;
+  events: Record<HookKind, string>;
   /** `nested` puts handlers in groups, and `flat` lists them directly. */
   shape: "nested" | "flat";
   /** A handler's time limit, in the host's unit. */
@@ -76,8 +76,8 @@ export const HOSTS: Record<HostName, Host> = {
 };
 
 /** One JSON object for stdout, and for stderr what the host's protocol has no place for. */
-export function replyOf(host: Host, answer: Answer): { json: object; aside?: string } {
+export function replyOf(host: Host, answer: Answer): { json: object; stderr?: string } {
   if (answer.kind === "silent") return { json: {} };
-  const json = answer.kind === "aside" ? undefined : host[answer.kind]?.(answer.text);
-  return json ? { json } : { json: {}, aside: answer.text };
+  const json = answer.kind === "log" ? undefined : host[answer.kind]?.(answer.text);
+  return json ? { json } : { json: {}, stderr: answer.text };
 }

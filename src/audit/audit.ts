@@ -97,17 +97,17 @@ async function execute(session: Session, task: Task, strace: string): Promise<Ou
   });
   stop.throwIfAborted();
 
-  const faults = childReasons({ child, unmet: judgement.unmet, timeoutMs });
+  const failures = childReasons({ child, unmet: judgement.unmet, timeoutMs });
   const after = session.rescan();
-  if (built && faults.length === 0 && (await changesSeenBy(after)).modified.length === 0) {
+  if (built && failures.length === 0 && (await changesSeenBy(after)).modified.length === 0) {
     await renewBuilt(session, task, built, before);
   }
 
-  const { uncovered, ...accounted } = classify(project, task, { filesBefore, declared }, accesses);
+  const { uncovered, ...counts } = classify(project, task, { filesBefore, declared }, accesses);
   const { changedFolders } = accesses;
   const afterAudit = { project, task, filesBefore, scan: after, startedAt, changedFolders };
-  const reasons = faults.map((reason) => ({ ...reason, message: mask(reason.message) }));
-  return { ...accounted, ...(await withFixes(uncovered, afterAudit)), reasons };
+  const reasons = failures.map((reason) => ({ ...reason, message: mask(reason.message) }));
+  return { ...counts, ...(await withFixes(uncovered, afterAudit)), reasons };
 }
 
 /** A task that was built, and has now passed again on the same inputs, is still built. */

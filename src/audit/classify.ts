@@ -11,8 +11,8 @@ import type { Task } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { pathInside } from "../support/paths.ts";
 import { byteOrder } from "../support/raw-names.ts";
-import type { FilesBefore, Sighting } from "./files-before.ts";
-import type { Accesses } from "./trace/ledger.ts";
+import type { EntryBefore, FilesBefore } from "./files-before.ts";
+import type { Accesses } from "./trace/access-tracker.ts";
 import { Links } from "./trace/links.ts";
 import type { OtherReads } from "./types.ts";
 
@@ -74,8 +74,8 @@ export function classify(
   if (accesses.made.size > 0) summarise("made", null, accesses.made.size);
 
   for (const spelling of withPythonSources(accesses.read, filesBefore)) {
-    const seen = filesBefore.at(spelling);
-    const node = seen.kind === "found" ? seen.node : undefined;
+    const before = filesBefore.at(spelling);
+    const node = before.kind === "found" ? before.node : undefined;
     if (node?.kind === "folder" || node?.kind === "special") continue;
     const path = node?.path ?? spelling.normalize();
     const producer = producers.find(({ writes }) => writes(path))?.member;
@@ -83,11 +83,11 @@ export function classify(
     if (declared.has(path)) result.declaredCount += 1;
     else if (GIT_FOLDERS.matches(path)) summarise("git");
     else if (own.matches(path)) summarise("checkpoint");
-    else if (seen.kind === "absent") summarise("made");
+    else if (before.kind === "absent") summarise("made");
     else if (producer === task) summarise("outputs");
     else if (producer) summarise("prerequisite-outputs", producer.name);
-    else if (BYTECODE.test(path) && !isDependency(seen)) summarise("cache", "**/__pycache__");
-    else if (seen.kind === "bulk") summarise(seen.bulk.kind, seen.bulk.path);
+    else if (BYTECODE.test(path) && !isDependency(before)) summarise("cache", "**/__pycache__");
+    else if (before.kind === "summarised") summarise(before.folder.kind, before.folder.path);
     else result.uncovered.push({ path, node });
   }
 
@@ -96,8 +96,8 @@ export function classify(
   return result;
 }
 
-function isDependency(seen: Sighting): boolean {
-  return seen.kind === "bulk" && seen.bulk.kind === "dependencies";
+function isDependency(before: EntryBefore): boolean {
+  return before.kind === "summarised" && before.folder.kind === "dependencies";
 }
 
 /** Python opens only the bytecode of a module that it has compiled before, yet the source decides. */

@@ -5,7 +5,7 @@ import type { FileTree, TreeNode } from "../inputs/tree.ts";
 import { foldersUpFrom } from "../support/paths.ts";
 import { systemPath } from "../support/raw-names.ts";
 
-/** A lockfile stands for what is in these. */
+/** Their contents follow from a lockfile, so they need no entry. */
 const DEPENDENCY_FOLDERS = new Set([
   ...["node_modules", "bower_components", ".yarn", ".pnpm-store", ".venv", "venv", ".tox", ".nox"],
   ...["site-packages", "__pypackages__", ".pixi", "vendor", ".bundle", "deps", "_deps", ".m2"],
@@ -13,18 +13,18 @@ const DEPENDENCY_FOLDERS = new Set([
 ]);
 const CACHE_FOLDERS = new Set(["__pycache__", ".cache", ".gradle", ".turbo", ".nx", ".dart_tool"]);
 
-/** A folder whose files are summarised. */
-export interface Bulk {
+/** A folder whose files are reported as one count. */
+export interface SummarisedFolder {
   kind: "dependencies" | "cache";
   path: string;
 }
 
 /** What was at a path before the run. */
-export type Sighting =
+export type EntryBefore =
   | { kind: "found"; node: TreeNode }
-  | { kind: "bulk"; bulk: Bulk }
+  | { kind: "summarised"; folder: SummarisedFolder }
   /** In a linked worktree, or a folder that cannot be listed. No entry reaches there. */
-  | { kind: "out-of-sight" }
+  | { kind: "unlisted" }
   | { kind: "absent" };
 
 /** The names in a project before its check ran: whatever else the check read, it made. */
@@ -33,7 +33,7 @@ export class FilesBefore {
   readonly #skipped: Glob;
   /** By their spelling on disk, which is how a trace has them. */
   readonly #nodes = new Map<string, TreeNode>();
-  readonly #bulks = new Map<string, Bulk>();
+  readonly #summarised = new Map<string, SummarisedFolder>();
   readonly #unlisted = new Set<string>();
 
   static async take(tree: FileTree, skipped: Glob): Promise<FilesBefore> {
@@ -47,14 +47,14 @@ export class FilesBefore {
     this.#skipped = skipped;
   }
 
-  at(path: string): Sighting {
+  at(path: string): EntryBefore {
     const node = this.#nodes.get(path);
     if (node && !node.isIgnored) return { kind: "found", node };
-    const lineage = [...foldersUpFrom(path)].reverse();
-    const bulk = lineage.map((step) => this.#bulks.get(step)).find(Boolean);
-    if (bulk) return { kind: "bulk", bulk };
+    const ancestors = [...foldersUpFrom(path)].reverse();
+    const folder = ancestors.map((step) => this.#summarised.get(step)).find(Boolean);
+    if (folder) return { kind: "summarised", folder };
     if (node) return { kind: "found", node };
-    return { kind: lineage.some((step) => this.#unlisted.has(step)) ? "out-of-sight" : "absent" };
+    return { kind: ancestors.some((step) => this.#unlisted.has(step)) ? "unlisted" : "absent" };
   }
 
   /** The outermost ignored folder around a file, or else its own folder. */
@@ -72,8 +72,8 @@ export class FilesBefore {
     for (const node of children ?? []) {
       this.#nodes.set(this.#spelling(node), node);
       if (node.kind === "file" || this.#skipped.matches(node.path)) continue;
-      const kind = bulkKindOf(node);
-      if (kind) this.#bulks.set(this.#spelling(node), { kind, path: node.path });
+      const kind = summarisedKindOf(node);
+      if (kind) this.#summarised.set(this.#spelling(node), { kind, path: node.path });
       // A tracked file in `vendor` is the project's own, and keeps its folder from being ignored.
       if (node.kind === "folder" && !(kind && node.isIgnored)) await this.#list(node);
     }
@@ -84,7 +84,7 @@ export class FilesBefore {
   }
 }
 
-function bulkKindOf(folder: TreeNode): Bulk["kind"] | undefined {
+function summarisedKindOf(folder: TreeNode): SummarisedFolder["kind"] | undefined {
   if (DEPENDENCY_FOLDERS.has(folder.name) || holds(folder, "pyvenv.cfg")) return "dependencies";
   // Cargo, pytest, mypy and Ruff mark their folders so.
   return CACHE_FOLDERS.has(folder.name) || holds(folder, "CACHEDIR.TAG") ? "cache" : undefined;

@@ -22,7 +22,7 @@ export interface AfterAudit {
   project: Project;
   task: Task;
   filesBefore: FilesBefore;
-  /** A look at the files after the run. */
+  /** The files after the run. */
   scan: Scan;
   startedAt: number;
   changedFolders: ReadonlySet<string>;
@@ -47,7 +47,7 @@ export async function withFixes(
   }
   for (const propose of [byFolder, byName]) {
     const proposals = await propose(open(), afterAudit);
-    for (const [node, fix] of await thatWork(proposals, afterAudit)) fixes.set(node, fix);
+    for (const [node, fix] of await verified(proposals, afterAudit)) fixes.set(node, fix);
   }
 
   const undeclared = uncovered.map(
@@ -132,7 +132,7 @@ function entryFor(path: string): string {
 }
 
 /** A glob or a folder passes over what is ignored or excluded, so only a trial can tell. */
-async function thatWork(
+async function verified(
   proposals: Map<TreeNode, Fix>,
   { task, scan }: AfterAudit,
 ): Promise<[TreeNode, Fix][]> {

@@ -12,13 +12,13 @@ export interface Place {
   program: string | undefined;
 }
 
-export type Standing =
+export type GateState =
   | { kind: "judged"; report: StatusReport }
   /** The registry, the state or the hook's own arguments are at fault. */
   | { kind: "broken"; problem: string };
 
 export interface Brief extends Place {
-  standing: Standing;
+  state: GateState;
   /** The paths of the enabled guides. */
   guides: string[];
   scope: string[];
@@ -26,14 +26,14 @@ export interface Brief extends Place {
 
 /** Statements of fact, in at most `room` characters. The list of open checks gives way first. */
 export function renderBrief(brief: Brief, room: number): string {
-  const { standing, guides, scope } = brief;
+  const { state, guides, scope } = brief;
   const opening = `checkpoint keeps the record of the checks in ${placeText(brief)}.`;
-  if (standing.kind === "broken") {
-    const problem = `NOT VERIFIED, and nothing can be until this is mended: ${line(standing.problem, 1000)}`;
+  if (state.kind === "broken") {
+    const problem = `NOT VERIFIED, and nothing can be until this is mended: ${line(state.problem, 1000)}`;
     return shorten([opening, problem, ...programLines(brief)].join("\n"), room);
   }
 
-  const { report } = standing;
+  const { report } = state;
   const passed = report.tasks.filter(({ status }) => status === "passed").map(({ name }) => name);
   const head = [
     opening,

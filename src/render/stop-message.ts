@@ -2,18 +2,18 @@ import type { StatusReport } from "../status/status-report.ts";
 import { listOf, shorten } from "../support/text.ts";
 import {
   fitted,
+  type GateState,
   line,
   type Place,
   placeText,
   programLines,
-  type Standing,
   taskLine,
   verdictText,
 } from "./brief.ts";
 import { quotedOutput } from "./log-excerpt.ts";
 
 export interface ShutGate extends Place {
-  standing: Standing;
+  state: GateState;
 }
 
 export interface Reminder extends ShutGate {
@@ -26,16 +26,16 @@ export interface Reminder extends ShutGate {
 
 /** What sends an agent back, in at most `room` characters. */
 export function renderReminder(reminder: Reminder, room: number): string {
-  const { standing, isUnchanged, isLast, log } = reminder;
+  const { state, isUnchanged, isLast, log } = reminder;
   const head = [
     `checkpoint, in ${placeText(reminder)}:`,
-    standing.kind === "judged" ? verdictText(standing.report) : "NOT VERIFIED.",
+    state.kind === "judged" ? verdictText(state.report) : "NOT VERIFIED.",
     ...(isUnchanged ? [UNCHANGED] : []),
   ];
-  const foot = [...adviceFor(standing), ...programLines(reminder), isLast ? LAST_CALL : HONESTY];
+  const foot = [...adviceFor(state), ...programLines(reminder), isLast ? LAST_CALL : HONESTY];
   const share = (room - [...head, ...foot].join("\n").length) / 2;
-  const reasons = standing.kind === "judged" ? openLines(standing.report) : [];
-  const problem = standing.kind === "broken" ? [line(standing.problem, Math.max(200, share))] : [];
+  const reasons = state.kind === "judged" ? openLines(state.report) : [];
+  const problem = state.kind === "broken" ? [line(state.problem, Math.max(200, share))] : [];
   const output = log ? ["", ...quotedOutput(log.task, log.text, share - 200)] : [];
   const lines = [...head, ...problem, ...fitted(reasons, share), ...output, "", ...foot];
   return shorten(lines.join("\n"), room);
@@ -59,9 +59,9 @@ function openLines({ tasks, findings }: StatusReport): string[] {
   ];
 }
 
-function adviceFor(standing: Standing): string[] {
-  if (standing.kind === "broken") return ["Mend that. Next: checkpoint status"];
-  const { tasks, findings, next } = standing.report;
+function adviceFor(state: GateState): string[] {
+  if (state.kind === "broken") return ["Mend that. Next: checkpoint status"];
+  const { tasks, findings, next } = state.report;
   const advice: string[] = [];
   if (findings.some(({ effect }) => effect === "blocks"))
     advice.push("Undo what the findings name. If the user asked for it, tell them instead.");
@@ -71,21 +71,21 @@ function adviceFor(standing: Standing): string[] {
   return advice;
 }
 
-const WHY_LET_GO = {
+const WHY_ALLOWED = {
   unchanged: "Nothing changed in this root during the conversation.",
   limit: "The agent was sent back three times, and is now let go.",
   "no-count": "The agent is let go, since the hook cannot count how often it was sent back.",
 };
 
 /** What the user reads when an agent stops at a shut gate. */
-export function renderLetGo(gate: ShutGate, because: keyof typeof WHY_LET_GO): string {
-  const { standing } = gate;
+export function renderAllowedStop(gate: ShutGate, because: keyof typeof WHY_ALLOWED): string {
+  const { state } = gate;
   const details =
-    standing.kind === "broken"
-      ? [line(standing.problem, 1000)]
-      : [verdictText(standing.report), ...fitted(openLines(standing.report), 1000)];
+    state.kind === "broken"
+      ? [line(state.problem, 1000)]
+      : [verdictText(state.report), ...fitted(openLines(state.report), 1000)];
   const opening = `checkpoint: the work in ${placeText(gate)} is NOT verified.`;
-  return [`${opening} ${WHY_LET_GO[because]}`, ...details].join("\n");
+  return [`${opening} ${WHY_ALLOWED[because]}`, ...details].join("\n");
 }
 
 export function renderUnjudged(cause: string): string {

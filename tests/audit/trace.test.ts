@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
+import { AccessTracker } from "../../src/audit/trace/access-tracker.ts";
 import { Effects } from "../../src/audit/trace/effects.ts";
-import { Ledger } from "../../src/audit/trace/ledger.ts";
 import { Processes } from "../../src/audit/trace/processes.ts";
 
 const ROOT = "/no-such-project";
 
 /** Reads a trace in which `"name"` and `<~/name>` are written plainly, with `~` for the root. */
 function follow(trace) {
-  const ledger = new Ledger(ROOT);
-  const effects = new Effects(ledger);
+  const tracker = new AccessTracker(ROOT);
+  const effects = new Effects(tracker);
   const processes = new Processes(ROOT, (call, cwd) => effects.apply(call, cwd));
   const escaped = (text) =>
     Buffer.from(text.replace("~", ROOT)).toString("hex").replace(/../g, "\\x$&");
@@ -20,7 +20,7 @@ function follow(trace) {
         .replace(/<(~.*?)>/g, (_, text) => `<${escaped(text)}>`),
     );
   }
-  return { isWhole: processes.end(), read: [...ledger.accesses.read].sort() };
+  return { isWhole: processes.end(), read: [...tracker.accesses.read].sort() };
 }
 
 test.skipIf(process.platform === "win32").each([

@@ -1,27 +1,26 @@
 import { snapshotOnDisk } from "../../gate/weakening/since-snapshot.ts";
 import { findCommit, readCommitted, repositoryAround } from "../../git/revisions.ts";
 import { REGISTRY_PATH } from "../../registry/types.ts";
-import type { Standing } from "../../render/brief.ts";
+import type { GateState } from "../../render/brief.ts";
 import { digestOf } from "../../support/digest.ts";
-import { type Files, lookAtFiles } from "./files.ts";
-import type { Baseline } from "./memory.ts";
-import { projectOf, type Visit } from "./visit.ts";
+import type { Baseline } from "./conversation-store.ts";
+import { type Files, scanFiles } from "./files.ts";
+import type { HookRoot } from "./root.ts";
 
 /** In characters: about ten thousand files. */
-const LARGEST_UNASKED_MANIFEST = 2 ** 20;
+const LARGEST_MANIFEST_WITHOUT_SCOPE = 2 ** 20;
 
 export async function baselineAtStart(
-  visit: Visit,
-  standing: Standing,
+  { root, project }: HookRoot,
+  state: GateState,
   hasScope: boolean,
 ): Promise<Baseline> {
-  const project = projectOf(visit);
-  const files = await lookAtFiles(visit.root, project);
-  const keepsManifest = hasScope || files.manifest.length <= LARGEST_UNASKED_MANIFEST;
+  const files = await scanFiles(root, project);
+  const keepsManifest = hasScope || files.manifest.length <= LARGEST_MANIFEST_WITHOUT_SCOPE;
   return {
-    commit: await headWithRegistry(visit.root),
+    commit: await headWithRegistry(root),
     registry: project ? await snapshotOnDisk(project.root) : null,
-    digest: digestFor(files, standing),
+    digest: digestFor(files, state),
     manifest: keepsManifest ? files.manifest : null,
   };
 }
@@ -31,16 +30,18 @@ export async function lateBaseline(root: string): Promise<Baseline> {
   return { commit: await headWithRegistry(root), registry: null, digest: null, manifest: null };
 }
 
-/** Without a commit, the first registry that can be read is the only thing to hold later ones to. */
-export async function completed(baseline: Baseline, visit: Visit): Promise<Baseline> {
-  const project = projectOf(visit);
+/** With no commit to compare with, the first readable registry becomes the baseline. */
+export async function withRegistrySnapshot(
+  baseline: Baseline,
+  { project }: HookRoot,
+): Promise<Baseline> {
   if (!project || baseline.registry !== null || baseline.commit !== null) return baseline;
   return { ...baseline, registry: await snapshotOnDisk(project.root) };
 }
 
-/** The records are not among the files, but damaging them is a change too. */
-export function digestFor(files: Files, standing: Standing): string {
-  return digestOf([files.digest, standing.kind]);
+/** The gate's kind is included so that damaging `state.json`, which is not listed, counts as a change. */
+export function digestFor(files: Files, state: GateState): string {
+  return digestOf([files.digest, state.kind]);
 }
 
 /** Null outside git, and where git does not hold the project: no comparison could be made. */

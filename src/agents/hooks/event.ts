@@ -27,7 +27,7 @@ export interface HookEvent {
   folders: string[];
   guard: LoopGuard;
   /** The user interrupted the turn, or it ended in an error. */
-  isCutShort: boolean;
+  wasInterrupted: boolean;
   /** A start in the middle of a conversation, after its context was compacted. */
   isMidway: boolean;
 }
@@ -40,7 +40,7 @@ export function parseEvent(bytes: Uint8Array): HookEvent | undefined {
     conversation: data.conversation_id || data.session_id || undefined,
     folders: (data.cwd ? [data.cwd] : (data.workspace_roots ?? [])).map(asSystemPath),
     guard: { isExtended: data.stop_hook_active ?? undefined, count: data.loop_count ?? undefined },
-    isCutShort: data.status === "aborted" || data.status === "error",
+    wasInterrupted: data.status === "aborted" || data.status === "error",
     isMidway: data.source === "compact",
   };
 }

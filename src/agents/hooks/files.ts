@@ -9,7 +9,7 @@ import { normalizeRegistry } from "../../registry/normalize.ts";
 import { reportPatterns } from "../../registry/types.ts";
 import { digestOf, sha256 } from "../../support/digest.ts";
 
-/** A root's files at one moment. */
+/** A root's files, to tell later whether anything has changed. */
 export interface Files {
   /** Of every file that git does not ignore, the registry and guides among them. */
   manifest: string;
@@ -18,7 +18,7 @@ export interface Files {
 }
 
 /** `project` is absent while the registry is broken, which must not hide what has changed. */
-export async function lookAtFiles(root: string, project: Project | undefined): Promise<Files> {
+export async function scanFiles(root: string, project: Project | undefined): Promise<Files> {
   const registry = project?.registry ?? normalizeRegistry({ tasks: {} }, []);
   const tasks = [...registry.tasks.values()];
   const scan = project ? cachedScan(project) : new Scan({ root, registry, env: {} });
@@ -29,12 +29,12 @@ export async function lookAtFiles(root: string, project: Project | undefined): P
     takesIgnored: false,
   });
   const { files, unreadable } = await scan.hasher.hashAll(selected.nodes, false);
-  // A task whose paths are refused is the gate's to report.
-  const looks = await Promise.allSettled(tasks.map((task) => scan.current(task)));
+  // A task with a refused path throws here. The gate reports that, so it is ignored.
+  const scanned = await Promise.allSettled(tasks.map((task) => scan.current(task)));
   if (project) saveCache(project, scan.cache);
 
   const manifest = manifestText(files);
-  const inputs = looks.map((look) => look.status === "fulfilled" && look.value.inputs.digest);
+  const inputs = scanned.map((it) => it.status === "fulfilled" && it.value.inputs.digest);
   const digest = digestOf([sha256(manifest), selected.unreadable, unreadable, inputs]);
   return { manifest, digest };
 }

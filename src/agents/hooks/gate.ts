@@ -6,9 +6,9 @@ import { compareWithManifest, parseManifest } from "../../inputs/manifest.ts";
 import type { Project } from "../../project/project.ts";
 import type { StatusReport } from "../../status/status-report.ts";
 import { CheckpointError } from "../../support/errors.ts";
+import type { Baseline } from "./conversation-store.ts";
 import type { Files } from "./files.ts";
-import type { Baseline } from "./memory.ts";
-import type { GateChoices } from "./visit.ts";
+import type { GateOptions } from "./root.ts";
 
 /**
  * `verify` with the stat cache, and what the conversation has done to the registry and outside
@@ -17,10 +17,10 @@ import type { GateChoices } from "./visit.ts";
 export async function gateSince(
   { commit, registry, manifest }: Baseline,
   project: Project,
-  { profile, base: chosenBase, scope = [] }: GateChoices,
+  { profile, base: chosenBase, scope = [] }: GateOptions,
   files: () => Promise<Files>,
 ): Promise<StatusReport> {
-  // The scope is held against the files at the start where it can be, and otherwise against git.
+  // Changes outside the scope are found from the start's manifest if there is one, else from git.
   const filesAtStart = chosenBase === undefined && scope.length > 0 ? manifest : null;
   const scopeInGit = filesAtStart === null ? scope : [];
   const needsCommit = registry === null || scopeInGit.length > 0;
@@ -37,11 +37,11 @@ export async function gateSince(
     ...(registry === null ? [] : await weakenedSince(project, registry, { profile })),
     ...(filesAtStart === null ? [] : outOfScope(changesFrom(filesAtStart, await files()), scope)),
   ];
-  const unsaid = sinceStart.filter(
+  const notYetReported = sinceStart.filter(
     ({ task, message }) =>
       !report.findings.some((it) => it.task === task && it.message === message),
   );
-  const findings = [...unsaid, ...report.findings];
+  const findings = [...notYetReported, ...report.findings];
   return { ...report, ok: report.ok && sinceStart.length === 0, findings };
 }
 

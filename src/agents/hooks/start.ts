@@ -4,34 +4,33 @@ import { renderBrief } from "../../render/brief.ts";
 import { status } from "../../status/status.ts";
 import type { Answer } from "../hosts.ts";
 import { baselineAtStart, lateBaseline } from "./baseline.ts";
+import { newConversation } from "./conversation-store.ts";
 import type { HookEvent } from "./event.ts";
-import { newMemory } from "./memory.ts";
-import { type GateChoices, projectOf, standingOf, type Visit } from "./visit.ts";
+import { type GateOptions, gateStateOf, type HookRoot } from "./root.ts";
 
-/** Notes how things stand, and tells the agent. */
+/** Stores the baseline that the stop hook compares with, and briefs the agent. */
 export async function atStart(
-  visit: Visit,
-  choices: GateChoices,
+  hookRoot: HookRoot,
+  options: GateOptions,
   { isMidway }: HookEvent,
   room: number,
 ): Promise<Answer> {
-  const { root, store, program } = visit;
-  const { profile, scope = [] } = choices;
-  const project = projectOf(visit);
-  const standing = await standingOf(visit, choices, (opened) => status(opened, { profile }));
+  const { root, project, store, program } = hookRoot;
+  const { profile, scope = [] } = options;
+  const state = await gateStateOf(hookRoot, options, (opened) => status(opened, { profile }));
 
-  // Resuming or compacting starts the same conversation again, and must not excuse what it did.
-  if (store && !store.recall(project?.layout)) {
+  // A resume or a compaction also fires this hook. A new baseline then would hide earlier weakenings.
+  if (store && !store.read(project?.layout)) {
     const baseline = isMidway
       ? await lateBaseline(root)
-      : await baselineAtStart(visit, standing, scope.length > 0);
-    store.keep(newMemory(baseline), project?.layout);
+      : await baselineAtStart(hookRoot, state, scope.length > 0);
+    store.write(newConversation(baseline), project?.layout);
   }
 
-  const listed = project && standing.kind === "judged" && (await listGuides(project, { profile }));
+  const listed = project && state.kind === "judged" && (await listGuides(project, { profile }));
   const guides = listed
     ? listed.guides.filter(({ enabled }) => enabled).map(({ path }) => path)
     : [];
-  const brief = { root, branch: await currentBranch(root), program, standing, guides, scope };
+  const brief = { root, branch: await currentBranch(root), program, state, guides, scope };
   return { kind: "brief", text: renderBrief(brief, room) };
 }

@@ -1,57 +1,60 @@
 import { currentBranch } from "../../git/work-tree.ts";
-import { renderLetGo, renderReminder, renderStartUnknown } from "../../render/stop-message.ts";
+import {
+  renderAllowedStop,
+  renderReminder,
+  renderStartUnknown,
+} from "../../render/stop-message.ts";
 import { firstFailingLog } from "../../status/failing-log.ts";
 import { lazy } from "../../support/memo.ts";
 import type { Answer } from "../hosts.ts";
-import { completed, digestFor, lateBaseline } from "./baseline.ts";
+import { digestFor, lateBaseline, withRegistrySnapshot } from "./baseline.ts";
+import { countAfter, countForThisTurn, MOST_BLOCKS, nextStep } from "./block-limit.ts";
+import { type BlockCount, newConversation } from "./conversation-store.ts";
 import type { HookEvent } from "./event.ts";
-import { lookAtFiles } from "./files.ts";
+import { scanFiles } from "./files.ts";
 import { gateSince } from "./gate.ts";
-import { newMemory } from "./memory.ts";
-import { MOST_BLOCKS, nextStep, type Tally, tallyAfter, tallyNow } from "./patience.ts";
-import { type GateChoices, projectOf, standingOf, type Visit } from "./visit.ts";
+import { type GateOptions, gateStateOf, type HookRoot } from "./root.ts";
 
-/** Lets the agent stop if the gate is open, and otherwise sends it back, though not for ever. */
+/** Lets the agent stop if the gate is open, and otherwise sends it back, at most three times. */
 export async function atStop(
-  visit: Visit,
-  choices: GateChoices,
+  hookRoot: HookRoot,
+  options: GateOptions,
   { guard }: HookEvent,
   room: number,
 ): Promise<Answer> {
-  const { root, store, program } = visit;
-  const project = projectOf(visit);
-  const recalled = store?.recall(project?.layout);
-  const memory = recalled ?? newMemory(await lateBaseline(root));
-  const baseline = await completed(memory.baseline, visit);
-  const keep = (tally: Tally): boolean =>
-    store?.keep({ ...memory, baseline, tally }, project?.layout) ?? false;
-  // We have been called in this turn already, and ought to remember it.
-  const hasForgotten = !recalled && guard.isExtended === true;
+  const { root, project, store, program } = hookRoot;
+  const stored = store?.read(project?.layout);
+  const conversation = stored ?? newConversation(await lateBaseline(root));
+  const baseline = await withRegistrySnapshot(conversation.baseline, hookRoot);
+  const save = (count: BlockCount): boolean =>
+    store?.write({ ...conversation, baseline, tally: count }, project?.layout) ?? false;
+  // The host says that a stop hook has blocked in this turn, so our count should exist.
+  const isCountLost = !stored && guard.isExtended === true;
 
-  const files = lazy(() => lookAtFiles(root, project));
-  const standing = await standingOf(visit, choices, (opened) =>
-    gateSince(baseline, opened, choices, files),
+  const files = lazy(() => scanFiles(root, project));
+  const state = await gateStateOf(hookRoot, options, (opened) =>
+    gateSince(baseline, opened, options, files),
   );
-  const gate = { root, branch: await currentBranch(root), program, standing };
+  const gate = { root, branch: await currentBranch(root), program, state };
 
-  if (standing.kind === "judged" && standing.report.ok) {
-    const isAsKept = baseline === recalled?.baseline && memory.tally.hasEnded;
-    if (!isAsKept) keep({ ...memory.tally, hasEnded: true });
-    if (recalled) return { kind: "silent" };
+  if (state.kind === "judged" && state.report.ok) {
+    const isAsStored = baseline === stored?.baseline && conversation.tally.hasEnded;
+    if (!isAsStored) save({ ...conversation.tally, hasEnded: true });
+    if (stored) return { kind: "silent" };
     const text = renderStartUnknown(gate, baseline.commit !== null);
-    return { kind: hasForgotten ? "notice" : "aside", text };
+    return { kind: isCountLost ? "notice" : "log", text };
   }
 
   const isUnchanged =
-    baseline.digest !== null && baseline.digest === digestFor(await files(), standing);
-  const tally = tallyNow(memory.tally, guard);
-  const planned = nextStep({ tally: hasForgotten ? undefined : tally, guard, isUnchanged });
+    baseline.digest !== null && baseline.digest === digestFor(await files(), state);
+  const count = countForThisTurn(conversation.tally, guard);
+  const planned = nextStep({ count: isCountLost ? undefined : count, guard, isUnchanged });
   // A block that cannot be counted could be repeated without end.
-  const isCounted = keep(tallyAfter(tally, planned));
-  const step = isCounted ? planned : nextStep({ tally: undefined, guard, isUnchanged });
-  if (step.kind === "let-go") return { kind: "notice", text: renderLetGo(gate, step.because) };
+  const isCounted = save(countAfter(count, planned));
+  const step = isCounted ? planned : nextStep({ count: undefined, guard, isUnchanged });
+  if (step.kind === "allow") return { kind: "notice", text: renderAllowedStop(gate, step.because) };
 
-  const tasks = standing.kind === "judged" ? standing.report.tasks : [];
+  const tasks = state.kind === "judged" ? state.report.tasks : [];
   const log = project && (await firstFailingLog(project, tasks));
   const isLast = step.kind === "block-unchanged" || step.number === MOST_BLOCKS || !isCounted;
   return { kind: "block", text: renderReminder({ ...gate, isUnchanged, isLast, log }, room) };

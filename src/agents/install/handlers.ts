@@ -7,17 +7,17 @@ import { isOurCommand } from "./launcher.ts";
 // Each of these takes the text of valid settings, and leaves every other character in place.
 
 /** One of our two hooks. `words` follow `checkpoint` in its command. */
-export interface Slot {
+export interface HookEntry {
   host: Host;
   event: string;
   words: string;
 }
 
 /** A handler that is there already gets the new command, and keeps what the user has tuned. */
-export function withHandler(text: string, slot: Slot, command: string): string {
-  const { host, event } = slot;
-  const [ours, twin] = ourCommands(text, slot);
-  if (twin) return withHandler(withoutCommand(text, twin, host), slot, command);
+export function withHandler(text: string, hook: HookEntry, command: string): string {
+  const { host, event } = hook;
+  const [ours, duplicate] = ourCommands(text, hook);
+  if (duplicate) return withHandler(withoutCommand(text, duplicate, host), hook, command);
   if (ours?.value === command) return text;
   if (ours) return spliced(text, ours.offset, endOf(ours), JSON.stringify(command));
 
@@ -31,12 +31,12 @@ export function withHandler(text: string, slot: Slot, command: string): string {
   return addProperties(text, [], [["hooks", { [event]: [entry] }]]);
 }
 
-export function withoutHandler(text: string, slot: Slot): string {
-  const [ours] = ourCommands(text, slot);
-  return ours ? withoutHandler(withoutCommand(text, ours, slot.host), slot) : text;
+export function withoutHandler(text: string, hook: HookEntry): string {
+  const [ours] = ourCommands(text, hook);
+  return ours ? withoutHandler(withoutCommand(text, ours, hook.host), hook) : text;
 }
 
-function ourCommands(text: string, { host, event, words }: Slot): Node[] {
+function ourCommands(text: string, { host, event, words }: HookEntry): Node[] {
   const entries = nodeAt(text, ["hooks", event])?.children ?? [];
   const handlers =
     host.shape === "flat"

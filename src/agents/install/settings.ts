@@ -8,7 +8,7 @@ import { CheckpointError, causeOf } from "../../support/errors.ts";
 import { namesIn, readIfPresent } from "../../support/files.ts";
 import { type DiskPath, pathInside, realLocation } from "../../support/paths.ts";
 import { decodeText } from "../../support/text.ts";
-import { HOSTS, type Host, type HostName, MOMENTS, type Moment, replyOf } from "../hosts.ts";
+import { HOSTS, type HookKind, type Host, type HostName, MOMENTS, replyOf } from "../hosts.ts";
 import { withHandler, withoutHandler } from "./handlers.ts";
 import { launcherFor } from "./launcher.ts";
 import type { Installation, InstallRequest } from "./types.ts";
@@ -33,10 +33,10 @@ export async function installInSettings(
   if (!isRemoval && host.shape === "flat" && !nodeAt(text, ["version"])) {
     text = addProperties(text, [], [["version", 1]]);
   }
-  for (const moment of MOMENTS) {
-    const slot = { host, event: host.events[moment], words: `hook ${name} ${moment}` };
-    const command = commandFor(name, moment, flags);
-    text = isRemoval ? withoutHandler(text, slot) : withHandler(text, slot, command);
+  for (const hookKind of MOMENTS) {
+    const hook = { host, event: host.events[hookKind], words: `hook ${name} ${hookKind}` };
+    const command = commandFor(name, hookKind, flags);
+    text = isRemoval ? withoutHandler(text, hook) : withHandler(text, hook, command);
     if (!isRemoval) commands.push(command);
   }
 
@@ -66,17 +66,17 @@ function removeWithEmptyFolder(file: string): void {
 }
 
 /** Where checkpoint is missing it still exits 0: Gemini CLI takes 127 as an order to try again. */
-function commandFor(name: HostName, moment: Moment, flags: string[]): string {
+function commandFor(name: HostName, hookKind: HookKind, flags: string[]): string {
   const host = HOSTS[name];
   // Where the user cannot be told, the agent can.
-  const kind = moment === "start" && !host.notice ? "brief" : "notice";
-  const { json, aside } = replyOf(host, { kind, text: MISSING });
+  const kind = hookKind === "start" && !host.notice ? "brief" : "notice";
+  const { json, stderr } = replyOf(host, { kind, text: MISSING });
   const reply = `echo ${JSON.stringify(JSON.stringify(json))}`;
   return launcherFor({
     // Claude Code's folder moves with the agent, into worktrees where nothing is installed.
     searchFrom: name === "claude" ? ['"$PWD"', '"$CLAUDE_PROJECT_DIR"'] : ['"$PWD"'],
-    otherwise: aside === undefined ? reply : `{ echo "${aside}" >&2; ${reply}; }`,
-    args: ["hook", name, moment, ...flags],
+    otherwise: stderr === undefined ? reply : `{ echo "${stderr}" >&2; ${reply}; }`,
+    args: ["hook", name, hookKind, ...flags],
   });
 }
 

@@ -4,16 +4,17 @@ import type { Project } from "../../project/project.ts";
 import { quotedOutput } from "../../render/log-excerpt.ts";
 import { renderRunSummary } from "../../render/run.ts";
 import { heading } from "../../render/status.ts";
+import { createStyle } from "../../render/style.ts";
 import { asLines } from "../../render/text.ts";
 import { logRefusal, refuseExtraArguments } from "../../run/refusals.ts";
 import { run } from "../../run/run.ts";
 import { firstFailingLog } from "../../status/failing-log.ts";
 import { CheckpointError } from "../../support/errors.ts";
-import { plainStyle, type Tool } from "./tool.ts";
+import type { Tool } from "./tool.ts";
 
 const ROOM_FOR_OUTPUT = 6000;
 /** So that one request cannot flush every earlier refusal out of history. */
-const MOST_NAMES_NOTED = 10;
+const MOST_NAMES_LOGGED = 10;
 
 const input = z.strictObject({
   tasks: z.array(z.string()).optional().describe("Names of registered tasks"),
@@ -29,24 +30,24 @@ export const runTool: Tool = {
   input,
 
   async call(given, { project, profile, signal, killSignal, onEvent }) {
-    const { tasks } = admitted(project, given);
+    const { tasks } = checkedOrRefused(project, given);
     const options = { tasks, profile, signal, killSignal, onEvent, refuseManual: true };
     const report = await run(project, options);
     const log = await firstFailingLog(project, report.tasks);
     const output = log ? [...quotedOutput(log.task, log.text, ROOM_FOR_OUTPUT), ""] : [];
-    const style = plainStyle();
+    const style = createStyle(false);
     const text = asLines([heading(report, style), "", ...output]) + renderRunSummary(report, style);
     return { document: report, text, isError: !report.ok };
   },
 };
 
-function admitted(project: Project, given: unknown): z.infer<typeof input> {
+function checkedOrRefused(project: Project, given: unknown): z.infer<typeof input> {
   const { tasks, ...others }: Record<string, unknown> = { ...Object(given) };
   const names = [tasks]
     .flat()
     .filter((name) => typeof name === "string")
-    .slice(0, MOST_NAMES_NOTED);
-  // Only the keys are noted: the values may be secrets that we know nothing of.
+    .slice(0, MOST_NAMES_LOGGED);
+  // Only the keys are logged: the values may be secrets that we know nothing of.
   const extra = Object.keys(others);
   if (extra.length > 0) refuseExtraArguments(project, names, extra);
   try {

@@ -1,7 +1,6 @@
 import type { ToolAnnotations } from "@modelcontextprotocol/server";
 import type * as z from "zod";
 import type { Project } from "../../project/project.ts";
-import { createStyle, type Style } from "../../render/style.ts";
 import type { RunEvent } from "../../run/types.ts";
 import type { ToolAnswer } from "./results.ts";
 
@@ -22,8 +21,4 @@ export interface Tool {
   input: z.ZodType;
   /** `given` is as the client sent it. */
   call(given: unknown, context: ToolContext): Promise<ToolAnswer>;
-}
-
-export function plainStyle(): Style {
-  return createStyle(false);
 }

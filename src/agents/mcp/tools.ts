@@ -7,13 +7,14 @@ import { renderInspection } from "../../render/inspect.ts";
 import { quotedOutput } from "../../render/log-excerpt.ts";
 import { renderReport } from "../../render/report/index.ts";
 import { renderStatus } from "../../render/status.ts";
+import { createStyle } from "../../render/style.ts";
 import { asLines } from "../../render/text.ts";
 import { report } from "../../report/report.ts";
 import { inspect } from "../../run/inspect.ts";
 import { status } from "../../status/status.ts";
 import type { ToolAnswer } from "./results.ts";
 import { runTool } from "./run-tool.ts";
-import { plainStyle, type Tool, type ToolContext } from "./tool.ts";
+import type { Tool, ToolContext } from "./tool.ts";
 
 const DEFAULT_TAIL = 100;
 const MOST_LOG_BYTES = 2 ** 16;
@@ -47,7 +48,7 @@ const statusTool = readingTool({
   input: { tasks: z.array(task).optional().describe("Only these tasks"), profile },
   async answer({ tasks, profile }, { project, signal, ...server }) {
     const document = await status(project, { tasks, profile: profile ?? server.profile, signal });
-    return { document, text: renderStatus(document, plainStyle(), Boolean(tasks?.length)) };
+    return { document, text: renderStatus(document, createStyle(false), Boolean(tasks?.length)) };
   },
 });
 
@@ -57,7 +58,7 @@ const inspectTool = readingTool({
   input: { task, files: z.boolean().optional().describe("List every input file") },
   async answer({ task, files }, { project, profile, signal }) {
     const document = await inspect(project, task, { files, profile, signal });
-    return { document, text: renderInspection(document, plainStyle()) };
+    return { document, text: renderInspection(document, createStyle(false)) };
   },
 });
 
@@ -71,7 +72,7 @@ const guideTool = readingTool({
     const options = { profile: profile ?? server.profile };
     if (task === undefined) {
       const document = await listGuides(project, options);
-      return { document, text: renderGuideList(document, plainStyle()) };
+      return { document, text: renderGuideList(document, createStyle(false)) };
     }
     const document = await readGuide(project, task, options);
     return { document, text: renderGuide(document) };

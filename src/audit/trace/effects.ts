@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { interpreterOf } from "../../capture/command.ts";
 import type { DiskPath } from "../../support/paths.ts";
+import type { AccessTracker } from "./access-tracker.ts";
 import { type Call, descriptorArgument, pathArguments } from "./calls.ts";
-import type { Ledger } from "./ledger.ts";
 import { Links, type Route } from "./links.ts";
 import type { WorkingFolder } from "./processes.ts";
 
@@ -31,13 +31,13 @@ const EFFECT_OF = new Map(
 
 export const FILE_CALLS = [...EFFECT_OF.keys()];
 
-/** Tells a ledger what each system call did to the files. */
+/** Tells the tracker what each system call did to the files. */
 export class Effects {
-  readonly #ledger: Ledger;
+  readonly #tracker: AccessTracker;
   readonly #links = new Links();
 
-  constructor(ledger: Ledger) {
-    this.#ledger = ledger;
+  constructor(tracker: AccessTracker) {
+    this.#tracker = tracker;
   }
 
   apply(call: Call, cwd: WorkingFolder): void {
@@ -60,11 +60,11 @@ export class Effects {
         cwd.location = this.#follow(first);
         break;
       case "readLink":
-        this.#ledger.read(this.#name(first));
+        this.#tracker.read(this.#name(first));
         break;
       case "truncate":
         if (call.name === "creat" || call.args.endsWith(", 0"))
-          this.#ledger.replace(this.#follow(first));
+          this.#tracker.replace(this.#follow(first));
         break;
       case "remove":
         this.#remove(this.#name(first));
@@ -73,10 +73,10 @@ export class Effects {
         this.#move(call, this.#name(first), this.#name(second));
         break;
       case "link":
-        this.#ledger.link(this.#name(first), this.#name(second));
+        this.#tracker.link(this.#name(first), this.#name(second));
         break;
       case "symlink":
-        this.#ledger.replace(this.#name(second));
+        this.#tracker.replace(this.#name(second));
         this.#links.made(this.#name(second), paths[0]?.path ?? "");
         break;
     }
@@ -90,42 +90,42 @@ export class Effects {
     if (flags.has("O_DIRECTORY") || flags.has("O_PATH") || flags.has("O_TMPFILE")) return;
 
     const isNew = flags.has("O_TRUNC") || (flags.has("O_CREAT") && flags.has("O_EXCL"));
-    if (isNew) this.#ledger.replace(location);
-    else if (!flags.has("O_RDONLY")) this.#ledger.write(location);
-    if (!flags.has("O_WRONLY")) this.#ledger.read(location);
+    if (isNew) this.#tracker.replace(location);
+    else if (!flags.has("O_RDONLY")) this.#tracker.write(location);
+    if (!flags.has("O_WRONLY")) this.#tracker.read(location);
   }
 
   /** The kernel loads the interpreter on a `#!` line by itself, with no call to show for it. */
   #execute(asked: string, cwd: string, depth = 0): void {
     const program = this.#follow(asked);
-    this.#ledger.read(program);
+    this.#tracker.read(program);
     const interpreter = depth < MOST_INTERPRETERS ? interpreterOf(program) : undefined;
     if (interpreter !== undefined) this.#execute(from(cwd, interpreter), cwd, depth + 1);
   }
 
   #remove(location: DiskPath): void {
-    this.#ledger.replace(location);
+    this.#tracker.replace(location);
     this.#links.gone(location);
   }
 
   #move({ args }: Call, source: string, target: string): void {
-    if (args.includes("RENAME_EXCHANGE")) this.#ledger.exchange(source, target);
-    else this.#ledger.move(source, target);
+    if (args.includes("RENAME_EXCHANGE")) this.#tracker.exchange(source, target);
+    else this.#tracker.move(source, target);
     this.#links.gone(source);
     this.#links.gone(target);
   }
 
   #follow(location: DiskPath): string {
-    return this.#travel(this.#links.follow(location));
+    return this.#readLinksOn(this.#links.follow(location));
   }
 
   #name(location: DiskPath): string {
-    return this.#travel(this.#links.followToLastName(location));
+    return this.#readLinksOn(this.#links.followToLastName(location));
   }
 
   /** A link on the way is an input too: pointed elsewhere, it changes what is read. */
-  #travel({ destination, links }: Route): string {
-    for (const link of links) this.#ledger.read(link);
+  #readLinksOn({ destination, links }: Route): string {
+    for (const link of links) this.#tracker.read(link);
     return destination;
   }
 }

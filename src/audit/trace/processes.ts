@@ -27,9 +27,9 @@ export class Processes {
   line(text: string): void {
     const event = this.#reader.read(text);
     if (event) this.#take(event);
-    const isHopeless = (): boolean =>
+    const cannotLearnParent = (): boolean =>
       !this.#reader.isForking || this.#held.length > MOST_HELD_EVENTS;
-    if (this.#held.length > 0 && isHopeless()) this.#adoptOrphans();
+    if (this.#held.length > 0 && cannotLearnParent()) this.#adoptOrphans();
   }
 
   /** Whether the trace covers the command from its start to its end. */
@@ -48,14 +48,14 @@ export class Processes {
       this.#hasEnded ||= pid === this.#firstPid;
     } else if (FORKS.includes(event.call.name)) {
       this.#latestFolder = cwd;
-      this.#welcome(event.call.result, /\bCLONE_FS\b/.test(event.call.args) ? cwd : { ...cwd });
+      this.#register(event.call.result, /\bCLONE_FS\b/.test(event.call.args) ? cwd : { ...cwd });
     } else {
       if (event.call.name === "execve") this.#firstPid ??= pid;
       this.#onCall(event.call, cwd);
     }
   }
 
-  #welcome(pid: number, cwd: WorkingFolder): void {
+  #register(pid: number, cwd: WorkingFolder): void {
     this.#folders.set(pid, cwd);
     const early = this.#held.filter((event) => event.pid === pid);
     this.#held = this.#held.filter((event) => event.pid !== pid);
@@ -65,7 +65,7 @@ export class Processes {
   /** For the first process, and for one whose parent was killed before it could name it. */
   #adoptOrphans(): void {
     for (let [orphan] = this.#held; orphan; [orphan] = this.#held) {
-      this.#welcome(orphan.pid, { ...this.#latestFolder });
+      this.#register(orphan.pid, { ...this.#latestFolder });
     }
   }
 }

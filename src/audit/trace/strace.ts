@@ -8,7 +8,7 @@ import { CheckpointError } from "../../support/errors.ts";
 import { FORKS } from "./calls.ts";
 import { FILE_CALLS } from "./effects.ts";
 
-const PROBE_PATIENCE_MS = 20_000;
+const PROBE_TIMEOUT_MS = 20_000;
 
 // `?` lets a call be one that this processor or this strace does not have.
 const TRACED = [...FILE_CALLS, ...FORKS, "io_uring_setup"].map((name) => `?${name}`);
@@ -36,7 +36,7 @@ export function requireStrace(cwd: string, env: NodeJS.ProcessEnv): string {
   }
 
   const args = [...OPTIONS, "-o", "/dev/null", "--", strace, "-V"];
-  const probe = spawnSync(strace, args, { env, encoding: "utf8", timeout: PROBE_PATIENCE_MS });
+  const probe = spawnSync(strace, args, { env, encoding: "utf8", timeout: PROBE_TIMEOUT_MS });
   if (probe.status === 0) return strace;
   const cause = probe.error?.message ?? probe.stderr.trim().split("\n").at(-1);
   throw new CheckpointError(

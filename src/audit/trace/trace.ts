@@ -11,8 +11,8 @@ import { childEnvironment } from "../../inputs/variables.ts";
 import type { Task } from "../../registry/types.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { realLocation } from "../../support/paths.ts";
+import { type Accesses, AccessTracker } from "./access-tracker.ts";
 import { Effects } from "./effects.ts";
-import { type Accesses, Ledger } from "./ledger.ts";
 import { Processes } from "./processes.ts";
 import { withStrace } from "./strace.ts";
 
@@ -28,15 +28,15 @@ export async function trace(
 ): Promise<Traced> {
   const { root } = subject;
   const cwd = join(root, task.cwd);
-  const ledger = new Ledger(root);
-  const { accesses } = ledger;
+  const tracker = new AccessTracker(root);
+  const { accesses } = tracker;
   // From here on the program is strace, which would report a missing command as its own exit 1.
   const env = childEnvironment(root, task, subject.env);
   const program = locateProgram({ argv: task.argv, cwd, env });
   if (program.kind === "not-started")
     return { child: program, judgement: NOTHING_JUDGED, accesses };
 
-  const effects = new Effects(ledger);
+  const effects = new Effects(tracker);
   const processes = new Processes(realLocation(cwd), (call, folder) => effects.apply(call, folder));
   const observed = await withStrace(
     request.strace,

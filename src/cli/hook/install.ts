@@ -6,7 +6,7 @@ import { existingFolder, findRoot, requireRoot } from "../../registry/root.ts";
 import { profileNamed } from "../../registry/select.ts";
 import type { Context } from "../context.ts";
 
-export interface InstallChoices {
+export interface InstallOptions {
   isRemoval: boolean;
   isDryRun: boolean;
   profile: string | undefined;
@@ -18,7 +18,7 @@ export interface InstallChoices {
 export async function installInTerminal(
   context: Context,
   target: HostName | "git",
-  { isRemoval, isDryRun, profile, base, scope, branch }: InstallChoices,
+  { isRemoval, isDryRun, profile, base, scope, branch }: InstallOptions,
 ): Promise<number> {
   const { folder } = context;
   // Hooks can be removed even if the registry is broken or gone.

@@ -9,15 +9,15 @@ import type { Context } from "../context.ts";
 import { unlessInterrupted } from "../signals.ts";
 import { readStandardInput } from "./standard-input.ts";
 
-export interface PushChoices {
+export interface PushOptions {
   profile: string | undefined;
   /** Globs. Without any, every branch is verified. */
   branches: string[];
 }
 
 /** Git's pre-push hook: the gate of each pushed tip, which need not be what is checked out. */
-export async function verifyPush(context: Context, choices: PushChoices): Promise<number> {
-  const { profile, branches } = choices;
+export async function verifyPush(context: Context, options: PushOptions): Promise<number> {
+  const { profile, branches } = options;
   const isGuarded = matcherOf(branches.every(isNegated) ? ["**", ...branches] : branches);
   const pushed = pushedBranches((await readStandardInput()).toString());
 

@@ -1,7 +1,7 @@
 const MOST_BYTES = 64 * 2 ** 20;
-const PATIENCE_MS = 10_000;
+const IDLE_TIMEOUT_MS = 10_000;
 
-/** What the caller sent. One that never closes the pipe, or never stops, does not hang us. */
+/** Reads stdin, with limits on size and idle time: a caller may leave the pipe open. */
 export function readStandardInput(): Promise<Buffer> {
   const { stdin } = process;
   return new Promise((resolve) => {
@@ -12,7 +12,7 @@ export function readStandardInput(): Promise<Buffer> {
       stdin.destroy();
       resolve(Buffer.concat(chunks));
     };
-    const timer = setTimeout(finish, PATIENCE_MS);
+    const timer = setTimeout(finish, IDLE_TIMEOUT_MS);
     stdin.on("end", finish).on("error", finish);
     stdin.on("data", (chunk: Buffer) => {
       chunks.push(chunk);

@@ -5,13 +5,13 @@ import { findExecutable } from "../../platform/index.ts";
 import { type Project, projectAt } from "../../project/project.ts";
 import { existingFolder } from "../../registry/root.ts";
 import { REGISTRY_PATH } from "../../registry/types.ts";
-import type { Standing } from "../../render/brief.ts";
+import type { GateState } from "../../render/brief.ts";
 import type { StatusReport } from "../../status/status-report.ts";
 import { messageOf } from "../../support/errors.ts";
 import { foldersUpFrom } from "../../support/paths.ts";
-import { MemoryStore } from "./memory.ts";
+import { ConversationStore } from "./conversation-store.ts";
 
-export interface GateChoices {
+export interface GateOptions {
   profile?: string | undefined;
   base?: string | undefined;
   scope?: string[] | undefined;
@@ -19,33 +19,34 @@ export interface GateChoices {
   mistake?: string | undefined;
 }
 
-type Opened = { kind: "project"; project: Project } | { kind: "broken"; problem: string };
+type Opened = { project: Project } | { project: undefined; problem: string };
 
-/** One hook call's view of one root. */
-export interface Visit {
+/** A project root that a hook is called for. Its registry may be broken or gone. */
+export type HookRoot = Opened & {
   root: string;
-  opened: Opened;
   /** Absent if the host names no conversation. */
-  store: MemoryStore | undefined;
+  store: ConversationStore | undefined;
   /** How to start this program, where `checkpoint` would not. */
   program: string | undefined;
-}
+};
 
 /**
- * The nearest root, within the work tree. A folder that this conversation has known as a root
- * still is one, so neither deleting the registry nor stopping in a submodule leads out of it.
+ * The nearest root at or above `start`, within its work tree. A folder with a stored state for this
+ * conversation counts too: otherwise deleting the registry, or a `cd` into a submodule, would turn
+ * the gate off.
  */
-export function visitFrom(
+export function findHookRoot(
   start: string,
   conversation: string | undefined,
   env: NodeJS.ProcessEnv,
-): Visit | undefined {
+): HookRoot | undefined {
   let isInWorkTree = true;
   for (const root of foldersUpFrom(existingFolder(start))) {
-    const store = conversation === undefined ? undefined : new MemoryStore(root, conversation, env);
-    if ((isInWorkTree && existsSync(join(root, REGISTRY_PATH))) || store?.recall()) {
+    const store =
+      conversation === undefined ? undefined : new ConversationStore(root, conversation, env);
+    if ((isInWorkTree && existsSync(join(root, REGISTRY_PATH))) || store?.read()) {
       const program = findExecutable("checkpoint", root, env) ? undefined : process.argv[1];
-      return { root, opened: open(root, env), store, program };
+      return { ...open(root, env), root, store, program };
     }
     const workTree = workTreeAt(root);
     // A linked worktree is another copy, and no part of the project that it lies in.
@@ -55,20 +56,16 @@ export function visitFrom(
   return undefined;
 }
 
-export function projectOf({ opened }: Visit): Project | undefined {
-  return opened.kind === "project" ? opened.project : undefined;
-}
-
 /** A project that cannot be judged is reported like one that fails, never passed over. */
-export async function standingOf(
-  { opened }: Visit,
-  { mistake }: GateChoices,
+export async function gateStateOf(
+  hookRoot: HookRoot,
+  { mistake }: GateOptions,
   judge: (project: Project) => Promise<StatusReport>,
-): Promise<Standing> {
+): Promise<GateState> {
   if (mistake !== undefined) return { kind: "broken", problem: `The hook's command: ${mistake}` };
-  if (opened.kind === "broken") return opened;
+  if (!hookRoot.project) return { kind: "broken", problem: hookRoot.problem };
   try {
-    return { kind: "judged", report: await judge(opened.project) };
+    return { kind: "judged", report: await judge(hookRoot.project) };
   } catch (error) {
     return { kind: "broken", problem: messageOf(error) };
   }
@@ -76,8 +73,8 @@ export async function standingOf(
 
 function open(root: string, env: NodeJS.ProcessEnv): Opened {
   try {
-    return { kind: "project", project: projectAt(root, env) };
+    return { project: projectAt(root, env) };
   } catch (error) {
-    return { kind: "broken", problem: messageOf(error) };
+    return { project: undefined, problem: messageOf(error) };
   }
 }

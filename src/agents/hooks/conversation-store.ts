@@ -13,10 +13,10 @@ const MOST_FILES = 200;
 const MOST_BYTES = 64 * 2 ** 20;
 const FILE_NAME = /^[0-9a-f]{32}\.json(\.\d+)?$/;
 
-const memorySchema = z.object({
+const conversationSchema = z.object({
   /** Counts the writes, so that the newest copy is known whatever the clock says. */
   revision: z.number(),
-  /** How things stood at the start. Null marks what is not known of it. */
+  /** The project when the conversation began. Null marks what is not known. */
   baseline: z.object({
     commit: z.string().nullable(),
     registry: snapshotSchema.nullable(),
@@ -24,13 +24,21 @@ const memorySchema = z.object({
     /** For `--scope`. A large one is kept only if the start had that flag. */
     manifest: z.string().nullable(),
   }),
-  tally: z.object({ blocks: z.number(), hasEnded: z.boolean(), hasSaidUnchanged: z.boolean() }),
+  tally: z.object({
+    /** How many times in a row the agent was sent back. */
+    blocks: z.number(),
+    /** Whether the latest answer let the agent stop. */
+    hasEnded: z.boolean(),
+    /** Whether the single block for a root in which nothing has changed was given. */
+    hasSaidUnchanged: z.boolean(),
+  }),
 });
 
-export type Memory = z.infer<typeof memorySchema>;
-export type Baseline = Memory["baseline"];
+export type ConversationState = z.infer<typeof conversationSchema>;
+export type Baseline = ConversationState["baseline"];
+export type BlockCount = ConversationState["tally"];
 
-export function newMemory(baseline: Baseline): Memory {
+export function newConversation(baseline: Baseline): ConversationState {
   return { revision: 0, baseline, tally: { blocks: 0, hasEnded: true, hasSaidUnchanged: false } };
 }
 
@@ -39,43 +47,48 @@ export function newMemory(baseline: Baseline): Memory {
  * copy in the user's cache: that one is found without a registry, outlives a moved or deleted
  * evidence folder, and can be written from a read-only checkout.
  */
-export class MemoryStore {
+export class ConversationStore {
   readonly #fileName: string;
-  readonly #usualLayout: Layout;
+  readonly #defaultLayout: Layout;
   readonly #cache: string | undefined;
 
-  /** `conversation` is outside text, so only its digest names a file. */
-  constructor(root: string, conversation: string, env: NodeJS.ProcessEnv) {
+  /** `conversationId` is outside text, so only its digest names a file. */
+  constructor(root: string, conversationId: string, env: NodeJS.ProcessEnv) {
     const cache = cacheFolder(env);
-    this.#fileName = `${digestOf([root, conversation]).slice(0, 32)}.json`;
-    this.#usualLayout = new Layout(root, { state: "state.json", evidence: "evidence" });
+    this.#fileName = `${digestOf([root, conversationId]).slice(0, 32)}.json`;
+    this.#defaultLayout = new Layout(root, { state: "state.json", evidence: "evidence" });
     this.#cache = cache && join(cache, "conversations");
   }
 
   /** A damaged copy counts as none. */
-  recall(layout?: Layout): Memory | undefined {
-    const folders = new Set([layout?.conversations, this.#usualLayout.conversations, this.#cache]);
+  read(layout?: Layout): ConversationState | undefined {
+    const folders = new Set([
+      layout?.conversations,
+      this.#defaultLayout.conversations,
+      this.#cache,
+    ]);
     const copies = [...folders].flatMap((folder) => this.#readFrom(folder) ?? []);
     return copies.sort((a, b) => b.revision - a.revision)[0];
   }
 
   /** Returns whether the next hook will find it. */
-  keep(memory: Memory, layout: Layout | undefined): boolean {
-    const text = JSON.stringify({ ...memory, revision: memory.revision + 1 });
-    const home = layout ?? this.#earlierHome();
-    const isAtHome = home !== undefined && this.#writeTo(home.conversations, text, home);
+  write(conversation: ConversationState, layout: Layout | undefined): boolean {
+    const text = JSON.stringify({ ...conversation, revision: conversation.revision + 1 });
+    const project = layout ?? this.#layoutInUse();
+    const isInProject =
+      project !== undefined && this.#writeTo(project.conversations, text, project);
     const isInCache = this.#cache !== undefined && this.#writeTo(this.#cache, text);
-    return isAtHome || isInCache;
+    return isInProject || isInCache;
   }
 
-  /** Without a registry, only an earlier copy shows that the usual folder is ours. */
-  #earlierHome(): Layout | undefined {
-    return this.#readFrom(this.#usualLayout.conversations) ? this.#usualLayout : undefined;
+  /** Without a registry, `evidence/` may be anybody's: write there only if we did before. */
+  #layoutInUse(): Layout | undefined {
+    return this.#readFrom(this.#defaultLayout.conversations) ? this.#defaultLayout : undefined;
   }
 
-  #readFrom(folder: string | undefined): Memory | undefined {
+  #readFrom(folder: string | undefined): ConversationState | undefined {
     const json = folder && readJsonIfIntact(join(folder, this.#fileName));
-    return conforms(memorySchema, json) ? json : undefined;
+    return conforms(conversationSchema, json) ? json : undefined;
   }
 
   #writeTo(folder: string, text: string, layout?: Layout): boolean {
@@ -83,7 +96,7 @@ export class MemoryStore {
     try {
       if (layout) prepareFolders(layout, folder);
       else mkdirSync(folder, { recursive: true, mode: 0o700 });
-      forgetOldest(folder);
+      removeOldest(folder);
       writeFileSync(`${file}.${process.pid}`, text, { flag: "wx", mode: 0o600 });
       renameSync(`${file}.${process.pid}`, file);
       return true;
@@ -94,7 +107,7 @@ export class MemoryStore {
 }
 
 /** Makes room for one more file. */
-function forgetOldest(folder: string): void {
+function removeOldest(folder: string): void {
   const names = namesIn(folder).filter((name) => FILE_NAME.test(name));
   const files = names.flatMap((name) => {
     const location = join(folder, name);

@@ -20,7 +20,7 @@ export interface Accesses {
 }
 
 /** Follows contents through renames and overwrites. It is given real, absolute locations. */
-export class Ledger {
+export class AccessTracker {
   readonly accesses: Accesses = { read: new Set(), made: new Set(), changedFolders: new Set() };
   readonly #root: DiskPath;
   readonly #top: Name = { origin: "", below: new Map() };
@@ -37,13 +37,13 @@ export class Ledger {
     else this.accesses.read.add(origin);
   }
 
-  /** Its old contents may still be there. */
+  /** A write that may leave old contents, which a later read would still depend on. */
   write(location: DiskPath): void {
     const path = pathInside(this.#root, location);
-    if (path) this.#noteChange(path);
+    if (path) this.#markChanged(path);
   }
 
-  /** Nothing of its old contents is left. */
+  /** A write or removal that leaves nothing of the old contents. */
   replace(location: DiskPath): void {
     this.#put(location, { origin: null, below: new Map() });
   }
@@ -87,7 +87,7 @@ export class Ledger {
     const path = pathInside(this.#root, location);
     if (!path) return;
     Object.assign(this.#nameAt(path), contents);
-    this.#noteChange(path);
+    this.#markChanged(path);
   }
 
   #nameAt(path: string): Name {
@@ -98,7 +98,7 @@ export class Ledger {
     return name;
   }
 
-  #noteChange(path: string): void {
+  #markChanged(path: string): void {
     for (let folder = posix.dirname(path); folder !== "."; folder = posix.dirname(folder)) {
       this.accesses.changedFolders.add(folder);
     }
