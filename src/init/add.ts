@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { secretsOf } from "../capture/capture.ts";
 import { locateProgram } from "../capture/command.ts";
 import { maskText } from "../capture/mask.ts";
-import { Survey } from "../ecosystems/discovery/survey.ts";
+import { ProjectFiles } from "../ecosystems/discovery/project-files.ts";
 import { requireInsideRoot } from "../inputs/containment.ts";
 import { DiskTree } from "../inputs/disk-tree.ts";
 import { childEnvironment } from "../inputs/variables.ts";
@@ -68,12 +68,12 @@ export async function addTask(
 
   return withEditLock(root, async () => {
     const { project, rules, ...change } = await editRegistry(root, async (text) => {
-      const survey = text === undefined ? await Survey.of(root) : undefined;
-      const before = survey ? firstRegistry(survey) : (text ?? "");
+      const tree = text === undefined ? await ProjectFiles.of(root) : undefined;
+      const before = tree ? firstRegistry(tree) : (text ?? "");
       const { contents, registry, ...change } = register(before, { ...request, name });
       await requireInsideRoot(new DiskTree(root), root, taskNamed(registry, name));
       const project = projectWith(root, registry, env);
-      const rules = survey ? await missingIgnoreRules(survey, registry) : [];
+      const rules = tree ? await missingIgnoreRules(tree, registry) : [];
       return { contents, result: { project, rules, ...change } };
     });
 

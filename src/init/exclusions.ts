@@ -1,5 +1,5 @@
-import { matching, type Ruling } from "../ecosystems/discovery/generated-paths.ts";
-import type { Survey } from "../ecosystems/discovery/survey.ts";
+import { type ClassifiedPath, matching } from "../ecosystems/discovery/generated-paths.ts";
+import type { ProjectFiles } from "../ecosystems/discovery/project-files.ts";
 import { anchorsOf, Glob, splitEntries } from "../inputs/glob.ts";
 import type { Registry } from "../registry/types.ts";
 import { withoutRepeats } from "../support/text.ts";
@@ -7,19 +7,23 @@ import { withoutRepeats } from "../support/text.ts";
 const LEAST_MERGED = 4;
 
 /** One list serves every task, since each would otherwise be voided by the files that the others generate. */
-export function exclusionsFor(survey: Survey, rulings: Ruling[], registry: Registry): string[] {
-  const droppable = withoutRepeats(
-    rulings.filter(({ kind }) => kind === "droppable").map(({ entry }) => entry),
+export function exclusionsFor(
+  tree: ProjectFiles,
+  classified: ClassifiedPath[],
+  registry: Registry,
+): string[] {
+  const excludable = withoutRepeats(
+    classified.filter(({ kind }) => kind === "excluded").map(({ entry }) => entry),
   );
-  // What a registered task asks for by name is not ours to hide.
+  // Excluding a path that a registered task lists would take an input away from it.
   const named = [...registry.tasks.values()]
     .flatMap(({ files, optionalFiles }) => splitEntries([...files, ...optionalFiles]).wanted)
     .flatMap((entry) => anchorsOf(entry).map(({ base }) => base));
-  const wanted = [...acrossPackages(survey, droppable), ...droppable].filter(
+  const wanted = [...acrossPackages(tree, excludable), ...excludable].filter(
     (entry) => matching(named, entry).length === 0,
   );
 
-  // The widest come first, and make the others needless.
+  // The widest first, so that `**/dist` makes `app/dist` unnecessary.
   const excluded: string[] = [];
   let covered = Glob.of(registry.exclude);
   for (const entry of wanted.toSorted((a, b) => breadthOf(b) - breadthOf(a))) {
@@ -31,7 +35,7 @@ export function exclusionsFor(survey: Survey, rulings: Ruling[], registry: Regis
 }
 
 /** One wildcard in place of many packages' `dist` or `coverage`, if it hides no other file. */
-function acrossPackages({ files, tracked }: Survey, entries: string[]): string[] {
+function acrossPackages({ files, tracked }: ProjectFiles, entries: string[]): string[] {
   const widened = entries.map((entry) =>
     entry.replace(/\/[^/]+(?=\/(dist|coverage|node_modules)$)/, "/*"),
   );

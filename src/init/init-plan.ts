@@ -1,5 +1,9 @@
-import { matching, type Ruling, ruleOn } from "../ecosystems/discovery/generated-paths.ts";
-import type { Survey } from "../ecosystems/discovery/survey.ts";
+import {
+  type ClassifiedPath,
+  classifyPath,
+  matching,
+} from "../ecosystems/discovery/generated-paths.ts";
+import type { ProjectFiles } from "../ecosystems/discovery/project-files.ts";
 import type {
   Candidate,
   Discovery,
@@ -12,7 +16,7 @@ import type { Registry } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { listOf, withoutRepeats } from "../support/text.ts";
 import { exclusionsFor } from "./exclusions.ts";
-import { recognise, type Standing } from "./recognise.ts";
+import { type Registration, registrationsOf } from "./registration.ts";
 
 export interface PlannedTask {
   name: string;
@@ -31,19 +35,19 @@ export interface InitPlan {
   warnings: string[];
 }
 
-type RuledPath = Ruling & Pick<GeneratedPath, "isProduct">;
+type TaskPath = ClassifiedPath & Pick<GeneratedPath, "isProduct">;
 
 /** What a discovery adds to a registry. It changes nothing that is there. */
 export async function planInit(
-  survey: Survey,
+  tree: ProjectFiles,
   discovery: Discovery,
   registry: Registry,
 ): Promise<InitPlan> {
   const candidates = discovery.candidates.toSorted(
     (a, b) => Number(b.prepares ?? false) - Number(a.prepares ?? false),
   );
-  const standings = recognise(candidates, registry);
-  const warnings = [...discovery.warnings, ...hiddenTrackedFiles(survey, registry)];
+  const registrations = registrationsOf(candidates, registry);
+  const warnings = [...discovery.warnings, ...hiddenTrackedFiles(tree, registry)];
   const plan: InitPlan = {
     added: [],
     existing: [],
@@ -51,50 +55,50 @@ export async function planInit(
     excluded: [],
     warnings,
   };
-  const memory = new Map<string, Promise<Ruling | undefined>>();
-  const rulings: Ruling[] = [];
+  const memory = new Map<string, Promise<ClassifiedPath | undefined>>();
+  const classified: ClassifiedPath[] = [];
 
   for (const candidate of candidates) {
-    const standing = standings.get(candidate);
+    const registration = registrations.get(candidate);
     const source = candidate.folder.fromRoot(candidate.source);
-    if (standing?.kind === "new") {
-      const generated = await ruleOnAll(candidate, memory);
-      const needs = candidate.needs.flatMap((need) => standings.get(need)?.name ?? []);
+    if (registration?.kind === "new") {
+      const generated = await classifyAll(candidate, memory);
+      const needs = candidate.needs.flatMap((need) => registrations.get(need)?.name ?? []);
       const definition = definitionOf(candidate, needs, generated);
-      plan.added.push({ name: standing.name, source, definition });
-      rulings.push(...generated);
-    } else if (standing?.kind === "known") {
-      plan.existing.push(standing.name);
-      warnings.push(...uncoveredFolders(candidate, standing));
-    } else if (standing) {
+      plan.added.push({ name: registration.name, source, definition });
+      classified.push(...generated);
+    } else if (registration?.kind === "known") {
+      plan.existing.push(registration.name);
+      warnings.push(...uncoveredFolders(candidate, registration));
+    } else if (registration) {
       const reason = "a task of that name runs another command";
-      plan.skipped.push({ name: standing.name, source, reason });
+      plan.skipped.push({ name: registration.name, source, reason });
     }
   }
-  return { ...plan, excluded: exclusionsFor(survey, rulings, registry) };
+  return { ...plan, excluded: exclusionsFor(tree, classified, registry) };
 }
 
-async function ruleOnAll(
+async function classifyAll(
   { folder, generated }: Candidate,
-  memory: Map<string, Promise<Ruling | undefined>>,
-): Promise<RuledPath[]> {
-  const ruled: RuledPath[] = [];
+  memory: Map<string, Promise<ClassifiedPath | undefined>>,
+): Promise<TaskPath[]> {
+  const paths: TaskPath[] = [];
   for (const generatedPath of generated) {
     const key = folder.fromRoot(generatedPath.pattern);
-    const ruling = await remembered(memory, key, () => ruleOn(folder, generatedPath));
-    if (ruling) ruled.push({ ...ruling, isProduct: generatedPath.isProduct });
+    const path = await remembered(memory, key, () => classifyPath(folder, generatedPath));
+    if (path) paths.push({ ...path, isProduct: generatedPath.isProduct });
   }
-  return ruled;
+  return paths;
 }
 
-function definitionOf(candidate: Candidate, needs: string[], generated: RuledPath[]): TaskFile {
+function definitionOf(candidate: Candidate, needs: string[], generated: TaskPath[]): TaskFile {
   const { argv, files, optionalFiles, outputs, allowRewrite = [], ...rest } = candidate.definition;
   const { path } = candidate.folder;
   const some = (items: string[]): string[] | undefined =>
     items.length > 0 ? withoutRepeats(items) : undefined;
   const products = generated.filter(({ isProduct }) => isProduct);
-  const entries = (isKept: boolean): string[] =>
-    products.filter(({ kind }) => (kind === "kept") === isKept).map(({ entry }) => entry);
+  const entries = (isInput: boolean): string[] =>
+    products.filter(({ kind }) => (kind === "input") === isInput).map(({ entry }) => entry);
   return {
     argv,
     cwd: path === "." ? undefined : path,
@@ -109,19 +113,19 @@ function definitionOf(candidate: Candidate, needs: string[], generated: RuledPat
 }
 
 /** A workspace package may have gained a dependency since it was registered. */
-function uncoveredFolders({ definition }: Candidate, standing: Standing): string[] {
-  if (standing.kind !== "known" || !definition.optionalFiles) return [];
-  const isCovered = matcherOf(standing.task.files);
+function uncoveredFolders({ definition }: Candidate, registration: Registration): string[] {
+  if (registration.kind !== "known" || !definition.optionalFiles) return [];
+  const isCovered = matcherOf(registration.task.files);
   const missing = (definition.files ?? []).filter(
     (path) => !isCovered(path) && !isCovered(`${path}/package.json`),
   );
   if (missing.length === 0) return [];
   return [
-    `${standing.name} depends on ${listOf(missing)}, which its "files" do not cover. Add that.`,
+    `${registration.name} depends on ${listOf(missing)}, which its "files" do not cover. Add that.`,
   ];
 }
 
-function hiddenTrackedFiles({ tracked }: Survey, { exclude }: Registry): string[] {
+function hiddenTrackedFiles({ tracked }: ProjectFiles, { exclude }: Registry): string[] {
   return exclude.flatMap((entry) => {
     const hidden = matching(tracked, entry);
     return hidden.length > 0 ? `"${entry}" in "exclude" hides the tracked ${listOf(hidden)}.` : [];

@@ -1,5 +1,5 @@
 import { discover } from "../ecosystems/checks.ts";
-import { Survey } from "../ecosystems/discovery/survey.ts";
+import { ProjectFiles } from "../ecosystems/discovery/project-files.ts";
 import { workTreeAround } from "../git/work-tree.ts";
 import { type Edit, editRegistry, readForEditing, withEditLock } from "../project/edit-file.ts";
 import { projectWith } from "../project/project.ts";
@@ -50,15 +50,15 @@ export async function init(
   { workspaces = false, dryRun = false }: InitOptions = {},
 ): Promise<InitReport> {
   const root = rootToSetUp(folder);
-  const survey = await Survey.of(root);
-  const discovery = await discover(survey, { env, workspaces });
+  const tree = await ProjectFiles.of(root);
+  const discovery = await discover(tree, { env, workspaces });
   if (discovery.candidates.length === 0) await refuseStrayRegistry(root, env);
 
   const plan = async (
     text: string | undefined,
   ): Promise<Edit<string, { report: InitReport; registry: Registry }>> => {
-    const before = text ?? firstRegistry(survey);
-    const planned = await planInit(survey, discovery, parseRegistry(before));
+    const before = text ?? firstRegistry(tree);
+    const planned = await planInit(tree, discovery, parseRegistry(before));
     const contents = withExclusions(withNewTasks(before, planned.added), planned.excluded);
     const { registry } = projectWith(root, parseRegistry(contents), env);
     const report: InitReport = {
@@ -72,7 +72,7 @@ export async function init(
       evidence: registry.evidence,
       ...planned,
       added: planned.added.map((task) => ({ ...task, guide: plannedGuide(root, task.name) })),
-      ignored: await missingIgnoreRules(survey, registry),
+      ignored: await missingIgnoreRules(tree, registry),
       taskCount: registry.tasks.size,
     };
     return { contents, result: { report, registry } };
@@ -94,7 +94,7 @@ export async function init(
 async function refuseStrayRegistry(root: string, env: NodeJS.ProcessEnv): Promise<void> {
   const top = workTreeAround(root)?.top ?? root;
   if (top === root || readForEditing(root, REGISTRY_PATH)) return;
-  const { candidates } = await discover(await Survey.of(top), { env, workspaces: false });
+  const { candidates } = await discover(await ProjectFiles.of(top), { env, workspaces: false });
   if (candidates.length === 0) return;
   throw new CheckpointError(
     "usage",

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, lstatSync } from "node:fs";
 import { join } from "node:path";
-import type { Survey } from "../ecosystems/discovery/survey.ts";
+import type { ProjectFiles } from "../ecosystems/discovery/project-files.ts";
 import { guidePath } from "../guides/files.ts";
 import { guideTemplate } from "../guides/template.ts";
 import { editFile } from "../project/edit-file.ts";
@@ -35,18 +35,18 @@ export function rootToSetUp(folder: string): string {
 }
 
 /** A registry without tasks, laid out like the project's package.json. */
-export function firstRegistry(survey: Survey): string {
-  const { root } = survey;
+export function firstRegistry(tree: ProjectFiles): string {
+  const { root } = tree;
   const settings: Settings = {};
   if (existsSync(join(root, INSTALLED_SCHEMA))) settings.$schema = `../${INSTALLED_SCHEMA}`;
   if (isTaken(new Layout(root, USUAL_PLACES))) {
     if (isTaken(new Layout(root, OTHER_PLACES))) throw noPlaceLeft();
     Object.assign(settings, OTHER_PLACES);
   }
-  return newRegistry(settings, jsonStyleOf(survey.text("package.json")));
+  return newRegistry(settings, jsonStyleOf(tree.text("package.json")));
 }
 
-/** Stricter than a run is: with no registry yet, only what a run has left can be ours. */
+/** With no registry yet, any file there that a run did not write is the project's own. */
 function isTaken(layout: Layout): boolean {
   const state = examineState(layout).kind;
   if (whyForeign(layout) !== undefined || (state !== "absent" && state !== "whole")) return true;
@@ -63,20 +63,23 @@ function noPlaceLeft(): CheckpointError {
 }
 
 /** The lines that `.gitignore` lacks. Records that the project commits are left to it. */
-export async function missingIgnoreRules(survey: Survey, registry: Registry): Promise<string[]> {
+export async function missingIgnoreRules(
+  tree: ProjectFiles,
+  registry: Registry,
+): Promise<string[]> {
   const { state, evidence } = registry;
   const rule = (path: string): string => `/${path.replace(/[\\*?[\]]| $/g, "\\$&")}`;
-  const isCommitted = survey.tracked.some(
+  const isCommitted = tree.tracked.some(
     (path) => path === state || path.startsWith(`${evidence}/runs/`),
   );
   if (isCommitted) return [];
 
   const rules: string[] = [];
-  const isForeign = examineState(new Layout(survey.root, registry)).kind === "foreign";
-  if (!isForeign && !(await survey.ignores(state))) {
+  const isForeign = examineState(new Layout(tree.root, registry)).kind === "foreign";
+  if (!isForeign && !(await tree.ignores(state))) {
     rules.push(rule(state), `${rule(state)}.[0-9]*`, `${rule(state)}.damaged-*`);
   }
-  if (!(await survey.ignores(`${evidence}/runs/`))) rules.push(`${rule(evidence)}/`);
+  if (!(await tree.ignores(`${evidence}/runs/`))) rules.push(`${rule(evidence)}/`);
   return rules;
 }
 
@@ -101,7 +104,7 @@ export async function writeGuideIfAbsent(root: DiskPath, task: Task): Promise<vo
   if (created) await writeDurably(join(root, path), guideTemplate(task, randomUUID()));
 }
 
-/** A link that leads nowhere is somebody's guide, too. */
+/** A broken link counts as present, so that it is not overwritten. */
 function isPresent(location: DiskPath): boolean {
   try {
     return Boolean(lstatSync(location));

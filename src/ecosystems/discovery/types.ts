@@ -1,5 +1,5 @@
 import type { TaskFile } from "../../registry/keys.ts";
-import type { Folder } from "./survey.ts";
+import type { Folder } from "./project-files.ts";
 
 /** Something that a tool writes into the project. */
 export interface GeneratedPath {
@@ -11,6 +11,17 @@ export interface GeneratedPath {
   isShared?: boolean;
   /** What later checks use, rather than a cache or a report. */
   isProduct?: boolean;
+}
+
+/** What is known about a program that a script or a recipe starts. */
+export interface Program {
+  command: RegExp;
+  /** The variables that can narrow what it runs. */
+  env?: string[];
+  setEnv?: Record<string, string>;
+  generated?: GeneratedPath[];
+  /** Set if its output can be counted, unless a flag or one of the `settings` matches `unless`. */
+  counts?: { unless?: RegExp; settings?: RegExp; expect?: TaskFile["expect"] };
 }
 
 /** Its paths are relative to the root. */

@@ -20,7 +20,7 @@ export function productsOf(pkg: Package, commands: string): GeneratedPath[] {
       ...product(path, (files) => areCompiled(files, pkg)),
       isShared: SHARED_FOLDER.test(posix.normalize(path)),
     })),
-    // A guess is never enough to hide a file that is there.
+    // These are only guesses, so one that already holds files stays an input.
     ...guessedFolders(pkg, commands).map((name) => product(name, () => false)),
   ];
 }
@@ -47,7 +47,7 @@ function product(path: string, isGenerated?: GeneratedPath["isGenerated"]): Gene
 function areCompiled(files: string[], { folder }: Package): boolean {
   const stemOf = (file: string): string | undefined => posix.basename(file).split(".")[0];
   const inside = new Set(files);
-  const stems = new Set(folder.survey.files.filter((file) => !inside.has(file)).map(stemOf));
+  const stems = new Set(folder.tree.files.filter((file) => !inside.has(file)).map(stemOf));
   return files.every((file) => COMPILED.test(file) && stems.has(stemOf(file)));
 }
 

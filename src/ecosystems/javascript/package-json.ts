@@ -4,7 +4,8 @@ import * as z from "zod";
 import { workTreeAt } from "../../git/work-tree.ts";
 import { readJsonIfIntact } from "../../support/files.ts";
 import { type DiskPath, foldersUpFrom } from "../../support/paths.ts";
-import type { Folder } from "../discovery/survey.ts";
+import type { Folder } from "../discovery/project-files.ts";
+import { scriptsCalledIn, scriptsIn } from "./script-calls.ts";
 
 // A field of another shape than npm's counts as absent.
 const text = z.string().optional().catch(undefined);
@@ -18,7 +19,6 @@ const manifestSchema = z.object({
   module: text,
   types: text,
   exports: z.unknown().optional(),
-  scripts: table,
   dependencies: table,
   devDependencies: table,
   peerDependencies: table,
@@ -47,11 +47,8 @@ const LOCKFILES = {
 /** Nothing if the folder's package.json is no JSON object. */
 export function readPackage(folder: Folder): Package | undefined {
   try {
-    const manifest = manifestSchema.parse(JSON.parse(folder.text("package.json")));
-    const scripts = Object.entries(manifest.scripts).filter(
-      (entry): entry is [string, string] => typeof entry[1] === "string",
-    );
-    return { folder, manifest, scripts: new Map(scripts) };
+    const json = folder.text("package.json");
+    return { folder, manifest: manifestSchema.parse(JSON.parse(json)), scripts: scriptsIn(json) };
   } catch {
     return undefined;
   }
@@ -93,25 +90,7 @@ export function scriptsRunBy({ scripts }: Package, name: string): Map<string, st
     if (body === undefined) continue;
     bodies.set(current, body);
     reached.add(`pre${current}`).add(`post${current}`);
-    for (const called of namesCalledIn(body, [...scripts.keys()])) reached.add(called);
+    for (const called of scriptsCalledIn(body, scripts)) reached.add(called);
   }
   return bodies;
-}
-
-/** Those of `names` that a command hands to a package manager or a script runner. */
-export function namesCalledIn(command: string, names: string[]): string[] {
-  const calls = command.match(
-    /\b(npm|pnpm|yarn|bun|node --run|run-[sp]|npm-run-all2?|turbo|lerna|nx)\b[^&|;\n]*/g,
-  );
-  const words = (calls ?? []).flatMap((call) => call.split(/[\s"'=,]+|\bp?npm:|\byarn:/));
-  const isMeant = (name: string, word: string): boolean =>
-    word.includes("*") ? isCoveredBy(name, word) : name === word;
-  return names.filter((name) => words.some((word) => isMeant(name, word)));
-}
-
-/** As npm-run-all reads `lint:*`: one star stops at a colon, and two do not. */
-function isCoveredBy(name: string, word: string): boolean {
-  const prefix = word.slice(0, word.indexOf("*"));
-  const reachesIt = word.includes("**") || !name.slice(prefix.length).includes(":");
-  return prefix !== "" && name.startsWith(prefix) && reachesIt;
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { Glob } from "../../inputs/glob.ts";
 
 const MANAGERS = /^(npm|pnpm|yarn|bun)$/;
 /** Programs whose arguments are names of scripts. */
@@ -48,7 +49,7 @@ export function commandsIn(line: string, start: string): Command[] {
   });
 }
 
-/** It errs towards more: a word that names no script costs nothing. */
+/** A word that may name a script is included: callers ignore the names that no script has. */
 export function callsIn({ words, folder }: Command): ScriptCall[] {
   const calls: ScriptCall[] = [];
   for (const [at, word] of words.entries()) {
@@ -65,6 +66,35 @@ export function callsIn({ words, folder }: Command): ScriptCall[] {
     }
   }
   return calls;
+}
+
+/** The scripts that a call runs, with their pre and post scripts. */
+export function calledAmong(
+  scripts: Map<string, string>,
+  { names }: ScriptCall,
+): [string, string][] {
+  const patterns = Glob.of(names.filter((name) => name.includes("*")));
+  const called = [...scripts.keys()].filter(
+    (name) => names.includes(name) || patterns.matches(name),
+  );
+  const withHooks = new Set(called.flatMap((name) => [`pre${name}`, name, `post${name}`]));
+  return [...scripts].filter(([name]) => withHooks.has(name));
+}
+
+/** The names of those `scripts` that a line of shell runs. */
+export function scriptsCalledIn(line: string, scripts: Map<string, string>): string[] {
+  const calls = commandsIn(line, ".").flatMap(callsIn);
+  return calls.flatMap((call) => calledAmong(scripts, call)).map(([name]) => name);
+}
+
+/** None if the text is not valid JSON. */
+export function scriptsIn(packageText: string): Map<string, string> {
+  try {
+    const entries: [string, unknown][] = Object.entries(JSON.parse(packageText).scripts ?? {});
+    return new Map(entries.map(([name, text]) => [name, String(text)]));
+  } catch {
+    return new Map();
+  }
 }
 
 function managerCall(args: string[], start: string): ScriptCall {

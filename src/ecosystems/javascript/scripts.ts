@@ -1,6 +1,5 @@
 import { posix } from "node:path";
-import { hazardInCommands, hazardInName } from "../discovery/hazards.ts";
-import { COVERAGE, factsAbout } from "../discovery/runners.ts";
+import { whyCommandsAreNoCheck, whyNameIsNoCheck } from "../discovery/not-checks.ts";
 import {
   type Candidate,
   type Discovery,
@@ -8,8 +7,11 @@ import {
   type GeneratedPath,
   TIMEOUT,
 } from "../discovery/types.ts";
+import { factsAbout } from "../programs.ts";
 import { productsOf, testsUse } from "./build-products.ts";
-import { namesCalledIn, type Package, scriptsRunBy } from "./package-json.ts";
+import { type Package, scriptsRunBy } from "./package-json.ts";
+import { COVERAGE } from "./programs.ts";
+import { scriptsCalledIn } from "./script-calls.ts";
 import { EMITTED_FILES, emittedBesideSources } from "./typescript.ts";
 
 /** In the order in which they run: the others may use what `build` writes. */
@@ -27,7 +29,7 @@ export function discoverScripts(pkg: Package, manager: string, members: Package[
     [...pkg.scripts.keys()].filter((name) => familyOf(name) === family).sort(),
   );
   for (const name of names) {
-    const reason = whyUnfit(pkg, name, members);
+    const reason = whyNoCheck(pkg, name, members);
     if (reason) discovery.skipped.push({ name, source, reason });
     else discovery.candidates.push(candidateFor(pkg, name, manager, members));
   }
@@ -55,23 +57,20 @@ function commandsOf(pkg: Package, name: string): string {
 function reachedBy(pkg: Package, name: string, members: Package[]): [Package, string][] {
   const commands = commandsOf(pkg, name);
   const inMembers = (FANS_OUT.test(commands) ? members : []).flatMap((member) =>
-    namesCalledIn(commands, [...member.scripts.keys()]).map((called): [Package, string] => [
-      member,
-      called,
-    ]),
+    scriptsCalledIn(commands, member.scripts).map((called): [Package, string] => [member, called]),
   );
   return [[pkg, name], ...inMembers];
 }
 
-function whyUnfit(pkg: Package, name: string, members: Package[]): string | undefined {
+function whyNoCheck(pkg: Package, name: string, members: Package[]): string | undefined {
   if (PLACEHOLDER.test(pkg.scripts.get(name) ?? "")) return "it is a placeholder";
   const scripts = reachedBy(pkg, name, members).flatMap((pair) => [...scriptsRunBy(...pair)]);
   const unfit = scripts.find(([called]) =>
     /^(deploy|publish|release)\b|\b(fix|watch)\b/.test(called),
   );
   return (
-    hazardInName(name) ??
-    hazardInCommands(scripts.map(([, body]) => body).join("\n")) ??
+    whyNameIsNoCheck(name) ??
+    whyCommandsAreNoCheck(scripts.map(([, body]) => body).join("\n")) ??
     (unfit && `it runs the script ${unfit[0]}`)
   );
 }
@@ -83,7 +82,7 @@ function candidateFor(pkg: Package, name: string, manager: string, members: Pack
   const { definition } = factsAbout(commands, folder, isTest);
   const allowRewrite = emitsInPlace(pkg, name) ? [folder.fromRoot(EMITTED_FILES)] : undefined;
   const generated = reachedBy(pkg, name, members).flatMap(([owner, script]) =>
-    droppingsOf(owner, script).map((generatedPath) => ({
+    generatedBy(owner, script).map((generatedPath) => ({
       ...generatedPath,
       pattern: posix.join(posix.relative(folder.path, owner.folder.path), generatedPath.pattern),
     })),
@@ -104,7 +103,7 @@ function candidateFor(pkg: Package, name: string, manager: string, members: Pack
   };
 }
 
-function droppingsOf(pkg: Package, name: string): GeneratedPath[] {
+function generatedBy(pkg: Package, name: string): GeneratedPath[] {
   const commands = commandsOf(pkg, name);
   const builds =
     [...scriptsRunBy(pkg, name).keys()].some((called) => familyOf(called) === "build") ||

@@ -2,7 +2,7 @@ import { parse } from "jsonc-parser";
 import * as z from "zod";
 import { Glob } from "../../inputs/glob.ts";
 import { normalizeEntry } from "../../registry/normalize.ts";
-import type { Folder } from "../discovery/survey.ts";
+import type { Folder } from "../discovery/project-files.ts";
 import type { GeneratedPath } from "../discovery/types.ts";
 
 const SOURCE = /(?<!\.d)\.([cm]?)tsx?$/;

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { Glob, splitEntries } from "../../inputs/glob.ts";
 import { normalizeEntry } from "../../registry/normalize.ts";
 import { withoutRepeats } from "../../support/text.ts";
-import { Folder } from "../discovery/survey.ts";
+import { Folder } from "../discovery/project-files.ts";
 import { type Candidate, type Discovery, merged } from "../discovery/types.ts";
 import { type Package, readPackage, unreadablePackage } from "./package-json.ts";
 import { discoverScripts } from "./scripts.ts";
@@ -19,7 +19,7 @@ export interface Workspace {
 }
 
 export async function readWorkspace(root: Package): Promise<Workspace> {
-  const { survey } = root.folder;
+  const { tree } = root.folder;
   const warnings: string[] = [];
   const listed = (await pnpmPatterns(root.folder, warnings)) ?? root.manifest.workspaces;
   const { wanted, unwanted } = splitEntries(
@@ -33,7 +33,7 @@ export async function readWorkspace(root: Package): Promise<Workspace> {
     .matching(/\/package\.json$/)
     .filter((file) => manifests.matches(file) && !leftOut.matches(file))
     .flatMap((file) => {
-      const folder = new Folder(survey, posix.dirname(file));
+      const folder = new Folder(tree, posix.dirname(file));
       const member = readPackage(folder);
       if (!member) warnings.push(unreadablePackage(folder));
       return member ?? [];
@@ -53,18 +53,18 @@ export function discoverMembers(workspace: Workspace, manager: string): Discover
   );
   const direct = new Map([root, ...members].map((pkg) => [pkg, dependenciesOf(pkg, members)]));
   const shared = [...(direct.get(root) ?? [])];
-  const strays = straysIn(workspace);
+  const between = filesBetweenPackages(workspace);
   const rest = ["**", ...[...patterns, ...NOT_CONFIGURATION].map((pattern) => `!${pattern}`)];
 
   for (const [member, { candidates, skipped }] of found) {
     const sources = reachable([member, ...shared], (pkg) => direct.get(pkg) ?? []);
-    // A dependency without a build stands for those behind it.
+    // Where a dependency has no build, the builds of its own dependencies are needed.
     const nearest = reachable(direct.get(member) ?? [], (pkg) =>
       builds.get(pkg) ? [] : (direct.get(pkg) ?? []),
     );
     const needed = nearest.flatMap((pkg) => builds.get(pkg) ?? []);
     for (const candidate of candidates) {
-      candidate.definition.files = [...sources.map(({ folder }) => folder.path), ...strays];
+      candidate.definition.files = [...sources.map(({ folder }) => folder.path), ...between];
       candidate.definition.optionalFiles = rest;
       candidate.needs.push(...needed.filter((build) => !leadsTo(build, candidate)));
     }
@@ -102,17 +102,17 @@ function dependenciesOf({ manifest, folder }: Package, members: Package[]): Pack
 }
 
 /** What the patterns cover but no package holds, such as packages/tsconfig.base.json. */
-function straysIn({ root, patterns, members }: Workspace): string[] {
+function filesBetweenPackages({ root, patterns, members }: Workspace): string[] {
   const [covered, irrelevant] = [Glob.of(patterns), Glob.of(NOT_CONFIGURATION)];
   const homes = members.map(({ folder }) => `${folder.path}/`);
-  const strays = root.folder.files
+  const between = root.folder.files
     .filter((file) => !homes.some((home) => file.startsWith(home)))
     .filter((file) => covered.matches(file) && !irrelevant.matches(file))
     .filter(
       (file) => !/(^|\/)(\.DS_Store|\.gitkeep)$|^(checks|evidence)\/|^state\.json/.test(file),
     );
   return withoutRepeats(
-    strays.map((file) => {
+    between.map((file) => {
       const ancestors = [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
       return ancestors.find((path) => !homes.some((home) => home.startsWith(`${path}/`))) ?? file;
     }),

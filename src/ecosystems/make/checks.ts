@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
-import { hazardInCommands } from "../discovery/hazards.ts";
-import { factsAbout } from "../discovery/runners.ts";
-import type { Folder } from "../discovery/survey.ts";
+import { whyCommandsAreNoCheck } from "../discovery/not-checks.ts";
+import type { Folder } from "../discovery/project-files.ts";
 import {
   type Candidate,
   type Definition,
@@ -9,6 +8,7 @@ import {
   discovered,
   TIMEOUT,
 } from "../discovery/types.ts";
+import { factsAbout } from "../programs.ts";
 import { isPhony, parseMakefile, recipesOf, targetsBehind } from "./makefile.ts";
 import { builtFiles } from "./products.ts";
 
@@ -29,7 +29,7 @@ export function discoverMake(folder: Folder, others: Candidate[]): Discovery {
     const commands = recipesOf(rules, behind).join("\n");
     const unfit = behind.find((target) => /^(deploy|publish|upload)$/.test(target));
     const reason =
-      hazardInCommands(commands) ??
+      whyCommandsAreNoCheck(commands) ??
       (unfit && `it makes the target ${unfit}`) ??
       wrapping(name, commands, others);
     if (reason) {
@@ -44,13 +44,13 @@ export function discoverMake(folder: Folder, others: Candidate[]): Discovery {
       env: ["MAKEFLAGS", ...(facts.definition.env ?? [])],
       timeout: TIMEOUT.compiled,
     };
-    const mayIdle = !isPhony(rules, name) && recipesOf(rules, [name]).length > 0;
+    const mayBeSkipped = !isPhony(rules, name) && recipesOf(rules, [name]).length > 0;
     discovery.candidates.push({
       name,
       tool: "make",
       folder,
       source,
-      definition: mayIdle ? neverIdle(definition, folder, name, commands) : definition,
+      definition: mayBeSkipped ? alwaysRunning(definition, folder, name, commands) : definition,
       needs: [],
       generated: [...facts.generated, ...builtFiles(folder, rules, behind, text)],
     });
@@ -59,7 +59,7 @@ export function discoverMake(folder: Folder, others: Candidate[]): Discovery {
 }
 
 /** Unless `test` is phony, make takes a file or folder of that name for its result, and exits 0. */
-function neverIdle(
+function alwaysRunning(
   definition: Definition,
   folder: Folder,
   name: string,

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Folder } from "../discovery/survey.ts";
+import type { Folder } from "../discovery/project-files.ts";
 import type { GeneratedPath } from "../discovery/types.ts";
 import { isPhony, type Rule, recipesOf, targetsBehind } from "./makefile.ts";
 
@@ -26,7 +26,7 @@ export function builtFiles(
   });
 
   const isBuilt = (file: string): boolean =>
-    BY_PRODUCT.test(file) || folder.survey.text(file).includes("\0");
+    BY_PRODUCT.test(file) || folder.tree.text(file).includes("\0");
   const named = [...compiled, ...linked, ...cleanedProducts(rules)]
     .filter((word) => PLAIN_PATH.test(word) && (stems.length === 0 || !word.endsWith(".o")))
     .map((word) => ({

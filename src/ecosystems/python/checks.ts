@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { findExecutable, isWindows } from "../../platform/index.ts";
 import { markedBy } from "../discovery/generated-paths.ts";
-import { factsAbout } from "../discovery/runners.ts";
-import type { Folder } from "../discovery/survey.ts";
+import type { Folder } from "../discovery/project-files.ts";
 import { type Discovery, discovered, type GeneratedPath, TIMEOUT } from "../discovery/types.ts";
+import { factsAbout } from "../programs.ts";
 
 const SETTINGS = [
   "pytest.ini",
@@ -18,7 +18,7 @@ const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
 const ENVIRONMENTS = [".venv", "venv"];
 const LOCKED_BY = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm" };
 
-const DROPPINGS: GeneratedPath[] = [
+const INSTALLED: GeneratedPath[] = [
   { pattern: "**/*.egg-info/" },
   ...ENVIRONMENTS.map((name) => ({ pattern: `${name}/`, isGenerated: markedBy(/pyvenv\.cfg$/) })),
 ];
@@ -56,7 +56,7 @@ export function discoverPython(folder: Folder, env: NodeJS.ProcessEnv): Discover
       source,
       definition: { argv, ...definition, timeout: TIMEOUT.script },
       needs: [],
-      generated: [...generated, ...DROPPINGS.filter(isUsed)],
+      generated: [...generated, ...INSTALLED.filter(isUsed)],
     },
   ]);
 }

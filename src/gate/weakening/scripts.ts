@@ -1,9 +1,11 @@
 import { posix } from "node:path";
 import {
   type Command,
+  calledAmong,
   callsIn,
   commandsIn,
   type ScriptCall,
+  scriptsIn,
 } from "../../ecosystems/javascript/script-calls.ts";
 import { foldersUpToRoot } from "../../inputs/automatic.ts";
 import { anchorsOf, Glob } from "../../inputs/glob.ts";
@@ -113,23 +115,5 @@ export class ScriptFinder {
       if (error instanceof CheckpointError) throw error;
       return undefined;
     }
-  }
-}
-
-function calledAmong(scripts: Map<string, string>, { names }: ScriptCall): [string, string][] {
-  const patterns = Glob.of(names.filter((name) => name.includes("*")));
-  const called = [...scripts.keys()].filter(
-    (name) => names.includes(name) || patterns.matches(name),
-  );
-  const withHooks = new Set(called.flatMap((name) => [`pre${name}`, name, `post${name}`]));
-  return [...scripts].filter(([name]) => withHooks.has(name));
-}
-
-function scriptsIn(packageText: string): Map<string, string> {
-  try {
-    const entries: [string, unknown][] = Object.entries(JSON.parse(packageText).scripts ?? {});
-    return new Map(entries.map(([name, text]) => [name, String(text)]));
-  } catch {
-    return new Map();
   }
 }

@@ -1,9 +1,9 @@
-// A check ends by itself and changes no source. These tell what would not, by name or by command.
+// A check ends by itself and changes no source. These rules find the scripts that break that.
 
-const UNFIT_WORD =
+const NO_CHECK_WORD =
   /^(watch(all)?|dev|serve|start|debug|open|interactive|(auto)?fix|write|update|deploy|publish|release|clean)$/;
 
-const UNFIT_COMMANDS: Record<string, RegExp[]> = {
+const SIDE_EFFECTS: Record<string, RegExp[]> = {
   "would not end": [
     /(?<=\s)--(watch(All)?|ui|open|inspect-brk|looponfail)(?![\w-]|[= ]false)/,
     /\b(tsc|vitest|mocha|rollup|webpack|babel|vite|ava|sass)\b[^&|;\n]* -w(?!\S)/,
@@ -35,18 +35,18 @@ const UNFIT_COMMANDS: Record<string, RegExp[]> = {
   ],
 };
 
-export function hazardInName(name: string): string | undefined {
+export function whyNameIsNoCheck(name: string): string | undefined {
   const words = name.split(/[^\p{L}]+|(?<=\p{Ll})(?=\p{Lu})/u);
-  const word = words.find((candidate) => UNFIT_WORD.test(candidate.toLowerCase()));
+  const word = words.find((candidate) => NO_CHECK_WORD.test(candidate.toLowerCase()));
   return word && `"${word}" marks it as no check`;
 }
 
-export function hazardInCommands(commands: string): string | undefined {
-  // What a script only prints, it does not do.
+export function whyCommandsAreNoCheck(commands: string): string | undefined {
+  // `echo try --fix` fixes nothing.
   const acting = commands.replace(/\b(echo|printf)\b[^&|;\n]*/g, "");
-  for (const [effect, patterns] of Object.entries(UNFIT_COMMANDS)) {
+  for (const [effect, patterns] of Object.entries(SIDE_EFFECTS)) {
     const found = patterns.map((pattern) => pattern.exec(acting)?.[0]).find(Boolean);
-    // Only the ends: what lies between is the user's, and may be long.
+    // The middle of a match is the user's own arguments, which may be long.
     if (found) return `it ${effect} (${found.replace(/ .* /, " … ")})`;
   }
   return undefined;

@@ -5,29 +5,32 @@ import { caseFolded } from "../support/file-names.ts";
 
 const LONGEST_NAME = 64;
 
-/** `known`: a task runs this command. `taken`: a task has its name, and is the user's version of it. */
-export type Standing =
+/** `known`: a task runs this command. `taken`: a task has this name, but runs another command. */
+export type Registration =
   { kind: "known" | "taken"; name: string; task: Task } | { kind: "new"; name: string };
 
 /** Which candidates are registered already, under whatever name, and what to call the others. */
-export function recognise(candidates: Candidate[], registry: Registry): Map<Candidate, Standing> {
+export function registrationsOf(
+  candidates: Candidate[],
+  registry: Registry,
+): Map<Candidate, Registration> {
   const tasks = [...registry.tasks.values()];
   const byCommand = new Map(tasks.toReversed().map((task) => [identityOf(task), task]));
-  const standings = new Map<Candidate, Standing>();
+  const registrations = new Map<Candidate, Registration>();
   const unclaimed = new Map(tasks.map((task) => [caseFolded(task.name), task]));
   for (const candidate of candidates) {
     const task = byCommand.get(identityOf({ ...candidate.definition, cwd: candidate.folder.path }));
     if (!task) continue;
-    standings.set(candidate, { kind: "known", name: task.name, task });
+    registrations.set(candidate, { kind: "known", name: task.name, task });
     unclaimed.delete(caseFolded(task.name));
   }
 
   const inUse = new Set(tasks.map(({ name }) => caseFolded(name)));
-  for (const candidate of candidates.filter((other) => !standings.has(other))) {
+  for (const candidate of candidates.filter((other) => !registrations.has(other))) {
     for (const name of namesFor(candidate)) {
       const task = unclaimed.get(caseFolded(name));
       if (!task && inUse.has(caseFolded(name))) continue;
-      standings.set(
+      registrations.set(
         candidate,
         task ? { kind: "taken", name: task.name, task } : { kind: "new", name },
       );
@@ -36,7 +39,7 @@ export function recognise(candidates: Candidate[], registry: Registry): Map<Cand
       break;
     }
   }
-  return standings;
+  return registrations;
 }
 
 /** Equal for the usual spellings of one command, such as `npm test` and `pnpm run test`. */

@@ -12,19 +12,19 @@ import { decodeText } from "../../support/text.ts";
 const LARGEST_MANIFEST = 4 * 2 ** 20;
 
 /** What a project holds, as discovery sees it. Paths are relative to the root. */
-export class Survey {
+export class ProjectFiles {
   readonly root: string;
   /** What git does not ignore, leaving out installed packages. */
   readonly files: readonly string[];
   readonly tracked: readonly string[];
   readonly #rules: IgnoreFiles;
 
-  static async of(root: string): Promise<Survey> {
+  static async of(root: string): Promise<ProjectFiles> {
     const skipped = Glob.of(["**/.git", "**/node_modules", "**/site-packages"]);
     const rules = { skipped, barred: Glob.NOTHING, takesIgnored: false };
     const { nodes } = await selectEntry(new DiskTree(root), root, anchorsOf("**"), rules);
     const files = nodes.map(({ path }) => path);
-    return new Survey(root, files, await listTracked(root), await sharedIgnoreRules(root));
+    return new ProjectFiles(root, files, await listTracked(root), await sharedIgnoreRules(root));
   }
 
   private constructor(root: string, files: string[], tracked: string[], rules: IgnoreFiles) {
@@ -56,16 +56,16 @@ export class Survey {
 
 /** One folder of a project. Its paths are relative to itself. */
 export class Folder {
-  readonly survey: Survey;
+  readonly tree: ProjectFiles;
   /** "." for the root. */
   readonly path: string;
   readonly files: readonly string[];
 
-  constructor(survey: Survey, path: string) {
-    this.survey = survey;
+  constructor(tree: ProjectFiles, path: string) {
+    this.tree = tree;
     this.path = path;
     const prefix = path === "." ? "" : `${path}/`;
-    const inside = survey.files.filter((file) => file.startsWith(prefix));
+    const inside = tree.files.filter((file) => file.startsWith(prefix));
     this.files = inside.map((file) => file.slice(prefix.length));
   }
 
@@ -78,7 +78,7 @@ export class Folder {
   }
 
   text(path: string): string {
-    return this.survey.text(this.fromRoot(path));
+    return this.tree.text(this.fromRoot(path));
   }
 
   fromRoot(path: string): string {
@@ -86,7 +86,7 @@ export class Folder {
   }
 
   location(path: string): string {
-    return join(this.survey.root, this.path, path);
+    return join(this.tree.root, this.path, path);
   }
 }
 
