@@ -1,5 +1,5 @@
 import type { Context } from "./context.ts";
-import type { Option, Values } from "./options.ts";
+import type { OptionSet, Values } from "./options.ts";
 
 export interface Invocation<V> {
   /** The arguments after the command's name that are no flags. */
@@ -10,7 +10,7 @@ export interface Invocation<V> {
 }
 
 /** `O` describes its flags, by their names on the command line. */
-export interface Command<O = Record<string, Option<unknown>>> {
+export interface Command<O = OptionSet> {
   name: string;
   /** As in help: `<required>`, `[optional]`, `[several..]`. It also sets how many are accepted. */
   words: string;
@@ -30,8 +30,6 @@ export interface Command<O = Record<string, Option<unknown>>> {
   recover?(error: unknown, args: string[], context: Context): Promise<number | undefined>;
 }
 
-export function defineCommand<O extends Record<string, Option<unknown>>>(
-  command: Command<O>,
-): Command {
+export function defineCommand<O extends OptionSet>(command: Command<O>): Command {
   return command as Command;
 }

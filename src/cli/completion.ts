@@ -3,8 +3,8 @@ import { loadRegistry } from "../registry/load.ts";
 import { requireRoot } from "../registry/root.ts";
 import { CheckpointError } from "../support/errors.ts";
 import type { Command } from "./command.ts";
-import { GLOBAL_OPTIONS, type Option } from "./options.ts";
-import { spelled, splitOffName } from "./parse.ts";
+import { GLOBAL_OPTIONS, type OptionSet, spelled } from "./options.ts";
+import { parseCommandLine } from "./parse.ts";
 
 // Bash splits its words at colons, which task names hold, so the line is split again here.
 const BASH = `_checkpoint() {
@@ -45,9 +45,8 @@ export function suggestionsFor(words: string[], commands: Command[]): string[] {
 
 function choicesAfter(before: string[], current: string, commands: Command[]): string[] {
   if (before.includes("--")) return [];
-  const { name } = splitOffName(before);
-  const command = commands.find((candidate) => candidate.name === name);
-  const options: Record<string, Option<unknown>> = { ...command?.options, ...GLOBAL_OPTIONS };
+  const { command } = parseCommandLine(before, commands);
+  const options: OptionSet = { ...command?.options, ...GLOBAL_OPTIONS };
 
   const pending = Object.entries(options).find(
     ([key, { declaration }]) =>
@@ -59,8 +58,8 @@ function choicesAfter(before: string[], current: string, commands: Command[]): s
   if (pending !== undefined) return [];
 
   if (current.startsWith("-")) return Object.keys(options).map(spelled);
-  if (name === undefined || name === "help") return commands.map((each) => each.name);
-  const pattern = command?.words ?? "";
+  if (!command) return commands.map(({ name }) => name);
+  const { name, words: pattern } = command;
   if (/[<[]task\b/.test(pattern)) {
     const named = before.slice(before.indexOf(name) + 1);
     return namesIn("tasks", before).filter((task) => !named.includes(task));

@@ -2,7 +2,7 @@ import type { Style } from "../render/style.ts";
 import { asLines, padded, wrapped } from "../render/text.ts";
 import type { Command } from "./command.ts";
 import { COMMAND_GROUPS } from "./commands/index.ts";
-import { GLOBAL_OPTIONS, type Option } from "./options.ts";
+import { GLOBAL_OPTIONS, type OptionSet } from "./options.ts";
 
 const WIDEST_PAGE = 100;
 
@@ -50,7 +50,7 @@ export function commandHelp(
   ]);
 }
 
-function flagRows(options: Record<string, Option<unknown>>): [string, string][] {
+function flagRows(options: OptionSet): [string, string][] {
   return Object.entries(options).map(([name, { declaration, placeholder }]) => {
     const short = declaration.alias ? `-${declaration.alias}, ` : "    ";
     const flag = name.length === 1 ? `-${name}` : `${short}--${name}`;

@@ -1,23 +1,31 @@
 import { isAbsolute } from "node:path";
 import { CheckpointError } from "../support/errors.ts";
 import { VERSION } from "../support/version.ts";
-import type { Command } from "./command.ts";
+import { type Command, defineCommand } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { Context } from "./context.ts";
 import { BAD_INPUT } from "./exit-code.ts";
-import {
-  isFlag,
-  type Parsed,
-  parseArguments,
-  requireWordCount,
-  splitOffName,
-  unknownCommand,
-  unknownFlag,
-} from "./parse.ts";
+import { isFlag, type Parsed, parseCommandLine } from "./parse.ts";
 import { reportError } from "./report-error.ts";
+import { NO_COMMAND, requireWordCount, unknownCommand, unknownFlag } from "./usage-errors.ts";
 
 const FOLDER_IS_GONE =
   "The working folder no longer exists. Change to the project's folder, or give its absolute path with -C.";
+
+const helpCommand = defineCommand({
+  name: "help",
+  words: "[command..]",
+  summary: "Show help",
+  examples: [["checkpoint help run", "Read about one command"]],
+  options: {},
+  judgesFlags: true,
+  execute({ words }, context) {
+    const topic = words.find((word) => !isFlag(word));
+    const command = COMMANDS.find(({ name }) => name === topic);
+    if (topic !== undefined && !command) throw unknownCommand(topic, COMMANDS);
+    return showHelp(command, context);
+  },
+});
 
 /** Returns the exit code rather than exiting, which would cut off piped output. */
 export async function main(args: string[], { isFolderGone = false } = {}): Promise<number> {
@@ -28,41 +36,31 @@ export async function main(args: string[], { isFolderGone = false } = {}): Promi
     process.env.GITHUB_ACTIONS === "true"
       ? new (await import("./github/actions.ts")).GitHubActions()
       : undefined;
+  const { command, read } = parseCommandLine(args, [...COMMANDS, helpCommand]);
   let context: Context | undefined;
-  const { name, others } = splitOffName(args);
   try {
-    const asksForHelp = name === "help";
-    const topic = asksForHelp ? splitOffName(others).name : name;
-    const command = COMMANDS.find((candidate) => candidate.name === topic);
-    if (topic !== undefined && !command) throw unknownCommand(topic, COMMANDS);
-
-    const parsed = parseArguments(others, command?.options ?? {});
+    const parsed = read();
     context = new Context(parsed.globals, github);
     const { version, help, C } = parsed.globals;
-    if (version) {
-      context.stdout.line(VERSION);
-      return 0;
+    if (!command) refuseWords(parsed.words, args);
+    if (version) return showVersion(context);
+    if (help && command !== helpCommand) return await showHelp(command, context);
+    if (!command) return await askForCommand(context);
+    if (isFolderGone && !isAbsolute(C ?? ".") && command !== helpCommand) {
+      throw new CheckpointError("usage", FOLDER_IS_GONE);
     }
-    const wantsHelp = asksForHelp || help;
-    if (!command || wantsHelp) return await showHelp(command, wantsHelp, parsed, context);
-    if (isFolderGone && !isAbsolute(C ?? ".")) throw new CheckpointError("usage", FOLDER_IS_GONE);
     return await invoke(command, parsed, context);
   } catch (error) {
-    const beforeRest = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-    const json = beforeRest.includes("--json");
-    context ??= new Context({ C: "/", json, color: undefined }, github);
-    const command = COMMANDS.find((candidate) => candidate.name === name);
+    context ??= new Context({ C: "/", json: asksForJson(args), color: undefined }, github);
+    const others = args.filter((word) => word !== command?.name);
     return (await command?.recover?.(error, others, context)) ?? reportError(error, context);
   } finally {
     github?.closeFences();
   }
 }
 
-function invoke(
-  command: Command,
-  { words, rest, options }: Parsed,
-  context: Context,
-): Promise<number> {
+function invoke(command: Command, parsed: Parsed, context: Context): Promise<number> {
+  const { words, rest, options } = parsed;
   const stray = words.find(isFlag);
   if (stray !== undefined && !command.judgesFlags) throw unknownFlag(stray, command);
   const invocation = command.takesRest ? { words, rest } : { words: [...words, ...rest], rest: [] };
@@ -70,19 +68,39 @@ function invoke(
   return command.execute({ ...invocation, options }, context);
 }
 
-async function showHelp(
-  command: Command | undefined,
-  wasAsked: boolean,
-  { words }: Parsed,
-  context: Context,
-): Promise<number> {
-  const stray = words.find(isFlag);
-  if (!wasAsked && stray !== undefined) throw unknownFlag(stray, { name: "", options: {} });
-  if (!wasAsked && context.isJson)
-    throw new CheckpointError("usage", "Name a command. See: checkpoint --help");
+/** No command was found. In `--profle quick status` the mistake is the flag, not `quick`. */
+function refuseWords([first]: string[], args: string[]): void {
+  if (first === undefined) return;
+  if (!isFlag(first)) throw unknownCommand(first, COMMANDS);
+  const named = COMMANDS.find(({ name }) => args.includes(name));
+  const isOfSomeCommand = COMMANDS.some(({ options }) => Object.hasOwn(options, first.slice(2)));
+  if (named || !isOfSomeCommand) throw unknownFlag(first, named ?? NO_COMMAND);
+  throw new CheckpointError("usage", `${first} needs a command. See: checkpoint --help`);
+}
+
+/** For a command line that could not be parsed. */
+function asksForJson(args: string[]): boolean {
+  const first = args.find((word) => ["--json", "--json=true", "--"].includes(word));
+  return first !== undefined && first !== "--";
+}
+
+function showVersion(context: Context): number {
+  context.answer({ version: 1, ok: true, checkpoint: VERSION }, () => `${VERSION}\n`);
+  return 0;
+}
+
+async function showHelp(command: Command | undefined, context: Context): Promise<number> {
   const { commandHelp, generalHelp } = await import("./help.ts");
-  // A bare `checkpoint` in a script has verified nothing, so it must not succeed.
-  const output = wasAsked ? context.stdout : context.stderr;
-  output.write(command ? commandHelp(command, output.style) : generalHelp(output.style));
-  return wasAsked ? 0 : BAD_INPUT;
+  const { style } = context.stdout;
+  const help = command ? commandHelp(command, style) : generalHelp(style);
+  context.answer({ version: 1, ok: true, help }, () => help);
+  return 0;
+}
+
+/** A bare `checkpoint` in a script has verified nothing, so it must not succeed. */
+async function askForCommand({ isJson, stderr }: Context): Promise<number> {
+  if (isJson) throw new CheckpointError("usage", "Name a command. See: checkpoint --help");
+  const { generalHelp } = await import("./help.ts");
+  stderr.write(generalHelp(stderr.style));
+  return BAD_INPUT;
 }

@@ -12,15 +12,25 @@ export interface Option<T> {
 
 export type Values<O> = { [K in keyof O]: O[K] extends Option<infer T> ? T : never };
 
+export type OptionSet = Record<string, Option<unknown>>;
+
+/** On or off. It never takes the next word, so that `run -q false` runs the task named `false`. */
 export function flag(describe: string, alias?: string): Option<boolean> {
-  return { declaration: { type: "boolean", describe, alias }, read: (value) => value === true };
+  const option = toggle(describe, alias);
+  return { ...option, read: (value, flag) => option.read(value, flag) ?? false };
 }
 
-/** Undefined unless `--name` or `--no-name` is given. */
-function toggle(describe: string): Option<boolean | undefined> {
-  const read = (value: unknown): boolean | undefined =>
-    value === undefined ? undefined : value === true;
-  return { declaration: { type: "boolean", describe }, read };
+/** Undefined unless `--name` or `--no-name` is given. The last one counts. */
+function toggle(describe: string, alias?: string): Option<boolean | undefined> {
+  return {
+    // Not of type "boolean": yargs would read any text but "true" as false, as in `-q5`.
+    declaration: { nargs: 0, describe, alias },
+    read(value, flag) {
+      const values: unknown[] = value === undefined ? [] : [value].flat();
+      if (values.every((item) => typeof item === "boolean")) return values.at(-1);
+      throw takesNoValue(flag);
+    },
+  };
 }
 
 export function text(
@@ -43,12 +53,13 @@ export function text(
 export function list(placeholder: string, describe: string, alias?: string): Option<string[]> {
   return {
     placeholder,
-    declaration: { type: "string", describe, alias },
+    // Without `nargs`, yargs strips the quotes from `--description='"ok"'`.
+    declaration: { type: "string", nargs: 1, describe, alias },
     read(value, flag) {
       const values: unknown[] = value === undefined ? [] : [value].flat();
       if (values.every((item): item is string => typeof item === "string" && item !== ""))
         return values;
-      throw new CheckpointError("usage", `${flag} needs a value.`);
+      throw needsValue(flag);
     },
   };
 }
@@ -94,6 +105,18 @@ function parsed<T>(
       throw new CheckpointError("usage", `${flag} is "${given}", but must be ${expected}.`);
     },
   };
+}
+
+export function spelled(name: string): string {
+  return name.length === 1 ? `-${name}` : `--${name}`;
+}
+
+export function needsValue(flag: string): CheckpointError {
+  return new CheckpointError("usage", `${flag} needs a value.`);
+}
+
+export function takesNoValue(flag: string): CheckpointError {
+  return new CheckpointError("usage", `${flag} takes no value. Give it alone, or leave it out.`);
 }
 
 export const profileOption = text(

@@ -1,107 +1,128 @@
-import yargs, { type Argv } from "yargs";
-import { CheckpointError } from "../support/errors.ts";
-import { didYouMean, nearest } from "../support/nearest.ts";
+import yargs, { type Arguments } from "yargs";
 import type { Command, Invocation } from "./command.ts";
-import { GLOBAL_OPTIONS, type Option, type Values } from "./options.ts";
-
-type OptionSet = Record<string, Option<unknown>>;
-
-/** Every word stays the text that was typed: `1e3` and `help` are task names like any other. */
-export function parserFor(options: OptionSet): Argv {
-  const declarations = Object.entries(options).map(([name, { declaration }]) => [
-    name,
-    declaration,
-  ]);
-  return yargs()
-    .locale("en")
-    .help(false)
-    .version(false)
-    .exitProcess(false)
-    .parserConfiguration({
-      "parse-numbers": false,
-      "parse-positional-numbers": false,
-      "populate--": true,
-      "dot-notation": false,
-      "camel-case-expansion": false,
-      "unknown-options-as-args": true,
-    })
-    .options(Object.fromEntries(declarations));
-}
-
-/** The command's name is the first word that is neither a flag nor the folder of `-C`. */
-export function splitOffName(args: string[]): { name: string | undefined; others: string[] } {
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const at = args
-    .slice(0, end)
-    .findIndex((word, index) => !word.startsWith("-") && args[index - 1] !== "-C");
-  return { name: args[at], others: args.filter((_, index) => index !== at) };
-}
+import {
+  GLOBAL_OPTIONS,
+  needsValue,
+  type OptionSet,
+  spelled,
+  takesNoValue,
+  type Values,
+} from "./options.ts";
+import { NO_COMMAND, unknownFlag } from "./usage-errors.ts";
 
 export interface Parsed extends Invocation<Record<string, unknown>> {
   globals: Values<typeof GLOBAL_OPTIONS>;
 }
 
-export function parseArguments(args: string[], options: OptionSet): Parsed {
-  const argv = parserFor({ ...GLOBAL_OPTIONS, ...options }).parseSync(args);
-  const read = <O extends OptionSet>(set: O): Values<O> => {
-    const values = Object.entries(set).map(([name, option]) => [
-      name,
-      option.read(argv[name], spelled(name)),
-    ]);
-    return Object.fromEntries(values);
-  };
-  const rest = Array.isArray(argv["--"]) ? argv["--"].map(String) : [];
-  return { words: argv._.map(String), rest, options: read(options), globals: read(GLOBAL_OPTIONS) };
+export interface CommandLine {
+  /** Undefined if no word names a command. */
+  command: Command | undefined;
+  /** Throws at a mistake in a flag. Unknown flags are left among the words. */
+  read(): Parsed;
+}
+
+/**
+ * Which word is the command depends on which flags take a value, as in `--profile run status`, and
+ * that depends on the command. So each command that is named is tried with its own flags.
+ *
+ * yargs's own commands are not used: it parses their positionals a second time as flags, which
+ * loses a word that starts with a dash, and it takes a task named `help` for a request.
+ */
+export function parseCommandLine(args: string[], commands: readonly Command[]): CommandLine {
+  let afterUnknownFlag: CommandLine | undefined;
+  for (const word of new Set(args)) {
+    const command = commands.find(({ name }) => name === word);
+    if (!command) continue;
+    const { words, read } = parseFor(command, args);
+    if (words[0] === word) return { command, read };
+    if (words.find((each) => !isFlag(each)) === word) afterUnknownFlag ??= { command, read };
+  }
+  return afterUnknownFlag ?? { command: undefined, read: parseFor(NO_COMMAND, args).read };
 }
 
 export function isFlag(word: string): boolean {
-  return /^--?[^\s-]\S*$|^--[^\s=]+=/.test(word);
+  return /^-+[^\s-]\S*$|^--[^\s=]+=/.test(word) && !/^-\d*\.?\d+$/.test(word);
 }
 
-/** The flag that a mistyped one was probably meant to be. */
-export function flagNear(word: string, options: OptionSet): string | undefined {
-  const flags = Object.keys({ ...GLOBAL_OPTIONS, ...options }).map(spelled);
-  return word.startsWith("--") ? nearest(word.split("=")[0] ?? "", flags) : undefined;
+function parseFor(command: Pick<Command, "name" | "options">, args: string[]) {
+  const options: OptionSet = { ...GLOBAL_OPTIONS, ...command.options };
+  // Split here, since yargs would take `--` for the value in `add x --cwd -- make`.
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const [before, rest] = [args.slice(0, end), args.slice(end + 1)];
+  const { argv, complaint } = runYargs(before, options);
+  const words = argv._.map(String);
+
+  const valuesOf = <O extends OptionSet>(set: O): Values<O> => {
+    const entries = Object.entries(set).map(([name, option]) => {
+      // yargs takes an unknown flag for a value, as in `--description --forse`.
+      const tookFlag = [argv[name]].flat().some((v) => isFlag(`${v}`) && before.includes(`${v}`));
+      if (tookFlag) throw needsValue(spelled(name));
+      return [name, option.read(argv[name], spelled(name))];
+    });
+    return Object.fromEntries(entries);
+  };
+
+  const read = (): Parsed => {
+    // yargs reads `-staged` as the six flags -s -t -a -g -e -d, and `---staged` as `-staged`.
+    const misspelt = before.find((word) =>
+      Object.hasOwn(options, /^(?:-|-{3,})(\w[\w-]+)/.exec(word)?.[1] ?? ""),
+    );
+    if (misspelt !== undefined && isFlag(misspelt)) throw unknownFlag(misspelt, command);
+    if (complaint !== undefined) throw inOurWords(complaint, command);
+    const nameAt = command === NO_COMMAND ? -1 : words.indexOf(command.name);
+    return {
+      words: words.filter((_, index) => index !== nameAt),
+      rest,
+      options: valuesOf(command.options),
+      globals: valuesOf(GLOBAL_OPTIONS),
+    };
+  };
+  return { words, read };
 }
 
-export function unknownFlag(
-  word: string,
-  command: Pick<Command, "name" | "options">,
-): CheckpointError {
-  const near = flagNear(word, command.options);
-  const advice = near
-    ? `Did you mean ${near}?`
-    : `See: ${["checkpoint", command.name, "--help"].filter(Boolean).join(" ")}`;
-  return new CheckpointError("usage", `Unknown flag ${word.split("=")[0]}. ${advice}`);
+/** Every word stays the text that was typed: `1e3` and `1.10` are task names like any other. */
+function runYargs(args: string[], options: OptionSet): { argv: Arguments; complaint?: string } {
+  const declarations = Object.entries(options).map(([name, option]) => [name, option.declaration]);
+  let complaint: string | undefined;
+  const argv = yargs()
+    .locale("en")
+    .help(false)
+    .version(false)
+    .strictOptions()
+    .fail((message) => {
+      complaint ??= message;
+    })
+    .parserConfiguration({
+      "parse-numbers": false,
+      "parse-positional-numbers": false,
+      "dot-notation": false,
+      "camel-case-expansion": false,
+      "unknown-options-as-args": true,
+    })
+    .options(Object.fromEntries(declarations))
+    .parseSync(args.map((word) => respelled(word, options)));
+  return { argv, complaint };
 }
 
-const OTHER_TOOLS_WORDS: [words: string[], advice: string][] = [
-  [["list", "ls", "tasks"], " To list the tasks, use: checkpoint status"],
-  [["remove", "rm", "delete"], " To remove a task, delete it from checks/registry.json."],
-  [["version"], " Did you mean --version?"],
-];
+/** Two spellings that yargs cannot read with our declarations, in a form that it can. */
+function respelled(word: string, options: OptionSet): string {
+  const declarationOf = (typed: string | undefined) =>
+    Object.entries(options).find(
+      ([name, { declaration }]) => typed !== undefined && [name, declaration.alias].includes(typed),
+    )?.[1].declaration;
 
-export function unknownCommand(name: string, commands: readonly Command[]): CheckpointError {
-  const guess = didYouMean(
-    name,
-    commands.map((command) => command.name),
-  );
-  const advice =
-    OTHER_TOOLS_WORDS.find(([words]) => words.includes(name))?.[1] ??
-    (guess || " To run a task, use: checkpoint run <task>. See: checkpoint --help");
-  return new CheckpointError("usage", `Unknown command "${name}".${advice}`);
+  // `--strict=true` and `--strict=false`. yargs refuses every value for a flag that takes none.
+  const [, name, truth] = /^--?([\w-]+)=(true|false)$/.exec(word) ?? [];
+  if (declarationOf(name)?.nargs === 0) return truth === "true" ? `--${name}` : `--no-${name}`;
+
+  // `-C..`, which yargs reads as a flag with dots in its name.
+  const [, letter, path] = /^-(\w)(\..*)$/s.exec(word) ?? [];
+  return declarationOf(letter)?.nargs === 1 ? `-${letter}=${path}` : word;
 }
 
-export function requireWordCount({ name, words: pattern }: Command, words: string[]): void {
-  const slots: string[] = pattern.split(" -- ")[0]?.match(/<.*?>|\[.*?\]/g) ?? [];
-  const usage = `Usage: ${["checkpoint", name, pattern].join(" ").trim()}`;
-  const missing = slots.filter((slot) => slot.startsWith("<"))[words.length];
-  if (missing) throw new CheckpointError("usage", `${missing} is missing. ${usage}`);
-  const extra = slots.at(-1)?.includes("..") ? undefined : words[slots.length];
-  if (extra !== undefined)
-    throw new CheckpointError("usage", `Unexpected argument "${extra}". ${usage}`);
-}
-
-export function spelled(name: string): string {
-  return name.length === 1 ? `-${name}` : `--${name}`;
+function inOurWords(complaint: string, command: Pick<Command, "name" | "options">): Error {
+  const flag = spelled(/: ([^,]*)/.exec(complaint)?.[1] ?? "");
+  if (complaint.startsWith("Not enough arguments")) return needsValue(flag);
+  if (complaint.startsWith("Argument unexpected")) return takesNoValue(flag);
+  return unknownFlag(flag, command);
 }

@@ -2,8 +2,8 @@ import { constants } from "node:os";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 /** Under `npm run` or `npx`, one Ctrl-C arrives twice: from the terminal, and passed on by npm. */
-const ECHO_MS = 50;
-const LAST_WORDS_MS = 1000;
+const SAME_KEYPRESS_MS = 50;
+const OUTPUT_GRACE_MS = 1000;
 
 export interface Interruption {
   /** Aborts at the first signal, with its name as the reason. */
@@ -21,7 +21,7 @@ export async function catchingSignals<T>(
   const onSignal = (name: NodeJS.Signals): void => {
     firstAt ??= performance.now();
     // A closing terminal sends several signals at once; only Ctrl-C again means "now".
-    if (name === "SIGINT" && performance.now() - firstAt > ECHO_MS) kill.abort(name);
+    if (name === "SIGINT" && performance.now() - firstAt > SAME_KEYPRESS_MS) kill.abort(name);
     stop.abort(name);
   };
   // Never `once`: with no listener left, write-file-atomic's exit hook raises the signal again.
@@ -51,7 +51,7 @@ export function unlessInterrupted<T>(
 
 /** Node would wait for a stalled reader of our output for ever, though we were asked to end. */
 export function exitSoon(): void {
-  setTimeout(() => process.exit(), LAST_WORDS_MS).unref();
+  setTimeout(() => process.exit(), OUTPUT_GRACE_MS).unref();
 }
 
 /** The shell's convention. */

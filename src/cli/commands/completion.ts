@@ -18,6 +18,11 @@ export const completionCommand = (commands: () => Command[]): Command =>
 
     async execute({ words: [named], rest, options }, context) {
       const { SCRIPTS, suggestionsFor } = await import("../completion.ts");
+      const unused = options.suggest ? named : rest[0];
+      if (unused !== undefined) {
+        const message = `Unexpected argument "${unused}". Give a shell, or --suggest and words after --.`;
+        throw new CheckpointError("usage", message);
+      }
       if (options.suggest) {
         const suggestions = suggestionsFor(rest, commands());
         context.answer({ version: 1, ok: true, suggestions }, () =>

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { defineCommand } from "../command.ts";
 import { duration, flag, profileOption, text, wholeNumber } from "../options.ts";
-import { flagNear, isFlag, unknownFlag } from "../parse.ts";
+import { isFlag } from "../parse.ts";
+import { flagNear, unknownFlag } from "../usage-errors.ts";
 
 const options = {
   all: flag("Run every enabled task that is not manual"),

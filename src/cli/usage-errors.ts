@@ -1,0 +1,52 @@
+import { CheckpointError } from "../support/errors.ts";
+import { didYouMean, nearest } from "../support/nearest.ts";
+import type { Command } from "./command.ts";
+import { GLOBAL_OPTIONS, type OptionSet, spelled } from "./options.ts";
+
+export const NO_COMMAND = { name: "", options: {} };
+
+/** The flag that a mistyped one was probably meant to be. */
+export function flagNear(word: string, options: OptionSet): string | undefined {
+  const flags = Object.keys({ ...GLOBAL_OPTIONS, ...options }).map(spelled);
+  const [typed = ""] = word.split("=");
+  if (typed.startsWith("--")) return nearest(typed, flags);
+  return flags.find((flag) => flag === `-${typed}`);
+}
+
+export function unknownFlag(
+  word: string,
+  command: Pick<Command, "name" | "options">,
+): CheckpointError {
+  const near = flagNear(word, command.options);
+  const advice = near
+    ? `Did you mean ${near}?`
+    : `See: ${["checkpoint", command.name, "--help"].filter(Boolean).join(" ")}`;
+  return new CheckpointError("usage", `Unknown flag ${word.split("=")[0]}. ${advice}`);
+}
+
+const OTHER_TOOLS_WORDS: [words: string[], advice: string][] = [
+  [["list", "ls", "tasks"], " To list the tasks, use: checkpoint status"],
+  [["remove", "rm", "delete"], " To remove a task, delete it from checks/registry.json."],
+  [["version"], " Did you mean --version?"],
+];
+
+export function unknownCommand(name: string, commands: readonly Command[]): CheckpointError {
+  const guess = didYouMean(
+    name,
+    commands.map((command) => command.name),
+  );
+  const advice =
+    OTHER_TOOLS_WORDS.find(([words]) => words.includes(name))?.[1] ??
+    (guess || " To run a task, use: checkpoint run <task>. See: checkpoint --help");
+  return new CheckpointError("usage", `Unknown command "${name}".${advice}`);
+}
+
+export function requireWordCount({ name, words: pattern }: Command, words: string[]): void {
+  const slots: string[] = pattern.split(" -- ")[0]?.match(/<.*?>|\[.*?\]/g) ?? [];
+  const usage = `Usage: ${["checkpoint", name, pattern].join(" ").trim()}`;
+  const missing = slots.filter((slot) => slot.startsWith("<"))[words.length];
+  if (missing) throw new CheckpointError("usage", `${missing} is missing. ${usage}`);
+  const extra = slots.at(-1)?.includes("..") ? undefined : words[slots.length];
+  if (extra !== undefined)
+    throw new CheckpointError("usage", `Unexpected argument "${extra}". ${usage}`);
+}
