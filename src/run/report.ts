@@ -53,7 +53,7 @@ async function reportWith(
   );
   const missed = tasks.find(({ status, refusal }) => status !== "passed" || refusal);
   const next = nextFields(report.nextStep ?? missed?.nextStep ?? null);
-  return { ...report, ok: !missed, interrupted: false, ...next, tasks };
+  return { ...report, ok: tasks.length > 0 && !missed, interrupted: false, ...next, tasks };
 }
 
 /** A run that has just failed, or was refused, is shown even where an older pass still decides. */
