@@ -35,7 +35,7 @@ export class RunFinder {
     this.#state = readState(layout);
   }
 
-  /** A run that starts or ends meanwhile can look like damage, so doubt is read again. */
+  /** A run that starts or ends meanwhile can look like damage, so that is read a second time. */
   async find(task: string, fingerprint: string): Promise<Found> {
     let runs = listRuns(this.#layout, task);
     for (let reading = 1; ; reading++) {
@@ -99,13 +99,13 @@ export class RunFinder {
       const missingLog = hasLog ? undefined : this.#layout.latestLogPath(task);
       return { kind: "altered", file, cause: "history has no such run", missingLog };
     }
-    // A stand-in's name says which fingerprints it casts doubt on, and it decides only for those.
+    // A placeholder is unreadable on purpose, and must only affect the fingerprint in its name.
     const stored = runs.filter(({ isRejected }) => !isRejected);
     const newest = this.#record(task, stored.findLast(canDecide) ?? copy);
     if (newest.kind === "altered") return newest;
     const original = this.#record(task, copy);
     if (original.kind === "altered") return original;
-    // History moves on first, so `running` may be behind it. It claims nothing.
+    // A run ends in history before it does in the state, which may therefore still say `running`.
     if (entry.status === "running" || agrees(entry, original.record)) return undefined;
     return { kind: "altered", file, cause: "it differs from the run in history" };
   }

@@ -13,7 +13,7 @@ import {
   withStateLock,
   writeState,
 } from "../store/state.ts";
-import { latestIntactRun, restoreLatestLog } from "./restore.ts";
+import { isAheadOf, latestIntactRun, restoreLatestLog } from "./restore.ts";
 
 export interface Repair {
   version: 1;
@@ -21,7 +21,7 @@ export interface Repair {
   root: string;
   /** Where the damaged state file now is. */
   setAside: string | null;
-  /** Tasks, each list. */
+  /** This list and the following ones hold task names. */
   rebuilt: string[];
   restoredLogs: string[];
   lostLogs: string[];
@@ -34,7 +34,7 @@ export interface Repair {
 export async function repair(project: Project, { unlock = false } = {}): Promise<Repair> {
   const { layout, registry, root } = project;
   const tasks = [...registry.tasks.keys()];
-  // Before anything is created beside it.
+  // Refuses another tool's state file before any folder is created beside it.
   examineOwnState(layout);
   prepareFolders(layout, layout.taskLocks);
   const unlocked = unlock
@@ -68,9 +68,7 @@ async function rebuildState(
   let losesSomething = file.kind === "damaged";
   for (const task of tasks) {
     const [entry, run] = [state.tasks.get(task), latestIntactRun(layout, task)];
-    if (!run || (entry && agrees(entry, run))) continue;
-    // The state may know of a later run than history does. Replacing it could revive a pass.
-    if (entry && Number.parseInt(entry.runId, 10) > Number.parseInt(run.runId, 10)) continue;
+    if (!run || isAheadOf(entry, run) || (entry && agrees(entry, run))) continue;
     losesSomething ||= entry !== undefined && entry.status !== "running";
     state.tasks.set(task, run);
     rebuilt.push(task);

@@ -6,7 +6,7 @@ import { renameWithRetries } from "../platform/index.ts";
 import { writeFailure } from "../store/durable.ts";
 import { listRuns, readRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
-import type { RunRecord } from "../store/record.ts";
+import type { RunRecord, StateEntry } from "../store/record.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { canDecide } from "../verdict/deciding-run.ts";
 
@@ -20,6 +20,14 @@ export function latestIntactRun(layout: Layout, task: string): RunRecord | undef
     if (read.kind === "intact") return read.record;
   }
   return undefined;
+}
+
+/**
+ * Whether `state.json` names a later run than `run`, as when that run's record was deleted. To
+ * replace the entry would hide the loss, and let an older pass count again.
+ */
+export function isAheadOf(entry: StateEntry | undefined, run: RunRecord): boolean {
+  return entry !== undefined && Number.parseInt(entry.runId, 10) > Number.parseInt(run.runId, 10);
 }
 
 /** Makes `evidence/<task>.log` the run's, if history has it whole. Hold the task's lock. */

@@ -5,7 +5,7 @@ import { CheckpointError, causeOf } from "../support/errors.ts";
 import { namesIn } from "../support/files.ts";
 import { pathInside, realLocation } from "../support/paths.ts";
 import { withoutRepeats } from "../support/text.ts";
-import { folderShelf, type Source } from "./shelf.ts";
+import { folderOnDisk, type Source } from "./source.ts";
 
 /** What a run may hold besides its log. */
 const ALLOWANCE_BYTES = 256 * 2 ** 20;
@@ -54,8 +54,8 @@ function sourceAt(top: string, place: string, given: string, { maxLogBytes }: Re
   );
   return {
     label: join(given, place),
-    runs: new Map(tasks.map((name) => [name.normalize(), folderShelf(unlinked("runs", name))])),
-    notes: folderShelf(unlinked("notes")),
+    runs: new Map(tasks.map((name) => [name.normalize(), folderOnDisk(unlinked("runs", name))])),
+    notes: folderOnDisk(unlinked("notes")),
     mostRunBytes: maxLogBytes + ALLOWANCE_BYTES,
   };
 }

@@ -1,36 +1,37 @@
 import { type ListedRun, listRuns } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
-import { type Spared, surplusRuns } from "../store/prune.ts";
+import { type RunFilter, surplusRuns } from "../store/prune.ts";
 import { oldestFirst } from "../store/run-names.ts";
-import { admit } from "./admit.ts";
-import { type Offer, offersFor } from "./offers.ts";
-import { countsElsewhere, type RunProblem, type SharedRun, sharedRun } from "./shared-run.ts";
-import type { Source, Sourced } from "./shelf.ts";
+import { countsElsewhere } from "../verdict/deciding-run.ts";
+import { importFromSource } from "./import-run.ts";
+import { type RunProblem, type SharedRun, sharedRun } from "./shared-run.ts";
+import type { Source, Sourced } from "./source.ts";
+import { runsInSources, type SourceRun } from "./source-runs.ts";
 
-export interface Intake {
+export interface ImportTarget {
   layout: Layout;
   task: string;
   keepRuns: number;
-  isSpared: Spared;
+  isSpared: RunFilter;
 }
 
-export interface Arrivals {
+export interface ImportResult {
   imported: SharedRun[];
   problems: Sourced<RunProblem>[];
 }
 
 /** Adds to the task's history what the sources have and pruning would keep. */
-export async function importRuns(intake: Intake, sources: Source[]): Promise<Arrivals> {
-  const { layout, task } = intake;
-  const waiting = new Set(offersFor(task, sources, listRuns(layout, task)));
+export async function importRuns(target: ImportTarget, sources: Source[]): Promise<ImportResult> {
+  const { layout, task } = target;
+  const waiting = new Set(runsInSources(task, sources, listRuns(layout, task)));
   const imported = new Map<string, SharedRun>();
   const problems = new Map<string, Sourced<RunProblem>>();
-  // A pass that turns out damaged can make a failure matter again, so the choice is repeated.
-  for (let due = choose(intake, waiting); due.length > 0; due = choose(intake, waiting)) {
-    for (const offer of due) {
-      waiting.delete(offer);
-      const { label: runId, name, source } = offer;
-      const { isImported, problem } = await admit(layout, task, offer);
+  // A failure may have been left out because a pass lifts it. If that pass is damaged, choose again.
+  for (let due = choose(target, waiting); due.length > 0; due = choose(target, waiting)) {
+    for (const incoming of due) {
+      waiting.delete(incoming);
+      const { label: runId, name, source } = incoming;
+      const { isImported, problem } = await importFromSource(layout, task, incoming);
       if (isImported) imported.set(runId, sharedRun(task, name));
       if (problem) problems.set(runId, { task, runId, ...problem, source: source.label });
       // Another source had a good copy.
@@ -44,11 +45,14 @@ export async function importRuns(intake: Intake, sources: Source[]): Promise<Arr
   };
 }
 
-/** Passes come last, newest first: wherever a pull is cut short, none is in ahead of its undoing. */
-function choose({ layout, task, keepRuns, isSpared }: Intake, offers: Set<Offer>): Offer[] {
+/** Passes come last, so that a pull that is killed leaves no pass without the run that overruled it. */
+function choose(
+  { layout, task, keepRuns, isSpared }: ImportTarget,
+  candidates: Set<SourceRun>,
+): SourceRun[] {
   const present = listRuns(layout, task);
   const all = new Map<string, ListedRun>();
-  for (const { name } of offers) {
+  for (const { name } of candidates) {
     if (countsElsewhere(name))
       all.set(name.runId, { ...name, isImported: true, isRejected: false });
   }
@@ -56,8 +60,8 @@ function choose({ layout, task, keepRuns, isSpared }: Intake, offers: Set<Offer>
   const runs = [...all.values()].sort(oldestFirst);
   const surplus = new Set(surplusRuns(runs, keepRuns, isSpared).map(({ runId }) => runId));
 
-  const due = [...offers].filter(({ name }) => !surplus.has(name.runId));
+  const due = [...candidates].filter(({ name }) => !surplus.has(name.runId));
   const newestFirst = due.sort((a, b) => oldestFirst(b.name, a.name));
-  const isPass = ({ name, fault }: Offer): boolean => name.outcome === "passed" && !fault;
-  return [...newestFirst.filter((offer) => !isPass(offer)), ...newestFirst.filter(isPass)];
+  const isPass = ({ name, fault }: SourceRun): boolean => name.outcome === "passed" && !fault;
+  return [...newestFirst.filter((incoming) => !isPass(incoming)), ...newestFirst.filter(isPass)];
 }

@@ -1,6 +1,6 @@
 import type { Layout } from "../store/layout.ts";
 import { LARGEST_NOTE_FILE, mergeNote, type ParsedNote, parseNote } from "../store/notes.ts";
-import type { Shelf, Source, Sourced } from "./shelf.ts";
+import type { ReadableFolder, Source, Sourced } from "./source.ts";
 
 export interface NoteProblem {
   /** Relative to the root in `push`, and to the source in `pull`. */
@@ -8,11 +8,14 @@ export interface NoteProblem {
   message: string;
 }
 
-/** Those of `names` that the shelf has. */
-export async function readNotes(shelf: Shelf, names: string[]): Promise<Map<string, ParsedNote>> {
-  const present = names.filter((name) => shelf.sizes.has(name));
-  const contents = await shelf.read(
-    present.filter((name) => (shelf.sizes.get(name) ?? Infinity) <= LARGEST_NOTE_FILE),
+/** Those of `names` that the folder has. */
+export async function readNotes(
+  folder: ReadableFolder,
+  names: string[],
+): Promise<Map<string, ParsedNote>> {
+  const present = names.filter((name) => folder.sizes.has(name));
+  const contents = await folder.read(
+    present.filter((name) => (folder.sizes.get(name) ?? Infinity) <= LARGEST_NOTE_FILE),
   );
   const parsed = (name: string): ParsedNote => {
     const content = contents.get(name) ?? { cause: "it is not a regular file of a note's size" };

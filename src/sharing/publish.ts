@@ -5,7 +5,7 @@ import { CheckpointError } from "../support/errors.ts";
 import { readNotes } from "./notes.ts";
 import type { SharedPlace } from "./ref-layout.ts";
 import { fetchRef, type RefState, refSource } from "./ref-source.ts";
-import { type Cargo, planUpdate, type RefUpdate } from "./ref-update.ts";
+import { type PushContents, planUpdate, type RefUpdate } from "./ref-update.ts";
 
 const MOST_ATTEMPTS = 20;
 const BACKOFF_MS = 500;
@@ -14,18 +14,22 @@ const MOST_COMMITS = 50;
 /** Adds to the ref by compare-and-swap: whoever loses a race starts again from what the winner left. */
 export async function publish(
   place: SharedPlace,
-  { parcels, note }: Omit<Cargo, "home">,
+  { runs, note }: Omit<PushContents, "projectFolder">,
   { dryRun }: { dryRun: boolean },
 ): Promise<RefUpdate> {
-  const { ref, home } = place;
+  const { ref, projectFolder } = place;
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const state = await fetchRef(place);
-    const cargo = { home, parcels, note: note && (await unlessOutdated(note, place, state)) };
-    const update = planUpdate(state, cargo, Date.now());
+    const contents = {
+      projectFolder,
+      runs,
+      note: note && (await unlessOutdated(note, place, state)),
+    };
+    const update = planUpdate(state, contents, Date.now());
     const { write, remove } = update.edits;
     if (dryRun || write.size + remove.size === 0) return update;
 
-    // Git sends only what is new if the commit has a parent, but nothing is gone until it has none.
+    // With a parent commit git sends only what is new, but expired files stay reachable through it.
     const base = state.commit;
     const keepsHistory =
       base !== null &&

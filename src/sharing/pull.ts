@@ -1,5 +1,5 @@
 import { rmSync } from "node:fs";
-import { latestIntactRun, restoreLatestLog } from "../history/restore.ts";
+import { isAheadOf, latestIntactRun, restoreLatestLog } from "../history/restore.ts";
 import type { ScanObserver } from "../inputs/hasher.ts";
 import type { Project } from "../project/project.ts";
 import { cachedScan, saveCache } from "../project/scans.ts";
@@ -14,11 +14,11 @@ import { CheckpointError } from "../support/errors.ts";
 import { fileNameFor, nameOfFile } from "../support/file-names.ts";
 import { withoutRepeats } from "../support/text.ts";
 import { sourcesIn } from "./folder-source.ts";
-import { type Arrivals, type Intake, importRuns } from "./incoming.ts";
+import { type ImportResult, type ImportTarget, importRuns } from "./incoming.ts";
 import { importNotes, type NoteProblem } from "./notes.ts";
 import { sharedPlace } from "./ref-layout.ts";
 import { fetchRef, refSource } from "./ref-source.ts";
-import type { Source, Sourced } from "./shelf.ts";
+import type { Source, Sourced } from "./source.ts";
 
 /** Long enough for another pull to finish with a task, and far too short for most checks. */
 const LOCK_WAIT_MS = 1000;
@@ -32,7 +32,7 @@ export interface PullOptions extends ScanObserver {
   cwd?: string | undefined;
 }
 
-export interface Pull extends Arrivals {
+export interface Pull extends ImportResult {
   version: 1;
   ok: true;
   root: string;
@@ -53,15 +53,15 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
   // A damaged state is refused before anything is written.
   readState(layout);
   const sources = await openSources(project, options);
-  const offered = new Set(sources.flatMap(({ runs }) => [...runs.keys()]));
+  const remaining = new Set(sources.flatMap(({ runs }) => [...runs.keys()]));
 
   const scan = cachedScan(project, options);
-  const all: Arrivals[] = [];
+  const all: ImportResult[] = [];
   const busy: string[] = [];
   for (const task of registry.tasks.values()) {
-    if (!offered.delete(fileNameFor(task.name))) continue;
+    if (!remaining.delete(fileNameFor(task.name))) continue;
     const current = shortFingerprint((await scan.current(task)).fingerprint);
-    const intake: Intake = {
+    const target: ImportTarget = {
       layout,
       task: task.name,
       keepRuns: registry.keepRuns,
@@ -72,15 +72,15 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
       layout.taskLock(task.name),
       { waitMs: LOCK_WAIT_MS },
       async () => {
-        const arrivals = await importRuns(intake, sources);
+        const result = await importRuns(target, sources);
         await adoptLatest(layout, task.name);
-        pruneTask(layout, task.name, registry.keepRuns, intake.isSpared);
-        return arrivals;
+        pruneTask(layout, task.name, registry.keepRuns, target.isSpared);
+        return result;
       },
     );
     if (locked.kind === "held") busy.push(task.name);
-    // History only grows here, which needs no lock. To leave a failure out would be worse.
-    all.push(locked.kind === "done" ? locked.value : await importRuns(intake, sources));
+    // The task is running. Adding runs needs no lock, and skipping them could hide a failure.
+    all.push(locked.kind === "done" ? locked.value : await importRuns(target, sources));
   }
   saveCache(project, scan.cache);
 
@@ -94,7 +94,7 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
     problems: all.flatMap(({ problems }) => problems),
     notes: notes.branches,
     noteProblems: notes.problems,
-    unknownTasks: [...offered].map(nameOfFile),
+    unknownTasks: [...remaining].map(nameOfFile),
     busy,
   };
 }
@@ -120,8 +120,7 @@ async function adoptLatest(layout: Layout, task: string): Promise<void> {
   const listed = listRuns(layout, task).find(({ runId }) => runId === run?.runId);
   if (!run || !listed?.isImported) return;
   const entry = readState(layout).tasks.get(task);
-  // The state may know of a later run than history does. Replacing it could revive a pass.
-  if (entry && Number.parseInt(entry.runId, 10) > listed.order) return;
+  if (isAheadOf(entry, run)) return;
 
   if (entry?.runId !== run.runId) await updateState(layout, ({ tasks }) => tasks.set(task, run));
   const hasLog = run.logHash !== null && (await restoreLatestLog(layout, run)) !== "lost";

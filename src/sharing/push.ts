@@ -6,7 +6,7 @@ import { withCachedScan } from "../project/scans.ts";
 import { Assessor } from "../status/assessor.ts";
 import { notePath, readNote } from "../store/notes.ts";
 import type { NoteProblem } from "./notes.ts";
-import { outgoingRuns, type Parcel } from "./outgoing.ts";
+import { type OutgoingRun, outgoingRuns } from "./outgoing.ts";
 import { publish } from "./publish.ts";
 import { EVIDENCE_REF, sharedPlace } from "./ref-layout.ts";
 import { type RunProblem, type SharedRun, sharedRun } from "./shared-run.ts";
@@ -40,14 +40,14 @@ export async function push(project: Project, options: PushOptions = {}): Promise
   const { root, layout } = project;
   const dryRun = options.dryRun ?? false;
   const place = await sharedPlace(root, options.remote, "push");
-  const { parcels, problems } = await withCachedScan(project, options, (scan) =>
+  const { runs, problems } = await withCachedScan(project, options, (scan) =>
     gatherRuns(project, scan),
   );
   const branch = await noteBranch(project);
   const read = branch === null ? undefined : readNote(layout, branch);
   const note = read?.kind === "intact" ? read.note : undefined;
 
-  const { sent, isNoteSent, expired } = await publish(place, { parcels, note }, { dryRun });
+  const { sent, isNoteSent, expired } = await publish(place, { runs, note }, { dryRun });
   return {
     version: 1,
     ok: true,
@@ -56,7 +56,7 @@ export async function push(project: Project, options: PushOptions = {}): Promise
     ref: EVIDENCE_REF,
     dryRun,
     sent: sent.map(({ task, name }) => sharedRun(task, name)),
-    alreadyThere: parcels.length - sent.length,
+    alreadyThere: runs.length - sent.length,
     problems,
     notes: isNoteSent && branch !== null ? [branch] : [],
     noteProblems:
@@ -68,9 +68,9 @@ export async function push(project: Project, options: PushOptions = {}): Promise
 async function gatherRuns(
   project: Project,
   scan: Scan,
-): Promise<{ parcels: Parcel[]; problems: RunProblem[] }> {
+): Promise<{ runs: OutgoingRun[]; problems: RunProblem[] }> {
   const assessor = new Assessor(project, scan);
-  const parcels: Parcel[] = [];
+  const runs: OutgoingRun[] = [];
   const problems: RunProblem[] = [];
   for (const task of project.registry.tasks.values()) {
     const { current, deciding } = await assessor.assess(task);
@@ -79,8 +79,8 @@ async function gatherRuns(
       fingerprint: current.fingerprint,
       doubt: deciding.kind === "altered" ? `${deciding.file} cannot be trusted` : undefined,
     });
-    parcels.push(...found.parcels);
+    runs.push(...found.runs);
     problems.push(...found.problems);
   }
-  return { parcels, problems };
+  return { runs, problems };
 }

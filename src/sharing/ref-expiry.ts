@@ -1,77 +1,77 @@
 import { runsAmong } from "../store/history.ts";
 import { removable } from "../store/retention.ts";
 import { remembered } from "../support/memo.ts";
-import { parseStamp } from "./ref-layout.ts";
+import { parsePushMarker } from "./ref-layout.ts";
 
 const DAY_MS = 86_400_000;
 
-const REF_LIMITS = { days: 30, bytes: 500_000_000, items: 10_000 };
+const REF_LIMITS = { days: 30, bytes: 500_000_000, entries: 10_000 };
 
 /** A run or a note on the ref, with all its files. */
-export interface Item {
+export interface RefEntry {
   folder: string;
   /** The run's id, or the note's file name. */
   subject: string;
   names: string[];
   bytes: number;
-  /** The day of its last push. Nothing if it has no stamp that makes sense. */
+  /** The day of its last push, unless its marker is missing or dated in the future. */
   pushedAt: number | undefined;
 }
 
 /** `sizes` has the files of one folder. */
-export function itemsIn(folder: string, sizes: Map<string, number>, now: number): Item[] {
-  const items = new Map<string, Item>();
+export function entriesIn(folder: string, sizes: Map<string, number>, now: number): RefEntry[] {
+  const entries = new Map<string, RefEntry>();
   for (const [name, size] of sizes) {
-    const stamp = parseStamp(name);
-    const subject = stamp?.subject ?? (isNotes(folder) ? name : name.replace(/\..*/s, ""));
-    const item = remembered(items, subject, () => {
+    const marker = parsePushMarker(name);
+    const subject = marker?.subject ?? (isNotes(folder) ? name : name.replace(/\..*/s, ""));
+    const entry = remembered(entries, subject, () => {
       return { folder, subject, names: [], bytes: 0, pushedAt: undefined };
     });
-    item.names.push(name);
-    item.bytes += size;
-    // A stamp from a clock that is far ahead would keep its run for ever.
-    if (stamp && stamp.time <= now + DAY_MS)
-      item.pushedAt = Math.max(item.pushedAt ?? 0, stamp.time);
+    entry.names.push(name);
+    entry.bytes += size;
+    // A marker from a clock that is far ahead would keep its run for ever.
+    if (marker && marker.time <= now + DAY_MS)
+      entry.pushedAt = Math.max(entry.pushedAt ?? 0, marker.time);
   }
-  return [...items.values()];
+  return [...entries.values()];
 }
 
 /**
  * What is too old, and then the least recently pushed while the ref is too large. What overrules a
  * pass stays for as long as that pass does, whatever the limits.
  */
-export function expiredItems(
-  items: Item[],
-  { now, isSpared }: { now: number; isSpared: (item: Item) => boolean },
+export function expiredEntries(
+  entries: RefEntry[],
+  { now, isSpared }: { now: number; isSpared: (entry: RefEntry) => boolean },
   limits = REF_LIMITS,
-): Item[] {
-  const ageOf = (item: Item): number => now - (item.pushedAt ?? now);
-  const isTooOld = (item: Item): boolean => ageOf(item) >= (limits.days + 1) * DAY_MS;
-  const unwanted = new Set(items.filter((item) => isTooOld(item) && !isSpared(item)));
+): RefEntry[] {
+  const ageOf = (entry: RefEntry): number => now - (entry.pushedAt ?? now);
+  const isTooOld = (entry: RefEntry): boolean => ageOf(entry) >= (limits.days + 1) * DAY_MS;
+  const unwanted = new Set(entries.filter((entry) => isTooOld(entry) && !isSpared(entry)));
 
-  const rest = items.filter((item) => !unwanted.has(item));
-  let bytes = rest.reduce((sum, item) => sum + item.bytes, 0);
+  const rest = entries.filter((entry) => !unwanted.has(entry));
+  let bytes = rest.reduce((sum, entry) => sum + entry.bytes, 0);
   let count = rest.length;
   const exceeds = (share: number): boolean =>
-    bytes > limits.bytes * share || count > limits.items * share;
+    bytes > limits.bytes * share || count > limits.entries * share;
   if (exceeds(1)) {
     rest.sort((a, b) => ageOf(b) - ageOf(a) || (a.subject < b.subject ? -1 : 1));
     // Making some room at once saves the next pushes from each rewriting the ref.
-    for (const item of rest.filter((candidate) => !isSpared(candidate))) {
+    for (const entry of rest.filter((candidate) => !isSpared(candidate))) {
       if (!exceeds(0.75)) break;
-      unwanted.add(item);
-      bytes -= item.bytes;
+      unwanted.add(entry);
+      bytes -= entry.bytes;
       count -= 1;
     }
   }
 
-  const byFolder = new Map<string, Item[]>();
-  for (const item of items) remembered(byFolder, item.folder, () => []).push(item);
+  const byFolder = new Map<string, RefEntry[]>();
+  for (const entry of entries) remembered(byFolder, entry.folder, () => []).push(entry);
   return [...byFolder.values()].flatMap((siblings) => safeToRemove(siblings, unwanted));
 }
 
-function safeToRemove(siblings: Item[], unwanted: Set<Item>): Item[] {
-  const candidates = siblings.filter((item) => unwanted.has(item));
+function safeToRemove(siblings: RefEntry[], unwanted: Set<RefEntry>): RefEntry[] {
+  const candidates = siblings.filter((entry) => unwanted.has(entry));
   const runs = runsAmong(siblings.flatMap(({ names }) => names));
   const ids = new Set(candidates.map(({ subject }) => subject));
   const doomed = runs.filter(({ runId }) => ids.has(runId));

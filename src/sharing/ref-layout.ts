@@ -10,13 +10,13 @@ export const EVIDENCE_REF = "refs/checkpoint/evidence";
 export const MOST_RUN_BYTES = 50_000_000;
 
 const VERSION = "v1";
-const STAMP = /^(.+)\.(\d{4}-\d\d-\d\d)\.pushed$/;
+const PUSH_MARKER = /^(.+)\.(\d{4}-\d\d-\d\d)\.pushed$/;
 
 /** Where one project's evidence is shared. */
 export interface SharedPlace {
   ref: RemoteRef;
   /** The project's folder on the ref. */
-  home: string;
+  projectFolder: string;
 }
 
 export async function sharedPlace(
@@ -32,16 +32,16 @@ export async function sharedPlace(
   const project = `/${pathInside(workTree.top, root)}`.normalize();
   return {
     ref: new RemoteRef(workTree.top, EVIDENCE_REF, await findRemote(root, remote, direction)),
-    home: `${VERSION}/${fileNameFor(project)}`,
+    projectFolder: `${VERSION}/${fileNameFor(project)}`,
   };
 }
 
-export function runsFolder(home: string, task: string): string {
-  return `${home}/runs/${fileNameFor(task)}`;
+export function runsFolder(projectFolder: string, task: string): string {
+  return `${projectFolder}/runs/${fileNameFor(task)}`;
 }
 
-export function notesFolder(home: string): string {
-  return `${home}/notes`;
+export function notesFolder(projectFolder: string): string {
+  return `${projectFolder}/notes`;
 }
 
 /** The folder of runs or notes that a path lies in, unless it is of a layout that we do not know. */
@@ -51,11 +51,11 @@ export function splitPath(path: string): { folder: string; name: string } | unde
 }
 
 /** An empty file that says on which day, in UTC, a run or a note was last pushed. */
-export function stampName(subject: string, now: number): string {
+export function pushMarkerName(subject: string, now: number): string {
   return `${subject}.${new Date(now).toISOString().slice(0, 10)}.pushed`;
 }
 
-export function parseStamp(name: string): { subject: string; time: number } | undefined {
-  const [, subject, day] = STAMP.exec(name) ?? [];
+export function parsePushMarker(name: string): { subject: string; time: number } | undefined {
+  const [, subject, day] = PUSH_MARKER.exec(name) ?? [];
   return subject && day ? { subject, time: Date.parse(day) } : undefined;
 }

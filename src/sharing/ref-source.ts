@@ -1,7 +1,7 @@
 import { listBlobs, readBlobs, type StoredBlob } from "../git/data-commits.ts";
 import { remembered } from "../support/memo.ts";
 import { MOST_RUN_BYTES, notesFolder, type SharedPlace, splitPath } from "./ref-layout.ts";
-import type { Shelf, Source } from "./shelf.ts";
+import type { ReadableFolder, Source } from "./source.ts";
 
 /** The ref as it was when fetched. */
 export interface RefState {
@@ -20,20 +20,20 @@ export async function fetchRef({ ref }: SharedPlace): Promise<RefState> {
   return { commit, folders };
 }
 
-export function refSource({ ref, home }: SharedPlace, { folders }: RefState): Source {
-  const prefix = `${home}/runs/`;
+export function refSource({ ref, projectFolder }: SharedPlace, { folders }: RefState): Source {
+  const prefix = `${projectFolder}/runs/`;
   const ours = [...folders].filter(([folder]) => folder.startsWith(prefix));
   return {
     label: ref.label,
     runs: new Map(
-      ours.map(([folder, blobs]) => [folder.slice(prefix.length), blobShelf(ref.cwd, blobs)]),
+      ours.map(([folder, blobs]) => [folder.slice(prefix.length), folderOnRef(ref.cwd, blobs)]),
     ),
-    notes: blobShelf(ref.cwd, folders.get(notesFolder(home)) ?? new Map()),
+    notes: folderOnRef(ref.cwd, folders.get(notesFolder(projectFolder)) ?? new Map()),
     mostRunBytes: MOST_RUN_BYTES,
   };
 }
 
-function blobShelf(cwd: string, blobs: Map<string, StoredBlob>): Shelf {
+function folderOnRef(cwd: string, blobs: Map<string, StoredBlob>): ReadableFolder {
   return {
     sizes: new Map([...blobs].map(([name, { size }]) => [name, size])),
     async read(names) {

@@ -1,5 +1,4 @@
 import type { RunName } from "../store/run-names.ts";
-import { canDecide } from "../verdict/deciding-run.ts";
 
 /** A run, as `push` and `pull` report it. */
 export interface SharedRun {
@@ -21,9 +20,4 @@ export interface RunProblem {
 
 export function sharedRun(task: string, { runId, outcome, platform }: RunName): SharedRun {
   return { task, runId, outcome, platform };
-}
-
-/** Whether the run would count on another machine. One that never finished does not. */
-export function countsElsewhere(run: RunName): boolean {
-  return canDecide({ ...run, isImported: true, isRejected: false });
 }

@@ -4,15 +4,15 @@ import { namesIn } from "../support/files.ts";
 import type { Layout } from "./layout.ts";
 import type { Owner } from "./owner.ts";
 
-// A killed writer leaves drafts behind. They decide nothing, so failing to remove them is no error.
+// A killed writer leaves temporary files behind. They decide nothing, so failing to remove them is no error.
 
-/** A draft lives for milliseconds; one this old has no writer any more. */
+/** A temporary file lives for milliseconds; one this old has no writer any more. */
 const ABANDONED_AFTER_MS = 60 * 60_000;
 const LONGEST_STATE_WRITE_MS = 60_000;
 /** File systems round times down, by as much as two seconds. */
 const ROUNDING_MS = 2000;
 
-/** Removes old drafts of locks, of the stat cache and of a task's records. */
+/** Removes old temporary files of locks, of the stat cache and of a task's records. */
 export function sweepDrafts(layout: Layout, task: string): void {
   const isOld = (mtimeMs: number): boolean => Date.now() - mtimeMs > ABANDONED_AFTER_MS;
   sweep(layout.taskLocks, (name) => name.startsWith(".claim-"), isOld);
@@ -21,10 +21,10 @@ export function sweepDrafts(layout: Layout, task: string): void {
 }
 
 /**
- * Removes the draft of a writer that died holding the state's lock. `state.json.20261225` could be
+ * Removes the temporary file of a writer that died holding the state's lock. `state.json.20261225` could be
  * somebody's backup, so only a file from the moment of that write goes.
  */
-export function sweepStateDraft({ state }: Layout, deadWriter: Owner): void {
+export function removeTemporaryState({ state }: Layout, deadWriter: Owner): void {
   const prefix = `${basename(state)}.`;
   const lockedAt = Date.parse(deadWriter.since);
   sweep(

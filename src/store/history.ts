@@ -13,11 +13,11 @@ import { oldestFirst, parseRunName, type RunName, recordFileName } from "./run-n
 export const LARGEST_RECORD = 16 * 2 ** 20;
 export const MISNAMED = "it was renamed or moved";
 
-const standInSchema = z.object({ rejected: z.string().max(500) });
+const placeholderSchema = z.object({ rejected: z.string().max(500) });
 
 export interface ListedRun extends RunName {
   isImported: boolean;
-  /** It arrived damaged, and what is stored only holds its place. */
+  /** It arrived damaged, and what is stored is only a placeholder. */
   isRejected: boolean;
 }
 
@@ -71,7 +71,7 @@ export function parseRun(bytes: Uint8Array, task: string, name: RunName): ReadRu
     return { kind: "damaged", cause: "it is not valid JSON" };
   }
   if (!conforms(runRecordSchema, record)) {
-    const cause = standInSchema.safeParse(record).data?.rejected ?? "it is not a record";
+    const cause = placeholderSchema.safeParse(record).data?.rejected ?? "it is not a record";
     return { kind: "damaged", cause };
   }
   if (!isSealIntact(record)) return { kind: "damaged", cause: "it was edited" };
@@ -82,7 +82,7 @@ export function parseRun(bytes: Uint8Array, task: string, name: RunName): ReadRu
 }
 
 /** What is stored in place of a damaged record, so that it is not mistaken for no run at all. */
-export function standInText(cause: string): string {
+export function placeholderText(cause: string): string {
   return `${JSON.stringify({ rejected: cause })}\n`;
 }
 

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { writeDurably } from "./durable.ts";
 import { prepareFolders } from "./evidence-folder.ts";
-import { type ListedRun, removeRun, standInText } from "./history.ts";
+import { type ListedRun, placeholderText, removeRun } from "./history.ts";
 import type { Layout } from "./layout.ts";
 import type { RunName } from "./run-names.ts";
 
@@ -12,33 +12,33 @@ import type { RunName } from "./run-names.ts";
 export interface RunFiles {
   record: Buffer;
   /** By file name: its log, manifest and signature. */
-  companions: Map<string, Buffer>;
+  attachments: Map<string, Buffer>;
 }
 
 export async function importRun(
   layout: Layout,
   task: string,
   name: RunName,
-  { record, companions }: RunFiles,
+  { record, attachments }: RunFiles,
 ): Promise<void> {
   prepareFolders(layout, layout.runs(task));
   await writeDurably(layout.runFile(task, name.runId, "imported"), "");
-  await addCompanions(layout, task, companions);
+  await addAttachments(layout, task, attachments);
   await writeDurably(join(layout.runs(task), name.fileName), record);
 }
 
-export async function addCompanions(
+export async function addAttachments(
   layout: Layout,
   task: string,
-  companions: RunFiles["companions"],
+  attachments: RunFiles["attachments"],
 ): Promise<void> {
   await Promise.all(
-    [...companions].map(([name, bytes]) => writeDurably(join(layout.runs(task), name), bytes)),
+    [...attachments].map(([name, bytes]) => writeDurably(join(layout.runs(task), name), bytes)),
   );
 }
 
 /** Holds the place of a run that arrived damaged. It reads as `record-altered`, for `cause`. */
-export async function importStandIn(
+export async function importPlaceholder(
   layout: Layout,
   task: string,
   name: RunName,
@@ -46,23 +46,23 @@ export async function importStandIn(
 ): Promise<void> {
   prepareFolders(layout, layout.runs(task));
   await writeDurably(layout.runFile(task, name.runId, "rejected"), "");
-  const record = Buffer.from(standInText(cause));
-  await importRun(layout, task, name, { record, companions: new Map() });
+  const record = Buffer.from(placeholderText(cause));
+  await importRun(layout, task, name, { record, attachments: new Map() });
 }
 
 /** Once `original`, if there is one to keep, has been imported. */
-export function removeStandIn(
+export function removePlaceholder(
   layout: Layout,
   task: string,
-  standIn: ListedRun,
+  placeholder: ListedRun,
   original?: RunName,
 ): void {
   const folder = layout.runs(task);
-  if (standIn.runId !== original?.runId) {
-    removeRun(folder, standIn.runId);
+  if (placeholder.runId !== original?.runId) {
+    removeRun(folder, placeholder.runId);
     return;
   }
-  if (standIn.fileName !== original.fileName)
-    rmSync(join(folder, standIn.fileName), { force: true });
-  rmSync(layout.runFile(task, standIn.runId, "rejected"), { force: true });
+  if (placeholder.fileName !== original.fileName)
+    rmSync(join(folder, placeholder.fileName), { force: true });
+  rmSync(layout.runFile(task, placeholder.runId, "rejected"), { force: true });
 }

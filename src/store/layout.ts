@@ -20,7 +20,7 @@ export class Layout {
   readonly statCache: DiskPath;
   readonly stateLock: DiskPath;
   readonly taskLocks: DiskPath;
-  readonly forgotten: DiskPath;
+  readonly tombstones: DiskPath;
   readonly conversations: DiskPath;
 
   constructor(root: DiskPath, { state, evidence }: Pick<Registry, "state" | "evidence">) {
@@ -36,7 +36,7 @@ export class Layout {
     this.statCache = join(this.local, "stat-cache");
     this.stateLock = join(this.local, "state.lock");
     this.taskLocks = join(this.local, "locks");
-    this.forgotten = join(this.local, "forgotten");
+    this.tombstones = join(this.local, "forgotten");
     this.conversations = join(this.local, "conversations");
   }
 
@@ -71,6 +71,6 @@ export class Layout {
 
 /**
  * The files that go with a run's record. The last two are empty: `imported` marks a run made
- * elsewhere, and `rejected` one that arrived damaged, whose record here is only a stand-in.
+ * elsewhere, and `rejected` one that arrived damaged, whose record here is only a placeholder.
  */
 export type RunFileKind = "log" | "manifest" | "sig" | "imported" | "rejected";

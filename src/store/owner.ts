@@ -56,7 +56,7 @@ export function describeHolder(holder: Owner | undefined): string {
   return `process ${holder.pid} on ${word(holder.host)} since ${word(holder.since)}`;
 }
 
-/** A fact that one side lacks proves nothing. */
+/** False if either is unknown, as the boot id is on some systems. */
 function differ(left: string | undefined, right: string | undefined): boolean {
   return left !== undefined && right !== undefined && left !== right;
 }

@@ -1,26 +1,36 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { namesIn } from "../support/files.ts";
-import { keepName } from "./forgotten.ts";
+import { isLifted } from "../verdict/deciding-run.ts";
 import { type ListedRun, removeRun, runsAmong } from "./history.ts";
 import type { Layout } from "./layout.ts";
-import { holdsBackAPass, isMended, removable } from "./retention.ts";
+import { removable } from "./retention.ts";
 import { nameWith, oldestFirst } from "./run-names.ts";
+import { writeTombstone } from "./tombstones.ts";
 
 const MOST_HISTORY_BYTES = 2 ** 30;
 
 /** Says which runs stay whatever the limits. */
-export type Spared = (run: ListedRun) => boolean;
+export type RunFilter = (run: ListedRun) => boolean;
 
 /** Keeps `keepRuns` local runs of a task, and as many imported ones. */
-export function pruneTask(layout: Layout, task: string, keepRuns: number, isSpared?: Spared): void {
+export function pruneTask(
+  layout: Layout,
+  task: string,
+  keepRuns: number,
+  isSpared?: RunFilter,
+): void {
   const folder = layout.runs(task);
   const runs = runsAmong(namesIn(folder));
   for (const run of surplusRuns(runs, keepRuns, isSpared)) discard(layout, folder, run, runs);
 }
 
 /** What pruning would remove of `runs`, which are oldest first. */
-export function surplusRuns(runs: ListedRun[], keepRuns: number, isSpared?: Spared): ListedRun[] {
+export function surplusRuns(
+  runs: ListedRun[],
+  keepRuns: number,
+  isSpared?: RunFilter,
+): ListedRun[] {
   const local = runs.filter((run) => !run.isImported);
   const imported = runs.filter((run) => run.isImported);
   const latest = latestOf(runs);
@@ -39,10 +49,10 @@ export function pruneToSize(layout: Layout, mostBytes = MOST_HISTORY_BYTES): voi
 
   let importedBytes = all.reduce((sum, { run, bytes }) => sum + (run.isImported ? bytes : 0), 0);
   for (const { folder, run, bytes, siblings } of all) {
-    // Imported runs that have to stay are not paid for with local ones.
+    // Imported runs that cannot go must not push local runs out, so their size is left aside.
     if (total - (run.isImported ? 0 : importedBytes) <= mostBytes) continue;
     const kept = [...siblings];
-    if (latestOf(kept).has(run) || holdsBackAPass(run, kept)) continue;
+    if (latestOf(kept).has(run) || removable([run], kept).length === 0) continue;
     if (!discard(layout, folder, run, kept)) continue;
     siblings.delete(run);
     total -= bytes;
@@ -85,9 +95,9 @@ function latestOf(runs: readonly ListedRun[]): Set<ListedRun | undefined> {
 }
 
 function discard(layout: Layout, folder: string, run: ListedRun, all: ListedRun[]): boolean {
-  // A mended failure still ends the passes before it, but no longer those of other platforms.
-  const outcome = isMended(run, all) ? "mended" : run.outcome;
-  if (run.outcome !== "passed" && !keepName(layout, folder, nameWith({ ...run, outcome })))
+  // A lifted failure still overrules the passes before it, but no longer later ones elsewhere.
+  const outcome = isLifted(run, all) ? "lifted" : run.outcome;
+  if (run.outcome !== "passed" && !writeTombstone(layout, folder, nameWith({ ...run, outcome })))
     return false;
   removeRun(folder, run.runId);
   return true;

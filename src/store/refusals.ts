@@ -30,7 +30,7 @@ export function recordRefusal(layout: Layout, refusal: Refusal): void {
       rmSync(join(layout.refusals, old), { force: true });
     }
   } catch {
-    // The refusal itself is the news; a read-only folder must not bury it under another error.
+    // In a read-only checkout the user should see the refusal, not an error about recording it.
   }
 }
 

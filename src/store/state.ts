@@ -3,7 +3,7 @@ import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
 import { decodeText, shorten } from "../support/text.ts";
-import { sweepStateDraft } from "./debris.ts";
+import { removeTemporaryState } from "./debris.ts";
 import { writeDurably } from "./durable.ts";
 import type { Layout } from "./layout.ts";
 import { lockHolder, withLock } from "./lock.ts";
@@ -145,11 +145,11 @@ export async function withStateLock<T>(
   signal?: AbortSignal,
 ): Promise<T> {
   const earlier = lockHolder(layout.stateLock);
-  // One that ended by itself left no draft, and it may have let go since we looked.
+  // A holder that exited normally is dead too, but has released the lock and left no temporary file.
   const hasDied =
     earlier && liveness(earlier) === "dead" && lockHolder(layout.stateLock)?.id === earlier.id;
   const result = await withLock(layout.stateLock, { waitMs: LOCK_WAIT_MS, signal }, () => {
-    if (hasDied) sweepStateDraft(layout, earlier);
+    if (hasDied) removeTemporaryState(layout, earlier);
     return work();
   });
   if (result.kind === "done") return result.value;

@@ -97,7 +97,7 @@ test("a bad run on the ref is contained, spares other inputs, and is mended by a
   expect(stdout).toContain("Left out the runs of test:old");
   expect(readdirSync(other.path("evidence/runs"))).toEqual(["t", "u"]);
   expect(await other.verdicts()).toEqual({ t: "passed", u: "unverified record-altered" });
-  // Neither the stand-in nor the pass that it holds back is passed on.
+  // Neither the placeholder nor the pass that it holds back is passed on.
   expect((await other.ok("push", "--dry-run", "--json")).json.sent).toMatchObject([{ task: "t" }]);
 
   await author.ok("push");

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { expiredItems, itemsIn } from "../../src/sharing/ref-expiry.ts";
-import { stampName } from "../../src/sharing/ref-layout.ts";
+import { entriesIn, expiredEntries } from "../../src/sharing/ref-expiry.ts";
+import { pushMarkerName } from "../../src/sharing/ref-layout.ts";
 import { runsAmong } from "../../src/store/history.ts";
 import { surplusRuns } from "../../src/store/prune.ts";
 import { nameWith } from "../../src/store/run-names.ts";
@@ -30,13 +30,15 @@ const named = (runs) =>
 function itemsOf(runs) {
   const files = runs.flatMap(({ fileName, runId, bytes, age }) => [
     [fileName, bytes],
-    [stampName(runId, NOW - age * DAY), 0],
+    [pushMarkerName(runId, NOW - age * DAY), 0],
   ]);
-  return itemsIn("v1/%2F/runs/t", new Map(files), NOW);
+  return entriesIn("v1/%2F/runs/t", new Map(files), NOW);
 }
 
 function expired(runs, isSpared = () => false) {
-  return expiredItems(itemsOf(runs), { now: NOW, isSpared }, LIMITS).map(({ subject }) => subject);
+  return expiredEntries(itemsOf(runs), { now: NOW, isSpared }, LIMITS).map(
+    ({ subject }) => subject,
+  );
 }
 
 /** Removes the runs one by one, as far as a crash might let it. */

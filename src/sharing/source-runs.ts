@@ -3,7 +3,7 @@ import { nameWith, type RunName } from "../store/run-names.ts";
 import { sha256 } from "../support/digest.ts";
 import { fileNameFor } from "../support/file-names.ts";
 import { shorten } from "../support/text.ts";
-import type { Shelf, Source } from "./shelf.ts";
+import type { ReadableFolder, Source } from "./source.ts";
 
 /** A local run orders after all that are present, so one from far ahead would drag it along. */
 const MOST_MS_AHEAD = 86_400_000;
@@ -12,9 +12,9 @@ const RUN_FILE = /^((\d{1,15})-[0-9a-f]{8})\.(log|manifest|.*\.json)$/s;
 const UNKNOWN = { platform: "unknown-unknown", fingerprint: null, outcome: "unverified" };
 
 /** A run that a source holds, as far as the names of its files tell. */
-export interface Offer {
+export interface SourceRun {
   source: Source;
-  shelf: Shelf;
+  folder: ReadableFolder;
   /** How it is called there. */
   label: string;
   /** Its place in history. Where it has no usable one, after everything else. */
@@ -24,49 +24,52 @@ export interface Offer {
 }
 
 /** `present` are the task's runs here. */
-export function offersFor(task: string, sources: Source[], present: RunName[]): Offer[] {
+export function runsInSources(task: string, sources: Source[], present: RunName[]): SourceRun[] {
   const now = Date.now();
-  const offers = sources.flatMap((source) => {
-    const shelf = source.runs.get(fileNameFor(task));
-    return shelf ? namesOn(shelf).map((found): Offer => ({ source, shelf, ...found })) : [];
+  const candidates = sources.flatMap((source) => {
+    const folder = source.runs.get(fileNameFor(task));
+    return folder ? namesOn(folder).map((found): SourceRun => ({ source, folder, ...found })) : [];
   });
 
   const endings = new Map(present.map(({ runId, outcome }) => [runId, outcome]));
   const isPlaced = ({ runId, order }: RunName): boolean =>
     order <= now + MOST_MS_AHEAD || endings.has(runId);
-  const placed = [...present, ...offers.map(({ name }) => name).filter(isPlaced)];
+  const placed = [...present, ...candidates.map(({ name }) => name).filter(isPlaced)];
   const last = placed.reduce((latest, { order }) => Math.max(latest, order + 1), now);
-  return offers.map((offer) => {
-    const { name, fault = "it is dated more than a day ahead of this machine's clock" } = offer;
-    if (!isPlaced(name)) return { ...offer, name: runName(last, tagOf(name), name), fault };
+  return candidates.map((run) => {
+    const { name, fault = "it is dated more than a day ahead of this machine's clock" } = run;
+    if (!isPlaced(name)) return { ...run, name: runName(last, tagOf(name), name), fault };
     if (endings.get(name.runId) === "passed" && name.outcome === "failed") {
       const renamed = runName(last, tagFor(name.fileName), name);
-      return { ...offer, name: renamed, fault: "the run of that name is a pass here" };
+      return { ...run, name: renamed, fault: "the run of that name is a pass here" };
     }
-    return offer;
+    return run;
   });
 }
 
-/** The random part of a run's id. A stand-in keeps it, even where it cannot keep the order. */
+/** The random part of a run's id, by which a placeholder is matched with a good copy of its run. */
 export function tagOf({ runId }: RunName): string {
   return runId.slice(runId.indexOf("-") + 1);
 }
 
 /**
- * A stand-in never lifts a failure on its platform, as the run itself might have. It still blocks
- * like one if the run was called a failure.
+ * The name under which a damaged run is kept. It is `unverified`, so that it lifts no failure,
+ * unless the run was named as a failure.
  */
-export function standInName(name: RunName, { isNameTrusted }: { isNameTrusted: boolean }): RunName {
+export function placeholderName(
+  name: RunName,
+  { isNameTrusted }: { isNameTrusted: boolean },
+): RunName {
   const fingerprint = isNameTrusted ? name.fingerprint : null;
-  // A failure of any fingerprint would outweigh every pass of the other platforms, for good.
+  // No pass could ever lift a failure whose fingerprint is unknown, so that one is `unverified` too.
   const facts = name.outcome === "failed" && fingerprint !== null ? name : UNKNOWN;
   return runName(name.order, tagOf(name), { ...facts, fingerprint });
 }
 
-function namesOn({ sizes }: Shelf): Omit<Offer, "source" | "shelf">[] {
+function namesOn({ sizes }: ReadableFolder): Omit<SourceRun, "source" | "folder">[] {
   const files = [...sizes.keys()];
   const runs = runsAmong(files.filter((file) => file.length <= LONGEST_NAME));
-  const found = new Map<string, Omit<Offer, "source" | "shelf">>(
+  const found = new Map<string, Omit<SourceRun, "source" | "folder">>(
     runs.map((name) => [name.runId, { label: name.runId, name }]),
   );
   for (const file of files) {

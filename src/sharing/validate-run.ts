@@ -2,41 +2,41 @@ import { LARGEST_RECORD, parseRun } from "../store/history.ts";
 import type { RunFiles } from "../store/imports.ts";
 import type { RunName } from "../store/run-names.ts";
 import { sha256 } from "../support/digest.ts";
-import type { Shelf } from "./shelf.ts";
+import type { ReadableFolder } from "./source.ts";
 
-export const COMPANIONS = ["log", "manifest", "sig"] as const;
+export const ATTACHMENTS = ["log", "manifest", "sig"] as const;
 
 const SIGNATURE = /^-----BEGIN SSH SIGNATURE-----\s[\w\s+/=]+-----END SSH SIGNATURE-----\s*$/;
 const LARGEST_SIGNATURE = 2 ** 16;
 
-export type Examined =
+export type Validated =
   | { kind: "whole"; files: RunFiles }
-  /** The record is sound. `files` leaves out the companions that are not, or are too much. */
+  /** The record is sound. `files` leaves out the attachments that are not, or are too much. */
   | { kind: "incomplete" | "too-large"; files: RunFiles; cause: string }
   | { kind: "damaged"; cause: string };
 
 /** Reads a run, and checks its record against its seal and name, and its files against the record. */
-export async function examineRun(
-  shelf: Shelf,
+export async function validateRun(
+  folder: ReadableFolder,
   task: string,
   { name, mostBytes }: { name: RunName; mostBytes: number },
-): Promise<Examined> {
-  const recordSize = shelf.sizes.get(name.fileName) ?? null;
+): Promise<Validated> {
+  const recordSize = folder.sizes.get(name.fileName) ?? null;
   if (recordSize === null) return { kind: "damaged", cause: "it is not a regular file" };
   if (recordSize > LARGEST_RECORD)
     return { kind: "damaged", cause: "it is too large for a record" };
 
-  const readable = COMPANIONS.map((kind) => `${name.runId}.${kind}`).filter(
-    (file) => typeof shelf.sizes.get(file) === "number",
+  const readable = ATTACHMENTS.map((kind) => `${name.runId}.${kind}`).filter(
+    (file) => typeof folder.sizes.get(file) === "number",
   );
-  const size = readable.reduce((sum, file) => sum + (shelf.sizes.get(file) ?? 0), recordSize);
-  const contents = await shelf.read([name.fileName, ...(size > mostBytes ? [] : readable)]);
+  const size = readable.reduce((sum, file) => sum + (folder.sizes.get(file) ?? 0), recordSize);
+  const contents = await folder.read([name.fileName, ...(size > mostBytes ? [] : readable)]);
   const bytes = contents.get(name.fileName) ?? { cause: "it is missing" };
   if (!Buffer.isBuffer(bytes)) return { kind: "damaged", cause: bytes.cause };
   const read = parseRun(bytes, task, name);
   if (read.kind === "damaged") return read;
 
-  const files: RunFiles = { record: bytes, companions: new Map() };
+  const files: RunFiles = { record: bytes, attachments: new Map() };
   if (size > mostBytes) {
     const cause = `it takes ${megabytes(size)} MB, and ${megabytes(mostBytes)} MB is the most`;
     return { kind: "too-large", files, cause };
@@ -46,18 +46,18 @@ export async function examineRun(
   const take = (kind: string, noun: string, isSound: (content: Buffer) => boolean): void => {
     const file = `${name.runId}.${kind}`;
     const content = contents.get(file);
-    if (!shelf.sizes.has(file)) faults.push(`its ${noun} is missing`);
+    if (!folder.sizes.has(file)) faults.push(`its ${noun} is missing`);
     else if (content === undefined) faults.push(`its ${noun} is not a regular file`);
     else if (!Buffer.isBuffer(content))
       faults.push(`its ${noun} cannot be read (${content.cause})`);
     else if (!isSound(content)) faults.push(`its ${noun} was altered`);
-    else files.companions.set(file, content);
+    else files.attachments.set(file, content);
   };
   const { logHash, manifestHash } = read.record;
   if (logHash !== null) take("log", "log", (log) => sha256(log) === logHash);
   if (manifestHash !== null) take("manifest", "manifest", (text) => sha256(text) === manifestHash);
   // Whose signature it is, and whether it holds, is for `verify --signers` to say.
-  if (shelf.sizes.has(`${name.runId}.sig`)) take("sig", "signature", looksLikeSignature);
+  if (folder.sizes.has(`${name.runId}.sig`)) take("sig", "signature", looksLikeSignature);
   if (faults.length === 0) return { kind: "whole", files };
   return { kind: "incomplete", files, cause: faults.join(" and ") };
 }

@@ -6,22 +6,22 @@ import { runsAmong } from "./history.ts";
 import type { Layout } from "./layout.ts";
 import type { RunName } from "./run-names.ts";
 
-// A pruned failure leaves its name behind, as an empty file. Otherwise a later pull could bring
-// back the pass that it ended, from a remote that never heard of the failure.
+// A pruned failure leaves a tombstone: an empty file of its name. Otherwise a later pull could
+// bring back the pass that it overruled, from a remote that never heard of the failure.
 
 const MOST_NAMES = 1000;
 
 /** `runsFolder` is the task's folder in history. */
-export function forgottenRuns(layout: Layout, runsFolder: string): RunName[] {
+export function listTombstones(layout: Layout, runsFolder: string): RunName[] {
   return runsAmong(namesIn(folderFor(layout, runsFolder)));
 }
 
 /** False if the name could not be written, in which case the run has to stay. */
-export function keepName(layout: Layout, runsFolder: string, run: RunName): boolean {
+export function writeTombstone(layout: Layout, runsFolder: string, run: RunName): boolean {
   const folder = folderFor(layout, runsFolder);
   try {
     prepareFolders(layout, folder);
-    const known = forgottenRuns(layout, runsFolder);
+    const known = listTombstones(layout, runsFolder);
     if (known.some(({ fileName }) => fileName === run.fileName)) return true;
     for (const { fileName } of known.slice(0, 1 - MOST_NAMES)) rmSync(join(folder, fileName));
     writeFileSync(join(folder, run.fileName), "", { flag: "wx" });
@@ -32,5 +32,5 @@ export function keepName(layout: Layout, runsFolder: string, run: RunName): bool
 }
 
 function folderFor(layout: Layout, runsFolder: string): string {
-  return join(layout.forgotten, basename(runsFolder));
+  return join(layout.tombstones, basename(runsFolder));
 }

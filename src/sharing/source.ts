@@ -4,7 +4,7 @@ import { causeOf } from "../support/errors.ts";
 import { namesIn, readIfPresent } from "../support/files.ts";
 
 /** A flat set of files, in a folder or on the ref: the runs of one task, or the notes. */
-export interface Shelf {
+export interface ReadableFolder {
   /** By file name. Null for what is not a regular file. */
   sizes: Map<string, number | null>;
   /** Only for names that have a size. */
@@ -15,16 +15,16 @@ export interface Shelf {
 export interface Source {
   label: string;
   /** By the name of the task's folder. */
-  runs: Map<string, Shelf>;
-  notes: Shelf;
+  runs: Map<string, ReadableFolder>;
+  notes: ReadableFolder;
   mostRunBytes: number;
 }
 
-/** With the label of the source that it is about. */
+/** A problem, with the label of the source in which it was found. */
 export type Sourced<Problem> = Problem & { source: string };
 
-export function folderShelf(folder: string): Shelf {
-  const sizes: Shelf["sizes"] = new Map();
+export function folderOnDisk(folder: string): ReadableFolder {
+  const sizes: ReadableFolder["sizes"] = new Map();
   for (const name of namesIn(folder)) {
     const stats = lstatSync(join(folder, name), { throwIfNoEntry: false });
     if (stats) sizes.set(name, stats.isFile() ? stats.size : null);
