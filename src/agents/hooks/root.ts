@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isLinkedWorktree, workTreeAt } from "../../git/work-tree.ts";
 import { findExecutable } from "../../platform/index.ts";
+import { ownProgram } from "../../platform/own-program.ts";
 import { type Project, projectAt } from "../../project/project.ts";
 import { existingFolder } from "../../registry/root.ts";
 import { REGISTRY_PATH } from "../../registry/types.ts";
@@ -45,7 +46,7 @@ export function findHookRoot(
     const store =
       conversation === undefined ? undefined : new ConversationStore(root, conversation, env);
     if ((isInWorkTree && existsSync(join(root, REGISTRY_PATH))) || store?.read()) {
-      const program = findExecutable("checkpoint", root, env) ? undefined : process.argv[1];
+      const program = findExecutable("checkpoint", root, env) ? undefined : ownProgram();
       return { ...open(root, env), root, store, program };
     }
     const workTree = workTreeAt(root);
