@@ -8,10 +8,10 @@ import type { Assessment } from "../status/assessor.ts";
 import { listRuns, readRun } from "../store/history.ts";
 import { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
-import { CheckpointError } from "../support/errors.ts";
 import { withoutRepeats } from "../support/text.ts";
 import { executedIn, isRunOf, mostExecuted, type TestCount } from "./test-counts.ts";
 import { counterparts } from "./weakening/counterparts.ts";
+import { inputsUnlessOutside } from "./weakening/input-facts.ts";
 import { placesOf } from "./weakening/places.ts";
 
 /** For each passed task that counts tests, now or on the base. A new task has nothing to compare. */
@@ -57,18 +57,14 @@ async function runsOf(
   scan: Scan,
   root: string,
 ): Promise<RunRecord[]> {
-  try {
-    const content = await scan.current(task);
-    const places = await placesOf([task], scan.tree, root);
-    const uncommitted = withoutRepeats([...task.files, ...task.optionalFiles]).filter((entry) =>
-      anchorsOf(entry).every(({ base }) => places.get(base) === "ignored"),
-    );
-    const matching = runs.filter((run) => isRunOf(run, content, uncommitted));
-    // A suite that fails to load can count as one more test, so failures speak only without a pass.
-    const passes = matching.filter(({ status }) => status === "passed");
-    return passes.length > 0 ? passes : matching;
-  } catch (error) {
-    if (error instanceof CheckpointError && error.code === "outside-root") return [];
-    throw error;
-  }
+  const content = await inputsUnlessOutside(scan, task);
+  if (!content) return [];
+  const places = await placesOf([task], scan.tree, root);
+  const uncommitted = withoutRepeats([...task.files, ...task.optionalFiles]).filter((entry) =>
+    anchorsOf(entry).every(({ base }) => places.get(base) === "ignored"),
+  );
+  const matching = runs.filter((run) => isRunOf(run, content, uncommitted));
+  // Runners count a suite that fails to load as one more test, so a pass has the truer count.
+  const passes = matching.filter(({ status }) => status === "passed");
+  return passes.length > 0 ? passes : matching;
 }

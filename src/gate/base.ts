@@ -15,7 +15,7 @@ import type { Project } from "../project/project.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { withoutRepeats } from "../support/text.ts";
-import { recordOrReportTest } from "./written-by-checks.ts";
+import { recordOrReportMatcher } from "./written-by-checks.ts";
 
 /** The work, and what it is compared with. */
 export interface Base {
@@ -45,15 +45,14 @@ export async function findBase(root: string, ref: string, content: Content): Pro
  * so those elsewhere in the repository start with `../`.
  */
 export async function changesOfWork(project: Project, base: Sides): Promise<Change[]> {
-  const changes = await allChanges(base);
-  return changes.filter(isWorkTest(project));
+  return (await allChanges(base)).filter(workFilter(project));
 }
 
 /** The unified diff of the working tree against the merge base with `ref`, untracked files too. */
 export async function diffAgainst(project: Project, ref: string): Promise<string> {
   const base = await findBase(project.root, ref, { kind: "working-tree" });
   const { evidence } = project.registry;
-  const isWork = isWorkTest(project);
+  const isWork = workFilter(project);
   const omitted = (await allChanges(base))
     .filter((change) => !isWork(change))
     .map(({ path }) => (path.startsWith(`${evidence}/`) ? evidence : path));
@@ -68,8 +67,9 @@ async function allChanges({ repository, mergeBase, content }: Sides): Promise<Ch
   }));
 }
 
-function isWorkTest({ root, registry }: Project): (change: Change) => boolean {
-  const [stored, isRecordOrReport] = [storedFiles(registry), recordOrReportTest(registry)];
+/** Accepts every change but those to our own records, and new test reports. */
+function workFilter({ root, registry }: Project): (change: Change) => boolean {
+  const [stored, isRecordOrReport] = [storedFiles(registry), recordOrReportMatcher(registry)];
   return ({ path, change }) => {
     const mayBeOurs = change === "added" || stored.matches(path);
     return !(mayBeOurs && isRecordOrReport(path, join(root, path)));

@@ -24,12 +24,12 @@ export interface ChangedFile extends Change {
 }
 
 /** Tells whether a change is one to the task's own inputs. */
-export function coverageTest(
+export function coverageMatcher(
   registry: Registry,
   task: Task,
   inputs: { files(): readonly { path: string }[] },
 ): (change: Change) => boolean {
-  // With the folders, since a submodule changes as one path.
+  // Folders are included, because git reports a changed submodule by its folder alone.
   const present = new Set<string>();
   for (const file of inputs.files()) {
     for (let path = file.path; path !== "." && !present.has(path); path = posix.dirname(path)) {
@@ -41,13 +41,13 @@ export function coverageTest(
   const anchors = splitEntries(lists.flat()).wanted.flatMap(anchorsOf);
   const named = new Set(anchors.map(({ base }) => base));
   const matchers = lists.map(matcherOf);
-  const [isOutput, isExempt] = [matcherOf(task.outputs), exemptionTest(registry)];
+  const [isOutput, isExempt] = [matcherOf(task.outputs), exemptionMatcher(registry)];
   const wouldMatch = (path: string): boolean =>
     !isOutput(path) && (named.has(path) || (!isExempt(path) && matchers.some((has) => has(path))));
   return ({ path, change }) => (change === "removed" ? wouldMatch(path) : present.has(path));
 }
 
-export function exemptionTest(registry: Registry): (path: string) => boolean {
+export function exemptionMatcher(registry: Registry): (path: string) => boolean {
   const exempt = ownFiles(registry).or(Glob.of(registry.exclude));
   return (path) => exempt.matches(path);
 }
@@ -71,7 +71,7 @@ export function outOfScope(changes: readonly Change[], scope: readonly string[])
   return [{ code: "out-of-scope", task: null, message, paths, effect: "blocks" }];
 }
 
-/** `own.files` are those that its argv names. The rest are read from its commands. */
+/** Finds edits to the files that the task's argv names, and those that its package scripts call. */
 export function scriptChanged(
   task: Task,
   own: { files: string[]; packageScripts: Script[] },

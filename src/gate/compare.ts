@@ -13,8 +13,8 @@ import { type Base, changesOfWork } from "./base.ts";
 import { countTests } from "./base-tests.ts";
 import {
   type ChangedFile,
-  coverageTest,
-  exemptionTest,
+  coverageMatcher,
+  exemptionMatcher,
   outOfScope,
   scriptChanged,
   uncovered,
@@ -34,7 +34,7 @@ export interface BaseComparison {
 
 export type CompareOptions = Selection & ScanObserver & { scope?: readonly string[] | undefined };
 
-/** Compares what the assessor sees with the merge base. Findings have their usual effect. */
+/** Compares what the assessor sees with the merge base. The caller applies `--strict` and `--allow`. */
 export async function compareWithBase(
   assessor: Assessor,
   base: Base,
@@ -82,10 +82,10 @@ async function withCoverage(
 ): Promise<ChangedFile[]> {
   const covers = new Map<Task, (change: Change) => boolean>();
   for (const task of changes.length > 0 ? withPrerequisites(registry, demanded) : []) {
-    covers.set(task, coverageTest(registry, task, (await scan.current(task)).inputs));
+    covers.set(task, coverageMatcher(registry, task, (await scan.current(task)).inputs));
   }
   const chains = demanded.map((task) => ({ task, chain: withPrerequisites(registry, [task]) }));
-  const isExempt = exemptionTest(registry);
+  const isExempt = exemptionMatcher(registry);
   return changes.map((change) => ({
     ...change,
     coveredBy: chains
@@ -95,7 +95,7 @@ async function withCoverage(
   }));
 }
 
-/** Of the tasks that the base has too. */
+/** Only for tasks that the base has too: a new task has no earlier script to differ from. */
 async function editedScripts(
   { project: { root, registry }, scan }: Assessor,
   tasks: Task[],

@@ -40,7 +40,10 @@ export function withSigningAdvice(report: StatusReport, env: NodeJS.ProcessEnv):
   return { ...report, tasks, ...signing(report) };
 }
 
-/** From where the path first enters the repository, so that no link in the change can lead it out. */
+/**
+ * Links are followed only until the path enters the repository. Otherwise a change could replace
+ * the signers file with a link to a file outside, which would then be read from disk.
+ */
 function pathInRepository(top: string, location: DiskPath): string | undefined {
   for (const start of [...foldersUpFrom(location)].reverse()) {
     const entry = pathInside(top, realLocation(start));

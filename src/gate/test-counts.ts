@@ -34,7 +34,7 @@ export function isRunOf(run: RunRecord, content: CurrentInputs, uncommitted: str
   );
 }
 
-/** The most that any of them executed; on this platform if it has any, since others skip others. */
+/** The highest count, from this platform if it has one: Windows may skip tests that Linux runs. */
 export function mostExecuted(runs: RunRecord[], platform: string): number | null {
   const alike = runs.filter((run) => run.platform === platform);
   const counts = (alike.length > 0 ? alike : runs).flatMap((run) => executedIn(run) ?? []);

@@ -45,7 +45,7 @@ export async function verifyInGit(
   });
 }
 
-/** False for a branch of web pages, say, but not for one whose registry was deleted. */
+/** Tells a branch that never had checks, such as gh-pages, from one whose registry was deleted. */
 export async function hasEverHadRegistry(root: string, commit: string): Promise<boolean> {
   const top = workTreeAround(root)?.top ?? root;
   return hasEverHeld(top, commit, posix.join(pathInside(top, root) ?? "", REGISTRY_PATH));
@@ -68,7 +68,7 @@ async function targetOf(
   return { content: { kind: "commit", commit }, judged: { kind: "commit", rev, commit }, label };
 }
 
-/** A registry that is only on disk ends the search too, so that no outer project speaks for it. */
+/** A registry that is not yet committed also ends the search, or an outer project would be judged. */
 function rootAmong(
   folder: string,
   { top }: Repository,

@@ -6,7 +6,8 @@ import { READ_WITHOUT_FOLLOWING } from "../support/files.ts";
 import type { DiskPath, RootPath } from "../support/paths.ts";
 import { decodeText } from "../support/text.ts";
 
-// A registry can call any path a record or a report, and so hide it. These look at the file itself.
+// A change could hide a source by naming it as `state` or `expect.junit`. So the registry is not
+// taken at its word: the file must also look like a record or a report.
 
 const IN_EVIDENCE =
   /^(runs\/[^/]+\/\d+-[0-9a-f]{8}\.|(refusals|notes)\/[^/]+$|\.local\/|[^/]+\.log(\.\d+)?$|\.git\w+$)/;
@@ -15,7 +16,7 @@ const REPORT_START = /^\s*(<[\s\S]*?(?<=<)testsuites?\b|TAP version|1\.\.\d|(not
 const HEAD_BYTES = 4096;
 
 /** Tells whether a file is one of checkpoint's records or a task's test report. */
-export function recordOrReportTest(
+export function recordOrReportMatcher(
   registry: Registry,
 ): (path: RootPath, location: DiskPath) => boolean {
   const stored = storedFiles(registry);

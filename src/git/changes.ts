@@ -6,7 +6,7 @@ import { withTemporaryFolder } from "../support/temporary-folder.ts";
 import { type Content, emptyObject, type GitEntry, parseRawDiff } from "./content.ts";
 import { type GitOptions, git } from "./git.ts";
 import { fieldsOf, rowsOf } from "./listing.ts";
-import { addToIndex, PRIVATELY } from "./private-index.ts";
+import { addToIndex, PRIVATE_INDEX } from "./private-index.ts";
 import type { Repository } from "./revisions.ts";
 import { isLinkedWorktree, workTreeAt } from "./work-tree.ts";
 
@@ -18,7 +18,7 @@ export interface Change {
 
 /** These keep a user's settings from hiding a change, reshaping the output or starting a program. */
 const DIFF = [
-  ...PRIVATELY,
+  ...PRIVATE_INDEX,
   ...["-c", "diff.autoRefreshIndex=true", "-c", "diff.relative=false"],
   ...["-c", "core.quotePath=false", "-c", "core.bigFileThreshold=4m"],
   ...["diff", "--no-renames", "--no-ext-diff", "--no-textconv", "--no-color"],
@@ -100,7 +100,7 @@ async function listUntracked(top: string): Promise<{ files: string[]; nested: st
   };
 }
 
-/** Git rereads the files that are no older than the index, so the copy must be no newer. */
+/** Keeps the index's date: git goes by it to reread files edited in the second they were added. */
 function copyIndex(from: string, to: string): void {
   const stats = statSync(from, { throwIfNoEntry: false });
   if (!stats) return;

@@ -4,7 +4,7 @@ import { encodeName } from "../support/raw-names.ts";
 import { withTemporaryFolder } from "../support/temporary-folder.ts";
 import type { GitEntry } from "./content.ts";
 import { type GitOptions, git } from "./git.ts";
-import { addToIndex, PRIVATELY } from "./private-index.ts";
+import { addToIndex, PRIVATE_INDEX } from "./private-index.ts";
 import type { Repository } from "./revisions.ts";
 
 /** Files written on request as git would check them out, with its line endings and filters. */
@@ -38,7 +38,7 @@ export function withCheckout<T>(
       if (fresh.length === 0) return;
       for (const path of fresh) written.add(path);
       const input = encodeName(`${fresh.join("\0")}\0`);
-      await git([...PRIVATELY, "checkout-index", "-z", "--stdin"], { ...options, input });
+      await git([...PRIVATE_INDEX, "checkout-index", "-z", "--stdin"], { ...options, input });
     };
     const write = (paths: readonly string[]): Promise<void> => {
       queue = queue.then(() => writeNew(paths));
@@ -48,7 +48,7 @@ export function withCheckout<T>(
     try {
       return await work({ folder, write });
     } finally {
-      // When one task fails, others may still be asking for files. None may come after the cleaning.
+      // After one task fails, others may still ask for files, and would recreate the deleted folder.
       const pending = queue.catch(() => {});
       queue = Promise.reject(new Error("The checkout is closed."));
       queue.catch(() => {});

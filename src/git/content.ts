@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { CheckpointError } from "../support/errors.ts";
 import { listOf } from "../support/text.ts";
-import { type GitOptions, git } from "./git.ts";
+import { type GitOptions, git, gitText } from "./git.ts";
 import { fieldsOf, rowsOf } from "./listing.ts";
 import type { Repository } from "./revisions.ts";
 
@@ -18,7 +18,7 @@ export interface GitEntry {
   path: string;
 }
 
-/** In a pre-commit hook, the variable names the index that is about to be committed. */
+/** `git commit -a` stages into a temporary index, and names it to hooks in GIT_INDEX_FILE. */
 export function stagedContent({ top, gitDir }: Repository, env: NodeJS.ProcessEnv): StoredContent {
   const file = env.GIT_INDEX_FILE ? resolve(top, env.GIT_INDEX_FILE) : resolve(gitDir, "index");
   return { kind: "index", file };
@@ -34,11 +34,11 @@ export async function listEntries(
   return rowsOf(output).map(({ words: [mode = "", , id = ""], path }) => ({ mode, id, path }));
 }
 
-/** Unlike `ls-files`, a diff against nothing leaves out what `git add -N` has only announced. */
+/** A diff against the empty tree, because `ls-files` also lists files added with `git add -N`. */
 async function listStaged(options: GitOptions): Promise<GitEntry[]> {
-  const nothing = await emptyObject("tree", options.cwd);
+  const emptyTree = await emptyObject("tree", options.cwd);
   const flags = ["--cached", "--ita-invisible-in-index", "--ignore-submodules=none"];
-  const lines = parseRawDiff(await git(["diff-index", "-z", ...flags, nothing], options));
+  const lines = parseRawDiff(await git(["diff-index", "-z", ...flags, emptyTree], options));
   const unmerged = lines.filter(({ letter }) => letter === "U").map(({ path }) => path);
   if (unmerged.length === 0) return lines;
   const message = `The index has conflicts in ${listOf(unmerged)}. Resolve them and git add the files first.`;
@@ -54,7 +54,7 @@ export function parseRawDiff(output: Buffer): (GitEntry & { letter: string })[] 
   });
 }
 
-/** Its id depends on the repository's hash function. Nothing is written. */
-export async function emptyObject(type: "tree" | "blob", cwd: string): Promise<string> {
-  return (await git(["hash-object", "-t", type, "--stdin"], { cwd, input: "" })).toString().trim();
+/** The id of the empty tree or blob, which differs between SHA-1 and SHA-256 repositories. */
+export function emptyObject(type: "tree" | "blob", cwd: string): Promise<string> {
+  return gitText(["hash-object", "-t", type, "--stdin"], { cwd, input: "" });
 }

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { CheckpointError } from "../support/errors.ts";
 import { encodeName } from "../support/raw-names.ts";
-import { git } from "./git.ts";
+import { git, gitText } from "./git.ts";
 import { rowsOf } from "./listing.ts";
 
 // Commits that are read and written as plain data: no index, filter, hook or identity is involved.
@@ -52,7 +52,7 @@ export function holdsBytes({ id, size }: StoredBlob, bytes: Buffer): boolean {
 }
 
 export async function historyLength(cwd: string, commit: string): Promise<number> {
-  return Number((await git(["rev-list", "--count", commit, "--"], { cwd })).toString());
+  return Number(await gitText(["rev-list", "--count", commit, "--"], { cwd }));
 }
 
 /** Writes a commit that has the files of `base` with the edits, and that no ref points at. */
@@ -68,21 +68,19 @@ export async function commitEdits(
   ];
   if (base !== null && keepsHistory) script.push(`from ${base}\n`);
   else if (base !== null) {
-    const tree = await git(["rev-parse", `${base}^{tree}`], { cwd });
-    script.push(`M 040000 ${tree.toString().trim()} ""\n`);
+    script.push(`M 040000 ${await gitText(["rev-parse", `${base}^{tree}`], { cwd })} ""\n`);
   }
   for (const path of remove) script.push(`D ${quoted(path)}\n`);
   for (const [path, bytes] of write) {
     script.push(`M 100644 inline ${quoted(path)}\ndata ${bytes.length}\n`, bytes, "\n");
   }
-  // Emptied again before the end, the scratch ref is never written.
+  // fast-import needs a ref to commit to. Resetting it before the end keeps it from being written.
   script.push(`\nget-mark :1\nreset ${SCRATCH_REF}\n\ndone\n`);
 
   const input = Buffer.concat(
     script.map((part) => (Buffer.isBuffer(part) ? part : Buffer.from(part))),
   );
-  const output = await git(["fast-import", "--quiet", "--done"], { cwd, input, skipsHooks: true });
-  return output.toString().trim();
+  return gitText(["fast-import", "--quiet", "--done"], { cwd, input, skipsHooks: true });
 }
 
 function quoted(path: string): string {

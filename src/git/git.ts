@@ -6,7 +6,7 @@ export interface GitOptions {
   input?: string | Uint8Array;
   /** Variables to set on top of ours, such as a private `GIT_INDEX_FILE`. */
   env?: NodeJS.ProcessEnv;
-  /** For our own refs. The user's hooks are about their code, and one may be what is calling us. */
+  /** Set when we move our own refs: a pre-push hook that calls `checkpoint push` would loop. */
   skipsHooks?: boolean;
 }
 
@@ -53,7 +53,7 @@ function gitEnvironment(extra: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv
   };
 }
 
-/** Nothing if git cannot be started. */
+/** Undefined if git cannot be started. */
 export function spawnGit(
   args: readonly string[],
   { cwd, input, env, skipsHooks }: GitOptions,
@@ -86,6 +86,11 @@ export async function tryGit(args: readonly string[], options: GitOptions): Prom
   const result = await spawnGit(args, options);
   if (result) return result;
   throw new CheckpointError("missing-program", "This needs git. Install it and put it on PATH.");
+}
+
+/** A one-line answer as text. Throws if git fails. */
+export async function gitText(args: readonly string[], options: GitOptions): Promise<string> {
+  return (await git(args, options)).toString().trim();
 }
 
 /** Git's output, where the operation cannot go on without it. */

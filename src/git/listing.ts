@@ -28,7 +28,7 @@ export async function whichAreIgnored(folder: string, paths: string[]): Promise<
   // "./" keeps a leading colon from being read as pathspec magic.
   const input = encodeName(paths.map((path) => `./${path}\0`).join(""));
   const result = await spawnGit(["check-ignore", "-z", "--stdin"], { cwd: folder, input });
-  // Git gives up at a path that it cannot speak for, which must not silence it on the others.
+  // Git stops at the first path behind a link or in a submodule. Halving gets the other answers.
   if (paths.length > 1 && /beyond a symbolic link|is in submodule/.test(result?.stderr ?? "")) {
     const half = Math.floor(paths.length / 2);
     const first = await whichAreIgnored(folder, paths.slice(0, half));
@@ -40,11 +40,11 @@ export async function whichAreIgnored(folder: string, paths: string[]): Promise<
 
 export async function listExecutables(folder: string): Promise<Set<string>> {
   const output = await askGit(["ls-files", "-z", "--stage"], { cwd: folder });
-  const entries = output ? fieldsOf(output).filter((entry) => entry.startsWith("100755 ")) : [];
-  return new Set(entries.map((entry) => entry.slice(entry.indexOf("\t") + 1)));
+  const rows = output ? rowsOf(output) : [];
+  return new Set(rows.filter(({ words }) => words[0] === "100755").map(({ path }) => path));
 }
 
-/** Nothing outside a repository. */
+/** Empty outside a repository. */
 export async function listTracked(folder: string): Promise<string[]> {
   const output = await askGit(["ls-files", "-z", "--recurse-submodules"], { cwd: folder });
   return output ? fieldsOf(output).map((path) => path.normalize()) : [];

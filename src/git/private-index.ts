@@ -3,7 +3,7 @@ import type { GitEntry } from "./content.ts";
 import { type GitOptions, git } from "./git.ts";
 
 /** With these, writing an index of our own leaves nothing in the repository and starts no hook. */
-export const PRIVATELY = [
+export const PRIVATE_INDEX = [
   "core.splitIndex=false",
   "core.sparseCheckout=false",
   "core.ignoreStat=false",
@@ -14,5 +14,5 @@ export async function addToIndex(entries: readonly GitEntry[], options: GitOptio
   const input = encodeName(
     entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}\0`).join(""),
   );
-  await git([...PRIVATELY, "update-index", "-z", "--index-info"], { ...options, input });
+  await git([...PRIVATE_INDEX, "update-index", "-z", "--index-info"], { ...options, input });
 }

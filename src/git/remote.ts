@@ -25,7 +25,7 @@ export async function findRemote(
 ): Promise<Remote> {
   const name = given ?? (await defaultRemote(cwd, direction));
   if (direction === "pull") return { name, address: name };
-  // What a push builds on has to be read from where it goes, which a remote may set apart.
+  // With a `pushurl`, fetching by name would read another repository than the one we push to.
   const urls = await askGitText(["config", "--get-all", `remote.${name}.pushurl`], cwd);
   return { name, address: urls?.split("\n")[0] ?? name };
 }
@@ -106,7 +106,7 @@ export class RemoteRef {
     }
     const rejection = /^!\t.*\t(.*)$/m.exec(result.stdout.toString())?.[1];
     if (rejection !== undefined) {
-      // Hosts word a lost race in many ways, and the winner may not have finished yet.
+      // Hosts word a concurrent push in many ways, so wait for it to end and look at the ref itself.
       await sleep(RACE_PAUSE_MS * (1 + Math.random()));
       if ((await this.#tip()) !== expected) return "moved";
     }

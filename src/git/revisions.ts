@@ -1,7 +1,7 @@
 import { CheckpointError } from "../support/errors.ts";
 import { pathInside } from "../support/paths.ts";
 import { commandLine, shorten } from "../support/text.ts";
-import { askGitText, git, tryGit } from "./git.ts";
+import { askGitText, git, gitText, tryGit } from "./git.ts";
 import { workTreeAround } from "./work-tree.ts";
 
 /** A folder's place in its repository. */
@@ -20,10 +20,9 @@ export async function repositoryAround(folder: string): Promise<Repository> {
     throw new CheckpointError("git-failed", message);
   }
   const { top, gitDir } = workTree;
-  const answer = await git(["rev-parse", "--is-shallow-repository"], { cwd: top });
+  const shallow = await gitText(["rev-parse", "--is-shallow-repository"], { cwd: top });
   const path = pathInside(top, folder);
-  const isShallow = answer.toString().trim() === "true";
-  return { top, gitDir, prefix: path ? `${path}/` : "", isShallow };
+  return { top, gitDir, prefix: path ? `${path}/` : "", isShallow: shallow === "true" };
 }
 
 export async function findCommit({ top }: Repository, ref: string): Promise<string | undefined> {
@@ -56,7 +55,7 @@ async function requireUnambiguous({ top }: Repository, ref: string): Promise<voi
   throw new CheckpointError("unknown-revision", message);
 }
 
-/** Where the work parted from the base. Several `heads` stand for a merge of them. */
+/** The merge base of the base and `heads`. Several heads stand for a merge that is under way. */
 export async function requireMergeBase(
   repository: Repository,
   base: { ref: string; commit: string },
@@ -101,7 +100,7 @@ function objectNamed(top: string, name: string): Promise<string | undefined> {
   return askGitText(["rev-parse", "--verify", "--quiet", name], top);
 }
 
-/** It names the destination, because a clone of one branch would otherwise store no other. */
+/** With a full refspec, because a `--single-branch` clone stores no other branch without one. */
 async function fetchCommand({ top, isShallow }: Repository, ref: string): Promise<string> {
   const remotes = (await askGitText(["remote"], top))?.split("\n") ?? [];
   const name = ref.replace(/^refs\/(remotes|heads)\//, "").replace(/[~^].*/s, "");

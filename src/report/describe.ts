@@ -15,14 +15,14 @@ import type { HandoffReport, HandoffTask, PastRun } from "./types.ts";
 import { uncommittedInputs } from "./uncommitted.ts";
 
 const MOST_PAST_RUNS = 30;
-const OUTDATING = new Set<ReasonCode>([
+const OUTDATED_REASONS = new Set<ReasonCode>([
   "inputs-changed",
   "definition-changed",
   "environment-changed",
   "prerequisite-changed",
 ]);
 
-/** Adds to the verdicts what a reader needs who was not there. It judges nothing anew. */
+/** Adds logs, guides, past runs and the commit to the verdicts, and masks secrets in them. */
 export async function describe(project: Project, verdicts: VerifyReport): Promise<HandoffReport> {
   const secrets = secretValues(project.env, project.registry.secrets);
   const { note, judged } = verdicts;
@@ -62,7 +62,7 @@ async function describeTask(
     ...task,
     argv: (run?.argv ?? registered?.argv ?? []).map((word) => maskText(word, secrets)),
     manual: registered?.manual ?? false,
-    outdated: run !== null && reasons.some(({ code }) => OUTDATING.has(code)),
+    outdated: run !== null && reasons.some(({ code }) => OUTDATED_REASONS.has(code)),
     log: run && logEndOf(layout, task, run, secrets),
     guideText: guide?.kind === "valid" ? maskText(guide.body.trim(), secrets) : null,
     history: pastRuns(layout, name),

@@ -9,8 +9,8 @@ import { pathInside, realLocation } from "../support/paths.ts";
 import { plainText } from "../support/plain-text.ts";
 import type { LogEnd } from "./types.ts";
 
-const OF_A_PASS = { lines: 20, mostBytes: 4 * 1024 };
-const OF_ANY_OTHER = { lines: 200, mostBytes: 32 * 1024 };
+const PASS_LIMITS = { lines: 20, mostBytes: 4 * 1024 };
+const FAILURE_LIMITS = { lines: 200, mostBytes: 32 * 1024 };
 
 /** The verdict has just checked the log's hash, so its reasons tell whether the log is whole. */
 export function logEndOf(
@@ -36,13 +36,13 @@ export function logEndOf(
   const isOurs = pathInside(realLocation(layout.evidence), realLocation(location)) !== undefined;
   if (!isOurs) return withheld("altered");
   try {
-    const limits = run.status === "passed" ? OF_A_PASS : OF_ANY_OTHER;
+    const limits = run.status === "passed" ? PASS_LIMITS : FAILURE_LIMITS;
     const { text, isWhole } = readLogEnd({ location }, limits);
     return {
       path,
       condition: run.logHash === null ? "unfinished" : "intact",
-      // Once more: colour codes may have split a secret, or the log may come from another machine.
-      text: maskText(asLastSeen(plainText(text)), secrets),
+      // Masked again: colour codes may have split a secret, or the log may come from another machine.
+      text: maskText(withoutRedraws(plainText(text)), secrets),
       truncated: !isWhole,
     };
   } catch {
@@ -51,7 +51,7 @@ export function logEndOf(
 }
 
 /** A progress bar redraws its line after a carriage return, and only its last state matters. */
-function asLastSeen(text: string): string {
+function withoutRedraws(text: string): string {
   const lines = text.split("\n").map((line) => line.split("\r").findLast(Boolean) ?? "");
   return lines.join("\n");
 }

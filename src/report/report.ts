@@ -17,7 +17,7 @@ export interface ReportOptions extends ScanObserver {
   diff?: boolean | undefined;
 }
 
-/** The handoff: the gate's own verdict, with the story of every task. */
+/** The handoff: the gate's own verdict, with each task's log, guide and past runs. */
 export async function report(
   project: Project,
   { profile, base, diff, ...observer }: ReportOptions = {},

@@ -8,7 +8,7 @@ import { CheckpointError } from "../support/errors.ts";
 import { type DiskPath, pathInside, realLocation } from "../support/paths.ts";
 import { diagnoseWrite } from "../support/write-errors.ts";
 
-/** Within the evidence folder. */
+/** The paths in the evidence folder that a report must not overwrite. */
 const RECORDS = /^($|\.|(runs|notes|refusals)(\/|$)|[^/]*\.log$)/i;
 
 /** Writes a rendered report, and returns the tasks that have its file as an input. */
@@ -26,7 +26,7 @@ export async function saveReport(
     throw new CheckpointError("usage", message);
   }
 
-  // Unmarked, a folder that held only a report would look like somebody else's.
+  // Without its marker file, the next run would refuse the evidence folder as someone else's.
   if (inEvidence !== undefined) prepareFolders(layout);
   try {
     mkdirSync(dirname(location), { recursive: true });

@@ -1,5 +1,6 @@
 import { changesOfWork } from "../gate/base.ts";
-import { coverageTest } from "../gate/changed-files.ts";
+import { coverageMatcher } from "../gate/changed-files.ts";
+import type { Change } from "../git/changes.ts";
 import { emptyObject } from "../git/content.ts";
 import { listIgnored } from "../git/listing.ts";
 import { repositoryAround } from "../git/revisions.ts";
@@ -29,31 +30,13 @@ export async function uncommittedInputs(
   runs: readonly RunRecord[],
   commit: string | null,
 ): Promise<string[] | null> {
-  try {
-    return await compare(project, runs, commit);
-  } catch (error) {
-    if (error instanceof CheckpointError) return null;
-    throw error;
-  }
-}
-
-async function compare(
-  project: Project,
-  runs: readonly RunRecord[],
-  commit: string | null,
-): Promise<string[]> {
   const { root, registry } = project;
-  const repository = await repositoryAround(root);
-  const mergeBase = commit ?? (await emptyObject("tree", root));
-  const content = { kind: "working-tree" } as const;
-  const [changes, ignored] = await Promise.all([
-    changesOfWork(project, { repository, content, mergeBase }),
-    listIgnored(root),
-  ]);
+  const [changes, ignored] = await Promise.all([changesSince(project, commit), listIgnored(root)]);
+  if (!changes) return null;
 
   const checked = distinctInputs(project, runs);
   const tests = checked.map(({ task, files }) =>
-    coverageTest(registry, task, { files: () => files }),
+    coverageMatcher(registry, task, { files: () => files }),
   );
   const changed = changes
     .filter((change) => !change.path.startsWith("../") && tests.some((covers) => covers(change)))
@@ -69,6 +52,21 @@ async function compare(
       return entry === undefined || outputs.some((has) => has(path)) ? [] : [entry];
     });
   return withoutRepeats([...changed, ...ignoredInputs]).sort(byteOrder);
+}
+
+async function changesSince(project: Project, commit: string | null): Promise<Change[] | null> {
+  try {
+    const repository = await repositoryAround(project.root);
+    const mergeBase = commit ?? (await emptyObject("tree", project.root));
+    return await changesOfWork(project, {
+      repository,
+      content: { kind: "working-tree" },
+      mergeBase,
+    });
+  } catch (error) {
+    if (error instanceof CheckpointError) return null;
+    throw error;
+  }
 }
 
 /** Tasks often share their inputs, above all the default ones, and those are looked at once. */

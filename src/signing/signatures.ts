@@ -32,13 +32,13 @@ export function readSignature(layout: Layout, { task, runId }: RunRecord): Buffe
   }
 }
 
-/** The key's type and fingerprint, if the signature fits the text. Any key will do, so this is no gate. */
+/** The key's type and fingerprint, if the signature fits the text. The key need not be allowed. */
 export function keyThatSigned(
   text: string,
   signature: string | Buffer,
 ): Promise<string | undefined> {
   return withTemporaryFolder(async (folder) => {
-    const file = written(folder, "signature", signature);
+    const file = writeCopy(folder, "signature", signature);
     const answer = await sshKeygen(["check-novalidate", "-n", NAMESPACE, "-s", file], text);
     return answer.isSuccess ? /\S+ key SHA256:\S+/.exec(answer.stdout)?.[0] : undefined;
   });
@@ -46,10 +46,10 @@ export function keyThatSigned(
 
 function isAllowed(text: string, signature: Buffer, allowedSigners: string): Promise<boolean> {
   return withTemporaryFolder(async (folder) => {
-    const copy = written(folder, "signature", signature);
+    const copy = writeCopy(folder, "signature", signature);
     // A line at a time: ssh-keygen would stop at a key's first line, which may be for another use.
     for (const line of linesFor(signature, allowedSigners)) {
-      const files = ["-f", written(folder, "signers", `${line}\n`), "-s", copy];
+      const files = ["-f", writeCopy(folder, "signers", `${line}\n`), "-s", copy];
       const found = await sshKeygen(["find-principals", ...files]);
       for (const principal of found.isSuccess ? found.stdout.split(/\r?\n/) : []) {
         const args = ["verify", ...files, "-n", NAMESPACE, "-I", principal];
@@ -60,7 +60,7 @@ function isAllowed(text: string, signature: Buffer, allowedSigners: string): Pro
   });
 }
 
-/** Those whose key occurs in the signature, itself or as a certificate's authority. It only saves time. */
+/** The lines whose key occurs in the signature. Skipping the rest saves two processes a line. */
 function linesFor(signature: Buffer, allowedSigners: string): string[] {
   const blob = Buffer.from(signature.toString().replace(/-----[^-]+-----/g, ""), "base64");
   const isInSignature = (word: string): boolean =>
@@ -69,7 +69,7 @@ function linesFor(signature: Buffer, allowedSigners: string): string[] {
 }
 
 /** ssh-keygen gets copies, so that it opens no path that someone else could have prepared. */
-function written(folder: string, name: string, data: string | Buffer): string {
+function writeCopy(folder: string, name: string, data: string | Buffer): string {
   const location = join(folder, name);
   writeFileSync(location, data);
   return location;

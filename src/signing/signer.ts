@@ -9,7 +9,7 @@ import { withTemporaryFolder } from "../support/temporary-folder.ts";
 import { keyThatSigned, readSignature } from "./signatures.ts";
 import { NAMESPACE, sshKeygen } from "./ssh-keygen.ts";
 
-const TRIAL = "A trial, and no record.";
+const SAMPLE_TEXT = "A sample, signed to test the key.";
 
 type Sign = (text: string) => Promise<string>;
 
@@ -25,7 +25,7 @@ export interface Signer {
  */
 export async function signerFor(layout: Layout, key: string): Promise<Signer> {
   const signText = isKeyText(key) ? withKeyText(key) : withKeyFile(key);
-  const fingerprint = await keyThatSigned(TRIAL, await signText(TRIAL));
+  const fingerprint = await keyThatSigned(SAMPLE_TEXT, await signText(SAMPLE_TEXT));
   if (fingerprint === undefined) throw failure("ssh-keygen does not accept its own signature");
   return {
     async sign(run) {

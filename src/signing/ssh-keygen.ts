@@ -4,23 +4,23 @@ import { runProgram } from "../support/program.ts";
 /** Signed along with the record, so that a signature made for anything else is worthless here. */
 export const NAMESPACE = "checkpoint-run";
 
-export interface Answer {
+interface KeygenResult {
   isSuccess: boolean;
   stdout: string;
-  /** Its complaint, on one line. */
+  /** Its error message, on one line. */
   problem: string;
 }
 
 /** Runs `ssh-keygen -Y`. */
-export async function sshKeygen(args: string[], input = ""): Promise<Answer> {
+export async function sshKeygen(args: string[], input = ""): Promise<KeygenResult> {
   const result = await runProgram("ssh-keygen", ["-Y", ...args], { input });
   if (!result) {
     const message = "Signatures need ssh-keygen. Install OpenSSH 8.2 or later and put it on PATH.";
     throw new CheckpointError("missing-program", message);
   }
   const lines = result.stderr.split(/[\r\n]+/).filter(Boolean);
-  // After failing to load a key it tries the agent, and its last word is then about that.
-  const telling = lines.find((line) => /^(Permissions|Load key) /.test(line)) ?? lines.at(-1);
-  const problem = telling?.replace(/\.$/, "") ?? "ssh-keygen failed";
+  // After failing to load a key it tries the agent, so the last line would hide the real cause.
+  const cause = lines.find((line) => /^(Permissions|Load key) /.test(line)) ?? lines.at(-1);
+  const problem = cause?.replace(/\.$/, "") ?? "ssh-keygen failed";
   return { isSuccess: result.exitCode === 0, stdout: result.stdout.toString().trimEnd(), problem };
 }

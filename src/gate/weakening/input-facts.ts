@@ -1,11 +1,10 @@
 import { definitionOf } from "../../inputs/fingerprint.ts";
-import type { InputFile } from "../../inputs/input-file.ts";
-import { Scan, type ScanSubject } from "../../inputs/scan.ts";
+import { type CurrentInputs, Scan, type ScanSubject } from "../../inputs/scan.ts";
 import type { Selection } from "../../registry/select.ts";
 import { type Registry, reportPatterns, type Task } from "../../registry/types.ts";
 import { canonicalJson } from "../../support/digest.ts";
 import { CheckpointError } from "../../support/errors.ts";
-import { recordOrReportTest } from "../written-by-checks.ts";
+import { recordOrReportMatcher } from "../written-by-checks.ts";
 import { counterparts, guardedTasks } from "./counterparts.ts";
 import { placesOf } from "./places.ts";
 import type { InputFacts } from "./weakenings.ts";
@@ -21,7 +20,7 @@ export async function inputFacts(
   const became = counterparts(before, registry);
   const oldScan = new Scan({ ...subject, registry: before }, { tree: scan.tree });
   const hidesTheSame = hidingOf(before) === hidingOf(registry);
-  const isRecordOrReport = recordOrReportTest(registry);
+  const isRecordOrReport = recordOrReportMatcher(registry);
   const lost = new Map<string, string[]>();
   const redefined: Task[] = [];
 
@@ -29,24 +28,26 @@ export async function inputFacts(
     const now = became.get(old.name);
     if (!now || (hidesTheSame && selectionOf(old) === selectionOf(now))) continue;
     redefined.push(old, now);
-    const kept = new Set((await filesOf(scan, now)).map(({ path }) => path));
-    const dropped = (await filesOf(oldScan, old)).filter(
-      ({ path, source }) => !kept.has(path) && !isRecordOrReport(path, source.location),
-    );
-    lost.set(
-      old.name,
-      dropped.map(({ path }) => path),
-    );
+    const oldFiles = (await inputsUnlessOutside(oldScan, old))?.inputs.files() ?? [];
+    const newFiles = (await inputsUnlessOutside(scan, now))?.inputs.files() ?? [];
+    const kept = new Set(newFiles.map(({ path }) => path));
+    const dropped = oldFiles
+      .filter(({ path, source }) => !kept.has(path) && !isRecordOrReport(path, source.location))
+      .map(({ path }) => path);
+    lost.set(old.name, dropped);
   }
   return { lost, places: await placesOf(redefined, scan.tree, root) };
 }
 
 /** A definition that names something outside the root cannot run, and so covers nothing. */
-async function filesOf(scan: Scan, task: Task): Promise<InputFile[]> {
+export async function inputsUnlessOutside(
+  scan: Scan,
+  task: Task,
+): Promise<CurrentInputs | undefined> {
   try {
-    return (await scan.current(task)).inputs.files();
+    return await scan.current(task);
   } catch (error) {
-    if (error instanceof CheckpointError && error.code === "outside-root") return [];
+    if (error instanceof CheckpointError && error.code === "outside-root") return undefined;
     throw error;
   }
 }
@@ -56,6 +57,7 @@ function selectionOf(task: Task): string {
   return canonicalJson({ files, optionalFiles, outputs });
 }
 
+/** The settings that take files from every task. */
 function hidingOf({ exclude, state, evidence, tasks }: Registry): string {
   return canonicalJson([exclude, state, evidence, [...tasks.values()].flatMap(reportPatterns)]);
 }

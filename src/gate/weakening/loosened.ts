@@ -30,9 +30,9 @@ const TASK_COMPARERS: Record<
     );
   },
   allowRewrite: (old, now) =>
-    naming("allowRewrite now covers", unmatchedEntries(now.allowRewrite, old.allowRewrite)),
+    listing("allowRewrite now covers", unmatchedEntries(now.allowRewrite, old.allowRewrite)),
   env: (old, now) =>
-    naming("env no longer has", without(old.env, [...now.env, ...Object.keys(now.setEnv)])),
+    listing("env no longer has", without(old.env, [...now.env, ...Object.keys(now.setEnv)])),
   expect: (old, now) =>
     Object.values(EXPECT_COMPARERS).flatMap((compare) => compare(old.expect, now.expect)),
   maxAge({ maxAgeMs: before }, { maxAgeMs: after }) {
@@ -51,8 +51,9 @@ const EXPECT_COMPARERS: Record<CustomKey<typeof EXPECT_KEYS>, Comparer<Expect>> 
     forbid
       .filter((phrase) => !now.forbid?.some((other) => phrase.includes(other)))
       .map((phrase) => `expect.forbid no longer forbids ${quoted(phrase)}`),
-  junit: (old, now) => naming("expect.junit no longer reads", droppedReports(old.junit, now.junit)),
-  tap: (old, now) => naming("expect.tap no longer reads", droppedReports(old.tap, now.tap)),
+  junit: (old, now) =>
+    listing("expect.junit no longer reads", droppedReports(old.junit, now.junit)),
+  tap: (old, now) => listing("expect.tap no longer reads", droppedReports(old.tap, now.tap)),
   minTests: ({ minTests: before }, { minTests: after }) =>
     (after ?? 0) < (before ?? 0) ? [changed("expect.minTests", before, after)] : [],
   maxSkipped: ({ maxSkipped: before }, { maxSkipped: after }) =>
@@ -67,7 +68,7 @@ export function loosenedKeys(old: Task, now: Task): string[] {
     // Otherwise a key that `Task` spells differently would never be found weakened.
     if (!after.has(key)) throw new Error(`A task has no ${key} to compare.`);
     if (weakenedBy === "removal")
-      return naming(`${key} no longer has`, without(before.get(key), after.get(key)));
+      return listing(`${key} no longer has`, without(before.get(key), after.get(key)));
     const { to, message } = weakenedBy;
     return before.get(key) !== to && after.get(key) === to ? [message] : [];
   };
@@ -84,13 +85,14 @@ export function* changedScripts(
   const textIn = (scripts: Script[], file: string, name: string): string | undefined =>
     scripts.find((script) => script.file === file && script.name === name)?.text;
   const isSetting = (file: string): boolean => file.endsWith(".npmrc");
-  // Any other new script is a new package's, or is called by one that has changed.
-  const intruders = after.filter(({ file, name }) => {
+  // A new `pretest` or .npmrc setting changes what `test` does. Any other new script belongs to a
+  // new package, or is called by a script that has changed and is reported.
+  const newHooks = after.filter(({ file, name }) => {
     if (textIn(before, file, name) !== undefined) return false;
     if (isSetting(file)) return before.length > 0;
     return textIn(before, file, name.replace(/^(pre|post)/, "")) !== undefined;
   });
-  for (const { file, name } of [...before, ...intruders]) {
+  for (const { file, name } of [...before, ...newHooks]) {
     const [was, is] = [textIn(before, file, name), textIn(after, file, name)];
     const subject = `the ${isSetting(file) ? "setting" : "script"} ${name} in ${file}`;
     if (was !== is) yield { message: changed(subject, quoted(was), quoted(is)), file };
@@ -102,7 +104,7 @@ function droppedReports(old: Expect["tap"], now: Expect["tap"]): string[] {
   return unmatchedEntries(old ?? [], now === true ? [] : (now ?? []));
 }
 
-export function naming(sentence: string, items: string[]): string[] {
+export function listing(sentence: string, items: string[]): string[] {
   return items.length > 0 ? [`${sentence} ${listOf(items)}`] : [];
 }
 

@@ -9,7 +9,7 @@ import type { Task } from "../../registry/types.ts";
 import { spellsOutside } from "../../support/paths.ts";
 import { withoutRepeats } from "../../support/text.ts";
 
-/** An ignored place need not exist. */
+/** A path that git would ignore is `ignored` even if nothing is there yet. */
 export type Place = "file" | "folder" | "ignored" | "absent";
 
 /** What is at the fixed start of each of the tasks' entries. */

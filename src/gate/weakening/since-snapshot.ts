@@ -14,7 +14,7 @@ import { inputFacts } from "./input-facts.ts";
 import { registryOf, type Snapshot, takeSnapshot } from "./snapshot.ts";
 import { weakenings } from "./weakenings.ts";
 
-/** Of the working tree. It can be stored, and given to `weakenedSince` later. */
+/** The checks of the working tree. It can be stored, and given to `weakenedSince` later. */
 export function snapshotOnDisk(
   root: string,
   tree: FileTree = new DiskTree(root),
@@ -22,7 +22,7 @@ export function snapshotOnDisk(
   return takeSnapshot(decodeText(readRegistryFile(root)), tree, root);
 }
 
-/** Of a commit or the index, which `label` names in messages. */
+/** The checks of a commit or the index, which `label` names in messages. */
 export async function snapshotInGit(
   root: string,
   tree: FileTree,

@@ -7,7 +7,7 @@ import { REGISTRY_PATH, type Registry, reportPatterns, type Task } from "../../r
 import { commandLine, listOf, withoutRepeats } from "../../support/text.ts";
 import type { Finding } from "../../verdict/findings.ts";
 import { counterparts, guardedTasks } from "./counterparts.ts";
-import { changedScripts, loosenedKeys, naming } from "./loosened.ts";
+import { changedScripts, listing, loosenedKeys } from "./loosened.ts";
 import { narrowedEntries, unmatchedEntries } from "./narrowed.ts";
 import type { Place } from "./places.ts";
 import { registryOf, type Snapshot } from "./snapshot.ts";
@@ -67,9 +67,9 @@ function ofTask(old: Task, comparison: Comparison): Finding[] {
   const now = became.get(old.name);
   if (!now) return [weakened(old.name, `it was removed; it ran \`${commandLine(old.argv)}\``)];
   const needs = unreached(old.needs, became, withPrerequisites(after, [now]));
-  const sentences = [...loosenedKeys(old, now), ...naming("it no longer needs", needs)];
+  const sentences = [...loosenedKeys(old, now), ...listing("it no longer needs", needs)];
 
-  // Another command runs other scripts, and that has been said.
+  // A changed command is reported above, and its scripts cannot be compared with the old ones.
   const isSameCommand = commandLine([old.cwd, ...old.argv]) === commandLine([now.cwd, ...now.argv]);
   const oldScripts = scripts.before.filter(({ task }) => task === old.name);
   const newScripts = scripts.after.filter(({ task }) => task === now.name);
@@ -91,16 +91,20 @@ function ofSecrets({ before, after, became, guarded }: Comparison): Finding[] {
 }
 
 function ofFiles(old: Task, now: Task, { before, after, lost, places }: Comparison): Finding[] {
-  const hidden = hiders(after).reduce((all, { glob }) => all.or(glob), Glob.of(after.exclude));
+  const hidden = hidingSettings(after).reduce(
+    (all, { glob }) => all.or(glob),
+    Glob.of(after.exclude),
+  );
   const paths = (lost.get(old.name) ?? []).filter((path) => !hidden.matches(path));
   const sentences = narrowedEntries({ task: old, exclude: before.exclude }, now, places);
-  if (paths.length > 0) sentences.push(`${listOf(paths)} no longer ${countVerb(paths)}`);
+  const verb = paths.length === 1 ? "counts" : "count";
+  if (paths.length > 0) sentences.push(`${listOf(paths)} no longer ${verb}`);
   if (sentences.length === 0) return [];
   const lists = (["files", "optionalFiles", "outputs"] as const)
     .filter((key) => old[key].join() !== now[key].join())
     .map((key) => `${key} changed from ${JSON.stringify(old[key])} to ${JSON.stringify(now[key])}`);
   const message = `its inputs were narrowed: ${[...lists, ...sentences].join("; ")}`;
-  return [weakened(now.name, message, paths.length > 0 ? paths : undefined)];
+  return [weakened(now.name, message, paths)];
 }
 
 function ofProfiles({ before, after, became }: Comparison): Finding[] {
@@ -118,7 +122,7 @@ function ofProfiles({ before, after, became }: Comparison): Finding[] {
 /** Settings that take files from every task at once. */
 function ofHiding({ before, after, lost }: Comparison): Finding[] {
   const allLost = withoutRepeats([...lost.values()].flat());
-  const findings = hiders(after).flatMap(({ task, subject, glob }) => {
+  const findings = hidingSettings(after).flatMap(({ task, subject, glob }) => {
     const paths = allLost.filter((path) => glob.matches(path));
     const message = `${subject} now hides ${listOf(paths)} from the checks`;
     return paths.length > 0 ? [weakened(task, message, paths)] : [];
@@ -129,10 +133,12 @@ function ofHiding({ before, after, lost }: Comparison): Finding[] {
   const entries = unmatchedEntries(after.exclude, before.exclude);
   if (entries.length === 0 && paths.length === 0) return findings;
   const message = `exclude now hides ${listOf(entries.length > 0 ? entries : paths)} from the checks`;
-  return [weakened(null, message, paths.length > 0 ? paths : undefined), ...findings];
+  return [weakened(null, message, paths), ...findings];
 }
 
-function hiders(registry: Registry): { task: string | null; subject: string; glob: Glob }[] {
+function hidingSettings(
+  registry: Registry,
+): { task: string | null; subject: string; glob: Glob }[] {
   const reports = [...registry.tasks.values()]
     .filter((task) => reportPatterns(task).length > 0)
     .map((task) => ({
@@ -147,10 +153,7 @@ function unreached(names: string[], became: Map<string, Task>, reached: Task[]):
   return names.filter((name) => !reached.some((task) => task === became.get(name)));
 }
 
-function countVerb(paths: string[]): string {
-  return paths.length === 1 ? "counts" : "count";
-}
-
-function weakened(task: string | null, message: string, paths = [REGISTRY_PATH]): Finding {
+function weakened(task: string | null, message: string, files: string[] = []): Finding {
+  const paths = files.length > 0 ? files : [REGISTRY_PATH];
   return { code: "weakened", task, message, paths, effect: "blocks" };
 }
