@@ -1,50 +1,15 @@
 // Builds dist/: the command line as bundles that need nothing installed, and the library.
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { publicDeclarations } from "./declarations.js";
+import { asAscii, common, commonJs, root } from "./bundling.js";
+import { publicDeclarations, sourcesHash } from "./declarations.js";
 import { licenceNotices } from "./licences.js";
-
-const root = fileURLToPath(new URL("..", import.meta.url));
-const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 
 // Large, and not needed by `status`: each gets a file of its own that is read on first use.
 const LOADED_LATER = /^(execa|saxes|yaml|@modelcontextprotocol\/.*)$/;
 
 const EVERYDAY_COMMANDS = ["status", "verify", "run"];
-
-const common = {
-  absWorkingDir: root,
-  bundle: true,
-  platform: "node",
-  target: "node20.19",
-  write: false,
-  metafile: true,
-  legalComments: "none",
-  logLevel: "warning",
-  define: { PACKAGE_VERSION: JSON.stringify(version) },
-};
-
-const commonJs = {
-  ...common,
-  format: "cjs",
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 160,
-  supported: { "dynamic-import": false },
-  inject: ["scripts/shims/import-meta-url.js"],
-  define: { ...common.define, "import.meta.url": "importMetaUrl" },
-  alias: {
-    // Its default build hides its imports from bundlers.
-    "jsonc-parser": "jsonc-parser/lib/esm/main.js",
-    // yargs wants these only to lay out help, which we do ourselves, and they are slow to load.
-    "string-width": "./scripts/shims/unused.js",
-    cliui: "./scripts/shims/unused.js",
-    // From Node 22, loading it prints a warning where both NO_COLOR and FORCE_COLOR are set.
-    assert: "./scripts/shims/assert.js",
-  },
-};
 
 // By package, not by entry point: two copies of the MCP SDK would not recognise each other's classes.
 const vendored = new Map();
@@ -66,12 +31,6 @@ function install(file, contents, mode = 0o644) {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(`${file}.new`, contents, { mode });
   renameSync(`${file}.new`, file);
-}
-
-/** The launcher reads bundles as Latin-1, and esbuild leaves regular expressions unescaped. */
-function asAscii(source) {
-  const asEscape = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return Buffer.from(source.replace(/[\u0080-\uffff]/g, asEscape));
 }
 
 /** Leaves out what the other commands would load: even unused code takes time to start. */
@@ -141,6 +100,12 @@ install(
   Buffer.from(licenceNotices(root, bundledFiles)),
 );
 
-for (const [path, contents] of publicDeclarations(root)) {
-  install(join(root, "dist/types", path), contents);
+// tsc takes longer than all the rest, so it runs only when its sources have changed.
+const stampFile = join(root, "dist/types/.sources");
+const stamp = Buffer.from(sourcesHash(root));
+if (!existsSync(stampFile) || !readFileSync(stampFile).equals(stamp)) {
+  for (const [path, contents] of publicDeclarations(root)) {
+    install(join(root, "dist/types", path), contents);
+  }
+  install(stampFile, stamp);
 }
