@@ -23,9 +23,10 @@ export class CodeCache {
   readonly #folder = cacheFolder(process.env);
   readonly #fileName: string;
 
-  constructor(bundle: string) {
+  /** `file` is the one that holds the bundle. */
+  constructor(bundle: string, file: string) {
     // V8 would accept a cache made for any other source of the same length.
-    const { size, ctimeMs, ino } = statSync(bundle);
+    const { size, ctimeMs, ino } = statSync(file);
     const { version, arch, execArgv, env } = process;
     const key = JSON.stringify([
       BUILD_HASH,

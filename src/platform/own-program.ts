@@ -1,9 +1,5 @@
 import { fileURLToPath } from "node:url";
-
-/** Filled in by the build of the single executable, which holds Node.js and all of our code. */
-declare const IS_SINGLE_EXECUTABLE: boolean | undefined;
-
-export const isSingleExecutable = typeof IS_SINGLE_EXECUTABLE === "boolean" && IS_SINGLE_EXECUTABLE;
+import { isSingleExecutable } from "./single-executable.ts";
 
 /** The file that a user would type to start this very copy of checkpoint. */
 export function ownProgram(): string {

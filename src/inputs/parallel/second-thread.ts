@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { embeddedBundle, isSingleExecutable } from "../../platform/single-executable.ts";
 import type { TreeNode } from "../tree.ts";
 import { type Assignment, SharedReadings } from "./shared-readings.ts";
 
@@ -7,6 +8,7 @@ import { type Assignment, SharedReadings } from "./shared-readings.ts";
 const FILES_WORTH_A_THREAD = 20_000;
 const ROWS_A_MESSAGE = 500;
 const MAIN_THREADS_LEAST_SHARE = 0.35;
+const WORKER_BUNDLE = "hash-worker.cjs";
 
 let worker: Worker | undefined;
 
@@ -19,7 +21,9 @@ export function warmUpFor(fileCount: number): void {
   if (worker || !isWorthAThread(fileCount)) return;
   try {
     const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 2 } };
-    worker = new Worker(new URL("hash-worker.cjs", import.meta.url), options);
+    worker = isSingleExecutable
+      ? new Worker(embeddedBundle(WORKER_BUNDLE), { ...options, eval: true })
+      : new Worker(new URL(WORKER_BUNDLE, import.meta.url), options);
     worker.on("error", () => {}).unref();
     worker.on("exit", () => {
       worker = undefined;
