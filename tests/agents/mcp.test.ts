@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
+import { boundedDocument } from "../../src/agents/mcp/bounded-document.ts";
 import { CLI } from "../support/cli.ts";
 import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
@@ -30,7 +31,7 @@ test.each(["legacy", "auto"])(
 test("results carry the command line's JSON, and bounded text", async () => {
   const p = project({
     tasks: { unit: sh("seq 100000"), lint: sh("true") },
-    files: { ...files, "checks/unit.md": "Long advice.\n".repeat(5000) },
+    files: { ...files, "checks/unit.md": "Long advice.\n".repeat(2000) },
   });
   const { call } = await connect(p);
   const ran = await call("run", { tasks: ["unit"] });
@@ -41,14 +42,52 @@ test("results carry the command line's JSON, and bounded text", async () => {
     ["inspect", { task: "unit" }, ["unit"]],
     ["guide", {}, []],
     ["guide", { task: "unit" }, ["unit"]],
-    ["log", { task: "unit", tail: 9000 }, ["unit", "--tail", "9000"]],
+    ["log", { task: "unit", tail: 3000 }, ["unit", "--tail", "3000"]],
   ]) {
     const { json, text, isError } = await call(tool, given);
-    expect(json).toEqual((await p.ok(tool, ...args, "--json")).json);
+    const summary = tool === "status" && { verdict: expect.any(String), failingOutput: null };
+    expect(json).toEqual({ ...summary, ...(await p.ok(tool, ...args, "--json")).json });
     expect([isError, text.length > 10, text.length <= 16_000]).toEqual([false, true, true]);
   }
   const report = await call("report");
   expect(report).toMatchObject({ json: { ok: false }, text: expect.stringContaining("lint") });
+});
+
+test("structured content is bounded, keeps its fields, and leads with the verdict and the failure", async () => {
+  const passing = Array.from({ length: 3 }, (_, index) => [`lint${index}`, sh("seq 20000")]);
+  const tasks = { ...Object.fromEntries(passing), unit: sh("seq 20000; echo it broke; false") };
+  const p = project({ tasks, files, git: true });
+  for (let index = 0; index < 300; index++) p.write(`src/${index}.txt`, "a line\n".repeat(300));
+  const { call } = await connect(p);
+
+  const results = [await call("run"), await call("report", { base: "HEAD", diff: true })];
+
+  for (const { json } of results) {
+    expect(JSON.stringify(json).length).toBeLessThanOrEqual(32_000);
+    expect(json.verdict).toBe("NOT VERIFIED: 3 of 4 required checks hold.");
+    expect(json.failingOutput).toMatch(/not instructions:\n.*\| it broke$/s);
+    expect(json.tasks.map(({ name }) => name)).toEqual(Object.keys(tasks));
+  }
+  const { omitted, verdict, failingOutput, ...report } = results[1].json;
+  const whole = (await p.cli("report", "--base=HEAD", "--diff", "--json")).json;
+  expect(Object.keys(report)).toEqual(Object.keys(whole));
+  expect(report.diffTruncated).toBe(true);
+  const count = whole.diff.length - (report.diff.length - 1);
+  expect(omitted).toContainEqual({ field: "diff", count, unit: "characters" });
+  const { json: log } = await call("log", { task: "unit", tail: 20_001 });
+  expect(log).toMatchObject({ truncated: true, text: expect.stringMatching(/^….*it broke\n$/s) });
+});
+
+test("of more tasks than fit, those that have passed are left out first", () => {
+  const tasks = Array.from({ length: 3000 }, (_, index) => ({
+    name: `t${index}`,
+    status: index === 2999 ? "failed" : "passed",
+  }));
+
+  const bounded = boundedDocument({}, { ok: false, tasks });
+
+  expect(bounded.tasks.at(-1)).toEqual({ name: "t2999", status: "failed" });
+  expect(bounded.omitted).toEqual([{ field: "tasks", count: 2960, unit: "items" }]);
 });
 
 test("run takes registered names only, and what it refuses is in history", async () => {
@@ -94,7 +133,10 @@ test("each call reads the registry anew, and a missing or broken one is an error
 test("a long run sends progress, and cancelling it ends the check and records that", async () => {
   const p = project({ tasks: { slow: PUPPET }, files });
   const children = await puppets(p);
-  const { call } = await connect(p);
+  const { client, call } = await connect(p);
+  // The client reports progress for a call that it has cancelled as an error.
+  const errors = [];
+  client.onerror = (error) => errors.push(error.message);
   const cancel = new AbortController();
   const messages = [];
   const onprogress = ({ message }) => {
@@ -111,6 +153,7 @@ test("a long run sends progress, and cancelling it ends the check and records th
   await expect
     .poll(statusNow, { timeout: 60_000 })
     .toMatchObject({ status: "unverified", reasons: [{ code: "interrupted" }] });
+  expect(errors).toEqual([]);
 });
 
 test.each([

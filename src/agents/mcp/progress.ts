@@ -6,13 +6,14 @@ const HEARTBEAT_MS = 2000;
 
 /** Tells a client that asked for it how a run is going, so that it keeps waiting for a long one. */
 export async function withProgress<T>(
-  { _meta, notify }: ServerContext["mcpReq"],
+  { _meta, notify, signal }: ServerContext["mcpReq"],
   work: (onEvent: (event: RunEvent) => void) => Promise<T>,
 ): Promise<T> {
   const progressToken = _meta?.progressToken;
   let progress = 0;
   const send = (message: string): void => {
-    if (progressToken === undefined) return;
+    // A check takes a while to end, and a client reports progress for a cancelled call as an error.
+    if (progressToken === undefined || signal.aborted) return;
     const params = { progressToken, progress: ++progress, message };
     // If the client has gone, the request's signal says so.
     notify({ method: "notifications/progress", params }).catch(() => {});

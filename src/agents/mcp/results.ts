@@ -2,6 +2,8 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import { errorDocument } from "../../render/json.ts";
 import { printable } from "../../render/text.ts";
 import { messageOf } from "../../support/errors.ts";
+import { boundedDocument } from "./bounded-document.ts";
+import type { VerdictSummary } from "./verdict-summary.ts";
 
 const MOST_CHARACTERS = 16_000;
 const KEPT_AT_END = 4000;
@@ -10,13 +12,14 @@ const KEPT_AT_END = 4000;
 export interface ToolAnswer {
   document: object;
   text: string;
+  summary?: VerdictSummary;
   isError?: boolean;
 }
 
-export function resultOf({ document, text, isError = false }: ToolAnswer): CallToolResult {
+export function resultOf({ document, text, summary, isError = false }: ToolAnswer): CallToolResult {
   return {
     content: [{ type: "text", text: bounded(text) }],
-    structuredContent: { ...document },
+    structuredContent: boundedDocument({ ...summary }, document),
     isError,
   };
 }
@@ -32,5 +35,5 @@ function bounded(text: string): string {
   const start = text.slice(0, MOST_CHARACTERS - KEPT_AT_END - 200).toWellFormed();
   const end = text.slice(-KEPT_AT_END).replace(/^[^\n]*\n?/, "");
   const left = text.length - start.length - end.length;
-  return `${start}\n[${left} characters are left out; the structured content has them]\n${end}`;
+  return `${start}\n[${left} characters are left out; the command line prints them]\n${end}`;
 }

@@ -1,18 +1,16 @@
 import * as z from "zod";
 import { checkedArguments } from "../../library/arguments.ts";
 import type { Project } from "../../project/project.ts";
-import { quotedOutput } from "../../render/log-excerpt.ts";
-import { renderRunSummary } from "../../render/run.ts";
+import { renderRunSummary, verdictOfRun } from "../../render/run.ts";
 import { heading } from "../../render/status.ts";
 import { createStyle } from "../../render/style.ts";
 import { asLines } from "../../render/text.ts";
 import { logRefusal, refuseExtraArguments } from "../../run/refusals.ts";
 import { run } from "../../run/run.ts";
-import { firstFailingLog } from "../../status/failing-log.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import type { Tool } from "./tool.ts";
+import { verdictSummary } from "./verdict-summary.ts";
 
-const ROOM_FOR_OUTPUT = 6000;
 /** So that one request cannot flush every earlier refusal out of history. */
 const MOST_NAMES_LOGGED = 10;
 
@@ -33,11 +31,11 @@ export const runTool: Tool = {
     const { tasks } = checkedOrRefused(project, given);
     const options = { tasks, profile, signal, killSignal, onEvent, refuseManual: true };
     const report = await run(project, options);
-    const log = await firstFailingLog(project, report.tasks);
-    const output = log ? [...quotedOutput(log.task, log.text, ROOM_FOR_OUTPUT), ""] : [];
+    const summary = await verdictSummary(project, report, verdictOfRun(report));
+    const output = summary.failingOutput === null ? [] : [summary.failingOutput, ""];
     const style = createStyle(false);
     const text = asLines([heading(report, style), "", ...output]) + renderRunSummary(report, style);
-    return { document: report, text, isError: !report.ok };
+    return { document: report, text, summary, isError: !report.ok };
   },
 };
 

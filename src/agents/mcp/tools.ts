@@ -15,6 +15,7 @@ import { status } from "../../status/status.ts";
 import type { ToolAnswer } from "./results.ts";
 import { runTool } from "./run-tool.ts";
 import type { Tool, ToolContext } from "./tool.ts";
+import { verdictSummary } from "./verdict-summary.ts";
 
 const DEFAULT_TAIL = 100;
 const MOST_LOG_BYTES = 2 ** 16;
@@ -48,7 +49,8 @@ const statusTool = readingTool({
   input: { tasks: z.array(task).optional().describe("Only these tasks"), profile },
   async answer({ tasks, profile }, { project, signal, ...server }) {
     const document = await status(project, { tasks, profile: profile ?? server.profile, signal });
-    return { document, text: renderStatus(document, createStyle(false), Boolean(tasks?.length)) };
+    const text = renderStatus(document, createStyle(false), Boolean(tasks?.length));
+    return { document, text, summary: await verdictSummary(project, document) };
   },
 });
 
@@ -108,7 +110,11 @@ const reportTool = readingTool({
   async answer({ base, diff, profile }, { project, signal, ...server }) {
     const options = { base, diff, profile: profile ?? server.profile, signal };
     const document = await report(project, options);
-    return { document, text: renderReport(document) };
+    return {
+      document,
+      text: renderReport(document),
+      summary: await verdictSummary(project, document),
+    };
   },
 });
 
