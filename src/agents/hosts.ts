@@ -1,8 +1,8 @@
 export const HOST_NAMES = ["claude", "codex", "gemini", "cursor"] as const;
 export type HostName = (typeof HOST_NAMES)[number];
 
-export const MOMENTS = ["start", "stop"] as const;
-export type HookKind = (typeof MOMENTS)[number];
+export const HOOK_KINDS = ["start", "stop"] as const;
+export type HookKind = (typeof HOOK_KINDS)[number];
 
 /** A hook's answer, before it is encoded in a host's protocol. */
 export type Answer =

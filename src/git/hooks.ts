@@ -1,10 +1,29 @@
-import { resolve } from "node:path";
-import { git } from "./git.ts";
+import { join, resolve } from "node:path";
+import { type DiskPath, pathInside, realLocation } from "../support/paths.ts";
+import { askGitText, git } from "./git.ts";
+import type { WorkTree } from "./work-tree.ts";
 
-/** Where git looks for hooks, by `core.hooksPath` or by default. `top` is the work tree's. */
-export async function hooksFolder(top: string): Promise<string> {
-  const answer = await git(["rev-parse", "--git-path", "hooks"], { cwd: top });
-  return resolve(top, answer.toString().replace(/\r?\n$/, ""));
+export interface HooksFolder {
+  /** Where git looks for hooks, by `core.hooksPath` or by default. */
+  location: DiskPath;
+  /** Whether the user's or the system's settings name it for every repository. */
+  isShared: boolean;
+  /** Where git would look without that setting. */
+  ownLocation: DiskPath;
+}
+
+export async function hooksFolder({ top, commonDir }: WorkTree): Promise<HooksFolder> {
+  const [answer, localSetting] = await Promise.all([
+    git(["rev-parse", "--git-path", "hooks"], { cwd: top }),
+    askGitText(["config", "--local", "--includes", "core.hooksPath"], top),
+  ]);
+  const location = resolve(top, answer.toString().replace(/\r?\n$/, ""));
+  // A relative setting, such as `.githooks`, names another folder in each repository.
+  const isInside = [top, commonDir].some(
+    (own) => pathInside(realLocation(own), realLocation(location)) !== undefined,
+  );
+  const isShared = localSetting === undefined && !isInside;
+  return { location, isShared, ownLocation: join(commonDir, "hooks") };
 }
 
 export interface PushedBranch {

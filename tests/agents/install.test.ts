@@ -1,31 +1,12 @@
-import { mkdirSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { CLI, start } from "../support/cli.ts";
+import { CLI } from "../support/cli.ts";
 import { project, sh } from "../support/project.ts";
+import { invoke, linkInto, withOnlyTheShell } from "./installed.ts";
 
 const tasks = { unit: { argv: sh("grep -q good a.txt"), files: ["a.txt"] } };
 const files = { "a.txt": "good\n", "src/deep/b.txt": "" };
 const containing = (text) => expect.stringContaining(text);
-
-/** As a package manager would install it. */
-function linkInto(folder) {
-  mkdirSync(folder, { recursive: true });
-  symlinkSync(CLI, join(folder, "checkpoint"));
-}
-
-/** A folder to use as PATH. */
-function withOnlyTheShell({ home }) {
-  mkdirSync(join(home, "bin"));
-  symlinkSync("/bin/sh", join(home, "bin", "sh"));
-  return join(home, "bin");
-}
-
-/** Runs an installed command as a host does. */
-function invoke(p, command, cwd, env = {}) {
-  const input = JSON.stringify({ session_id: "s", cwd, stop_hook_active: false });
-  return start(["/bin/sh", "-c", command], { cwd, env: { ...p.env, ...env }, input }).done;
-}
 
 const command = expect.any(String);
 const nested = (timeout) => [{ hooks: [{ type: "command", command, timeout }] }];
@@ -144,74 +125,27 @@ test.each([
   expect(p.read(".claude/settings.json")).toBe(text);
 });
 
-/** A repository with a bare remote, and `push(...)`, which resolves to how git ended. */
-function withRemote(p) {
-  p.git("init", "-q", "--bare", join(p.home, "remote.git"));
-  p.git("remote", "add", "origin", join(p.home, "remote.git"));
-  return (...refs) => start(["git", "push", "origin", ...refs], { cwd: p.root, env: p.env }).done;
+/** What Gemini CLI does to every text in its settings. */
+function substituted(text, env) {
+  return text.replace(/\$(?:(\w+)|{([^}]+)})/g, (all, bare, braced) => env[bare ?? braced] ?? all);
 }
 
-test("the pre-push hook judges each pushed tip of the chosen branches, not the working tree", async () => {
-  const p = project({ tasks, files, git: true });
-  const push = withRemote(p);
-  p.git("config", "core.hooksPath", join(p.home, "my hooks"));
-  await p.ok("hook", "install", "git", "--branch", "!wip/**");
-  expect(statSync(join(p.home, "my hooks/pre-push")).mode & 0o111).toBe(0o111);
-  linkInto(join(p.home, "node_modules/.bin"));
-
-  await p.ok("run");
-  p.git("branch", "good");
-  p.write("a.txt", "bad\n");
-  p.commit();
-  expect((await push("good")).code).toBe(0);
-
-  p.write("a.txt", "good\n");
-  const refused = await push("good:also-good", "main");
-  expect(refused).toMatchObject({ code: 1, stderr: containing("NOT VERIFIED: main.") });
-  expect(refused.stdout + refused.stderr).toContain("a.txt");
-
-  const others = ["main:wip/half", "main:refs/checkpoint/evidence", "main:refs/tags/v0", ":good"];
-  expect((await push(...others)).code).toBe(0);
-
-  // Deleting the registry is no way past, but a branch that never had one is not ours to judge.
-  p.remove("checks");
-  p.commit();
-  // As under an editor that starts git with --literal-pathspecs.
-  p.env.GIT_LITERAL_PATHSPECS = "1";
-  expect(await push("main")).toMatchObject({ code: 1, stderr: containing("NOT VERIFIED: main.") });
-  const pages = `${p.git("commit-tree", "-m", "Pages", "HEAD^{tree}")}:refs/heads/pages`;
-  expect(await push(pages)).toMatchObject({ code: 0, stderr: containing("never had a registry") });
-
-  await p.ok("hook", "uninstall", "git");
-  expect((await push("main")).code).toBe(0);
-});
-
-test("where checkpoint is missing, the pre-push hook stops a project's push and no other", async () => {
-  const p = project({ tasks, files, git: true });
-  const { json } = await p.ok("hook", "install", "git", "--json");
-  const env = { PATH: withOnlyTheShell(p) };
-
-  const inProject = await invoke(p, json.commands[0], p.root, env);
-  expect(inProject).toMatchObject({ code: 1, stderr: containing("checkpoint is not installed") });
-  expect((await invoke(p, json.commands[0], p.home, env)).code).toBe(0);
-});
-
-test("somebody else's pre-push hook is left alone, and the line that is printed works in it", async () => {
-  const repository = project({ git: true, files: { "web app/a.txt": "good\n" } });
-  const p = repository.at(repository.path("web app"));
+test("Gemini CLI's substitution leaves the command whole, and installing again mends an old one", async () => {
+  const home = project();
+  const p = home.at(home.path("Bob's app"));
+  const old = `sh -c 'for d in "$PWD"; do c=checkpoint; done; "$c" "$@"' checkpoint hook gemini stop`;
+  const settings = { hooks: { AfterAgent: [{ hooks: [{ type: "command", command: old }] }] } };
   p.register({ tasks });
-  repository.commit();
-  const push = withRemote(repository);
-  const theirs = "#!/bin/sh\necho theirs\n";
-  repository.write(".git/hooks/pre-push", theirs, 0o755);
-
-  const { code, lastLine } = await p.cli("hook", "install", "git");
-  expect([code, repository.read(".git/hooks/pre-push")]).toEqual([1, theirs]);
-
-  repository.write(".git/hooks/pre-push", `${theirs}${lastLine}\n`);
+  p.writeAll({ ...files, ".gemini/settings.json": JSON.stringify(settings) });
   linkInto(p.path("node_modules/.bin"));
-  expect(await push("main")).toMatchObject({ code: 1, stderr: containing("NOT VERIFIED: main.") });
-  await p.ok("hook", "install", "git");
-  expect((await p.cli("hook", "uninstall", "git")).lastLine).toBe(lastLine);
-  expect(repository.read(".git/hooks/pre-push")).toContain(theirs);
+
+  const { json } = await p.ok("hook", "install", "gemini", "--scope", "$HOME/*", "--json");
+
+  const [start, stop] = json.commands;
+  const { AfterAgent } = JSON.parse(p.read(".gemini/settings.json")).hooks;
+  expect(AfterAgent).toEqual([{ hooks: [{ type: "command", command: stop }] }]);
+  const env = new Proxy({}, { get: (_, name) => (/^[a-z_]\w*$/i.test(name) ? "it's" : undefined) });
+  for (const command of json.commands) expect(substituted(command, env)).toBe(command);
+  expect((await invoke(p, start, p.root)).stdout).toContain("must stay within: $HOME/*");
+  expect((await invoke(p, stop, p.path("src"))).json.decision).toBe("deny");
 });

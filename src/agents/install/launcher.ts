@@ -19,15 +19,23 @@ export interface Launch {
 }
 
 /**
+ * Prints the nearest installed copy at or above a folder. It has no named variable, because Gemini
+ * CLI replaces `$NAME` in its settings with the value from its own environment, quotes and all.
+ */
+const FIND_INSTALLED =
+  'installed() { until [ -x "$1/node_modules/.bin/checkpoint" ]; do ' +
+  `[ "$1" = "\${1%/*}" ] && return 1; set -- "\${1%/*}"; done; ` +
+  'printf %s "$1/node_modules/.bin/checkpoint"; }';
+
+/**
  * A command that anyone can run, from any folder: it takes the nearest installed copy, or else
  * the one on PATH. It holds no path of this machine, and leaves out npx, which would download
  * somebody else's package.
  */
 export function launcherFor({ searchFrom, otherwise, args }: Launch): string {
-  const script = [
-    `for d in ${searchFrom.join(" ")}; do while :; do c=$d/node_modules/.bin/checkpoint`,
-    `[ -x "$c" ] && break 2; c=checkpoint; [ "$d" = "\${d%/*}" ] && break; d=\${d%/*}; done; done`,
-    `"$c" "$@" || ${otherwise}`,
-  ].join("; ");
-  return `sh -c '${script}' ${commandLine(["checkpoint", ...args])}`;
+  const searches = searchFrom.map((folder) => `installed ${folder} || `).join("");
+  const script = `${FIND_INSTALLED}; "$(${searches}echo checkpoint)" "$@" || ${otherwise}`;
+  // A `$` is always inside single quotes here. Parting it from a name hides it from Gemini CLI.
+  const words = commandLine(["checkpoint", ...args]).replace(/\$(?=[\w{])/g, () => "$''");
+  return `sh -c '${script}' ${words}`;
 }

@@ -8,7 +8,7 @@ import { CheckpointError, causeOf } from "../../support/errors.ts";
 import { namesIn, readIfPresent } from "../../support/files.ts";
 import { type DiskPath, pathInside, realLocation } from "../../support/paths.ts";
 import { decodeText } from "../../support/text.ts";
-import { HOSTS, type HookKind, type Host, type HostName, MOMENTS, replyOf } from "../hosts.ts";
+import { HOOK_KINDS, HOSTS, type HookKind, type Host, type HostName, replyOf } from "../hosts.ts";
 import { withHandler, withoutHandler } from "./handlers.ts";
 import { launcherFor } from "./launcher.ts";
 import type { Installation, InstallRequest } from "./types.ts";
@@ -33,7 +33,7 @@ export async function installInSettings(
   if (!isRemoval && host.shape === "flat" && !nodeAt(text, ["version"])) {
     text = addProperties(text, [], [["version", 1]]);
   }
-  for (const hookKind of MOMENTS) {
+  for (const hookKind of HOOK_KINDS) {
     const hook = { host, event: host.events[hookKind], words: `hook ${name} ${hookKind}` };
     const command = commandFor(name, hookKind, flags);
     text = isRemoval ? withoutHandler(text, hook) : withHandler(text, hook, command);
@@ -53,6 +53,7 @@ export async function installInSettings(
     root,
     host: name,
     path,
+    shared: false,
     action: isChanged ? change : "unchanged",
     dryRun: isDryRun,
     commands,
@@ -74,7 +75,7 @@ function commandFor(name: HostName, hookKind: HookKind, flags: string[]): string
   const reply = `echo ${JSON.stringify(JSON.stringify(json))}`;
   return launcherFor({
     // Claude Code's folder moves with the agent, into worktrees where nothing is installed.
-    searchFrom: name === "claude" ? ['"$PWD"', '"$CLAUDE_PROJECT_DIR"'] : ['"$PWD"'],
+    searchFrom: name === "claude" ? ['"$(pwd)"', '"$CLAUDE_PROJECT_DIR"'] : ['"$(pwd)"'],
     otherwise: stderr === undefined ? reply : `{ echo "${stderr}" >&2; ${reply}; }`,
     args: ["hook", name, hookKind, ...flags],
   });

@@ -3,13 +3,18 @@ import type { HostName } from "../hosts.ts";
 /** What `hook install` and `hook uninstall` answer. It is their JSON, too. */
 export interface Installation {
   version: 1;
-  /** False if somebody else's git hook is in the way. */
+  /** False if the user has to act: somebody else's git hook is in the way, or its folder is shared. */
   ok: boolean;
   root: string;
   host: HostName | "git";
   /** Absolute: git's hooks may lie outside the project. */
   path: string;
-  action: "installed" | "removed" | "unchanged" | "occupied";
+  /** Whether the file serves all of the user's repositories, through a global `core.hooksPath`. */
+  shared: boolean;
+  /** `declined` if the file is `shared`, and `--global` was not given. */
+  action: "installed" | "removed" | "unchanged" | "occupied" | "declined";
+  /** For `occupied`: what the user is to do with `commands`. */
+  edit?: ManualEdit;
   dryRun: boolean;
   /** The commands that are installed, or for `occupied` the line to add or remove by hand. */
   commands: string[];
@@ -17,7 +22,12 @@ export interface Installation {
   text: string | null;
 }
 
+/** `replace` is for a line of ours that is outdated or too low, and `wrap` for a hook in another language. */
+export type ManualEdit = "add" | "replace" | "wrap" | "remove";
+
 export interface InstallRequest {
+  /** Whether a hook may be written into a folder that serves all repositories. */
+  isGlobal: boolean;
   isRemoval: boolean;
   isDryRun: boolean;
   /** The flags that the installed commands get. */

@@ -1,4 +1,4 @@
-import { HOST_NAMES, MOMENTS } from "../../agents/hosts.ts";
+import { HOOK_KINDS, HOST_NAMES } from "../../agents/hosts.ts";
 import { CheckpointError, messageOf } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
 import { flag, list, profileOption, text } from "../options.ts";
@@ -22,6 +22,7 @@ export const hookCommand = defineCommand({
     base: text("REF", "Agents: also compare the work with this revision, as verify does"),
     scope: list("GLOB", "Agents: a change outside this glob shuts the gate (repeatable)"),
     branch: list("GLOB", "git: verify only the branches that match this glob (repeatable)"),
+    global: flag("git: allow installing into a hooks folder that serves all repositories"),
     "dry-run": flag("Show what install or uninstall would do"),
   },
 
@@ -38,11 +39,12 @@ export const hookCommand = defineCommand({
     const target = second === "git" ? second : HOST_NAMES.find((name) => name === second);
     if ((first === "install" || first === "uninstall") && target) {
       if (first === "uninstall") refuseAllBut("dry-run");
-      else if (target === "git") refuseAllBut("dry-run", "profile", "branch");
+      else if (target === "git") refuseAllBut("dry-run", "global", "profile", "branch");
       else refuseAllBut("dry-run", "profile", "base", "scope");
       const { installInTerminal } = await import("../hook/install.ts");
-      const [isRemoval, isDryRun] = [first === "uninstall", options["dry-run"]];
-      return installInTerminal(context, target, { ...options, isRemoval, isDryRun });
+      const { "dry-run": isDryRun, global: isGlobal } = options;
+      const isRemoval = first === "uninstall";
+      return installInTerminal(context, target, { ...options, isRemoval, isDryRun, isGlobal });
     }
 
     if (first === "git" && second === "pre-push") {
@@ -52,23 +54,23 @@ export const hookCommand = defineCommand({
     }
 
     const host = HOST_NAMES.find((name) => name === first);
-    const moment = MOMENTS.find((name) => name === second);
-    if (!host || !moment)
+    const kind = HOOK_KINDS.find((name) => name === second);
+    if (!host || !kind)
       throw new CheckpointError("usage", `There is no "hook ${first} ${second}". ${FORMS}`);
     refuseAllBut("profile", "base", "scope");
     const { answerHost } = await import("../hook/answer-host.ts");
-    return answerHost(context, host, moment, { profile: context.profile(profile), base, scope });
+    return answerHost(context, host, kind, { profile: context.profile(profile), base, scope });
   },
 
   // Several hosts take exit 2 as "keep working", and would call a mistyped hook for ever.
   async recover(error, args, context) {
     const host = HOST_NAMES.find((name) => args.includes(name));
-    const moment = MOMENTS.find((name) => args.includes(name));
+    const kind = HOOK_KINDS.find((name) => args.includes(name));
     const isForPerson = args.some((word) => word === "install" || word === "uninstall");
     if (isForPerson || args.includes("pre-push") || args.length === 0) return undefined;
     const { answerHost, refuseUnknownCaller } = await import("../hook/answer-host.ts");
     const mistake = messageOf(error);
-    if (host && moment) return answerHost(context, host, moment, { mistake });
+    if (host && kind) return answerHost(context, host, kind, { mistake });
     return refuseUnknownCaller(context, mistake);
   },
 });

@@ -9,6 +9,7 @@ import type { Context } from "../context.ts";
 export interface InstallOptions {
   isRemoval: boolean;
   isDryRun: boolean;
+  isGlobal: boolean;
   profile: string | undefined;
   base: string | undefined;
   scope: string[];
@@ -18,7 +19,7 @@ export interface InstallOptions {
 export async function installInTerminal(
   context: Context,
   target: HostName | "git",
-  { isRemoval, isDryRun, profile, base, scope, branch }: InstallOptions,
+  { isRemoval, isDryRun, isGlobal, profile, base, scope, branch }: InstallOptions,
 ): Promise<number> {
   const { folder } = context;
   // Hooks can be removed even if the registry is broken or gone.
@@ -28,7 +29,7 @@ export async function installInTerminal(
   const flags = Object.entries({ profile, base, scope, branch }).flatMap(([name, values]) =>
     [values ?? []].flat().map((value) => `--${name}=${value}`),
   );
-  const request = { isRemoval, isDryRun, flags };
+  const request = { isRemoval, isDryRun, isGlobal, flags };
   const installation =
     target === "git"
       ? await installGitHook(root, request)
