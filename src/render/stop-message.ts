@@ -1,5 +1,5 @@
 import type { StatusReport } from "../status/status-report.ts";
-import { listOf, shorten } from "../support/text.ts";
+import { commandLine, listOf, shorten } from "../support/text.ts";
 import {
   fitted,
   type GateState,
@@ -21,6 +21,8 @@ export interface Reminder extends ShutGate {
   isUnchanged: boolean;
   /** The next stop will be let through. */
   isLast: boolean;
+  /** The agent's shell has left the root, so the next command would not find it. */
+  isOutside: boolean;
   log: { task: string; text: string } | undefined;
 }
 
@@ -31,6 +33,9 @@ export function renderReminder(reminder: Reminder, room: number): string {
     `checkpoint, in ${placeText(reminder)}:`,
     state.kind === "judged" ? verdictText(state.report) : "NOT VERIFIED.",
     ...(isUnchanged ? [UNCHANGED] : []),
+    ...(reminder.isOutside
+      ? [`You have left it. First: ${line(commandLine(["cd", reminder.root]), 400)}`]
+      : []),
   ];
   const foot = [...adviceFor(state), ...programLines(reminder), isLast ? LAST_CALL : HONESTY];
   const share = (room - [...head, ...foot].join("\n").length) / 2;
@@ -74,6 +79,12 @@ function adviceFor(state: GateState): string[] {
 const WHY_ALLOWED = {
   unchanged: "Nothing changed in this root during the conversation.",
   limit: "The agent was sent back three times, and is now let go.",
+  planning: "The agent is in plan mode, where it can run nothing.",
+  subagent: "A subagent is still at work, and the agent is woken when that ends.",
+  running: "Its checks are still running.",
+  manual: "Only manual checks are open, and those are for you to start.",
+  admitted: "The agent was sent back, and has said so.",
+  left: "The agent has moved on to another copy or project.",
   "no-count": "The agent is let go, since the hook cannot count how often it was sent back.",
 };
 

@@ -1,6 +1,8 @@
+import { existsSync, statSync } from "node:fs";
 import { renderUnjudged } from "../../render/stop-message.ts";
 import { messageOf } from "../../support/errors.ts";
 import type { Answer, HookKind, HostName } from "../hosts.ts";
+import { earlierRoots } from "./earlier-roots.ts";
 import { type HookEvent, parseEvent } from "./event.ts";
 import { findHookRoot, type GateOptions, type HookRoot } from "./root.ts";
 
@@ -33,12 +35,32 @@ export async function answerHook(call: HookCall): Promise<Answer> {
   }
 }
 
-/** An editor's workspace may hold several roots. */
-function rootsFor({ host, folder, env }: HookCall, event: HookEvent): HookRoot[] {
+/** An editor's workspace may hold several roots. At a stop, those that the agent has left count too. */
+function rootsFor({ host, kind, folder, env }: HookCall, event: HookEvent): HookRoot[] {
   const conversation = event.conversation && `${host} ${event.conversation}`;
-  const folders = event.folders.length > 0 ? event.folders : [folder];
-  const roots = folders.flatMap((start) => findHookRoot(start, conversation, env) ?? []);
-  return [...new Map(roots.map((hookRoot) => [hookRoot.root, hookRoot])).values()];
+  const rootsAround = (folders: string[]): HookRoot[] => {
+    const roots = folders.flatMap((start) => findHookRoot(start, conversation, env) ?? []);
+    return [...new Map(roots.map((found) => [found.root, found])).values()];
+  };
+  // The agent may have removed the folder that it was in, such as a worktree.
+  const folders = (event.folders.length > 0 ? event.folders : [folder]).filter(isFolder);
+  const current = rootsAround(folders);
+  const places = current.map(({ root }) => root);
+  const earlier = conversation ? earlierRoots(conversation, places, env) : [];
+  if (kind === "start") return current;
+
+  // Claude Code, Gemini CLI and Cursor all set this to where the conversation began.
+  const origin = current.length === 0 ? [env.CLAUDE_PROJECT_DIR ?? ""] : [];
+  const left = rootsAround([...earlier, ...origin].filter(isFolder));
+  if (left.length === 0 && folders.length === 0)
+    throw new Error(`${event.folders[0] ?? folder} is not a folder.`);
+  const agentIs = current.length > 0 ? "in-another-root" : "outside";
+  const others = left.filter(({ root }) => !places.includes(root));
+  return [...current, ...others.map((found): HookRoot => ({ ...found, agentIs }))];
+}
+
+function isFolder(location: string): boolean {
+  return existsSync(location) && statSync(location).isDirectory();
 }
 
 async function answerIn(

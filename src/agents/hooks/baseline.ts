@@ -30,6 +30,18 @@ export async function lateBaseline(root: string): Promise<Baseline> {
   return { commit: await headWithRegistry(root), registry: null, digest: null, manifest: null };
 }
 
+/**
+ * For a fork, or a resume whose stored state is gone. The earlier work may have weakened the
+ * registry and committed that, so HEAD alone would excuse it.
+ */
+export async function midwayBaseline({ root, project, store }: HookRoot): Promise<Baseline> {
+  const earlier = project && store?.readLatest(project.layout)?.baseline;
+  return {
+    ...(await lateBaseline(root)),
+    inherited: earlier?.inherited ?? earlier?.registry ?? undefined,
+  };
+}
+
 /** With no commit to compare with, the first readable registry becomes the baseline. */
 export async function withRegistrySnapshot(
   baseline: Baseline,

@@ -1,12 +1,13 @@
 import type { BlockCount } from "./conversation-store.ts";
 import type { LoopGuard } from "./event.ts";
+import type { NeedlessBlock } from "./needless-block.ts";
 
 export const MOST_BLOCKS = 3;
 
 export type Step =
   | { kind: "block"; number: number }
   | { kind: "block-unchanged" }
-  | { kind: "allow"; because: "unchanged" | "limit" | "no-count" };
+  | { kind: "allow"; because: "unchanged" | "limit" | "no-count" | NeedlessBlock };
 
 interface Situation {
   /** Nothing if no count was kept, or none can be. */

@@ -1,17 +1,11 @@
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { snapshotSchema } from "../../gate/weakening/snapshot.ts";
-import { prepareFolders } from "../../store/evidence-folder.ts";
 import { Layout } from "../../store/layout.ts";
 import { conforms } from "../../store/record.ts";
 import { cacheFolder } from "../../support/cache-folder.ts";
-import { digestOf } from "../../support/digest.ts";
-import { namesIn, readJsonIfIntact } from "../../support/files.ts";
-
-const MOST_FILES = 200;
-const MOST_BYTES = 64 * 2 ** 20;
-const FILE_NAME = /^[0-9a-f]{32}\.json(\.\d+)?$/;
+import { readJsonIfIntact } from "../../support/files.ts";
+import { fileNameOf, newestFirst, writeBounded } from "./bounded-folder.ts";
 
 const conversationSchema = z.object({
   /** Counts the writes, so that the newest copy is known whatever the clock says. */
@@ -20,10 +14,14 @@ const conversationSchema = z.object({
   baseline: z.object({
     commit: z.string().nullable(),
     registry: snapshotSchema.nullable(),
+    /** Where the start is not known: the starting registry of the conversation before this one. */
+    inherited: snapshotSchema.optional(),
     digest: z.string().nullable(),
     /** For `--scope`. A large one is kept only if the start had that flag. */
     manifest: z.string().nullable(),
   }),
+  /** Set until the user is told that there was nothing to compare the registry with. */
+  owesNotice: z.boolean().optional(),
   tally: z.object({
     /** How many times in a row the agent was sent back. */
     blocks: z.number(),
@@ -52,10 +50,9 @@ export class ConversationStore {
   readonly #defaultLayout: Layout;
   readonly #cache: string | undefined;
 
-  /** `conversationId` is outside text, so only its digest names a file. */
   constructor(root: string, conversationId: string, env: NodeJS.ProcessEnv) {
     const cache = cacheFolder(env);
-    this.#fileName = `${digestOf([root, conversationId]).slice(0, 32)}.json`;
+    this.#fileName = fileNameOf(root, conversationId);
     this.#defaultLayout = new Layout(root, { state: "state.json", evidence: "evidence" });
     this.#cache = cache && join(cache, "conversations");
   }
@@ -71,13 +68,24 @@ export class ConversationStore {
     return copies.sort((a, b) => b.revision - a.revision)[0];
   }
 
+  /** The conversation that was last active in this root, which a fork most likely came from. */
+  readLatest(layout: Layout): ConversationState | undefined {
+    try {
+      const [latest] = newestFirst(layout.conversations);
+      const json = latest && readJsonIfIntact(latest.location);
+      return conforms(conversationSchema, json) ? json : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
   /** Returns whether the next hook will find it. */
   write(conversation: ConversationState, layout: Layout | undefined): boolean {
     const text = JSON.stringify({ ...conversation, revision: conversation.revision + 1 });
     const project = layout ?? this.#layoutInUse();
     const isInProject =
-      project !== undefined && this.#writeTo(project.conversations, text, project);
-    const isInCache = this.#cache !== undefined && this.#writeTo(this.#cache, text);
+      project !== undefined && writeBounded(project.conversations, this.#fileName, text, project);
+    const isInCache = this.#cache !== undefined && writeBounded(this.#cache, this.#fileName, text);
     return isInProject || isInCache;
   }
 
@@ -89,36 +97,5 @@ export class ConversationStore {
   #readFrom(folder: string | undefined): ConversationState | undefined {
     const json = folder && readJsonIfIntact(join(folder, this.#fileName));
     return conforms(conversationSchema, json) ? json : undefined;
-  }
-
-  #writeTo(folder: string, text: string, layout?: Layout): boolean {
-    const file = join(folder, this.#fileName);
-    try {
-      if (layout) prepareFolders(layout, folder);
-      else mkdirSync(folder, { recursive: true, mode: 0o700 });
-      removeOldest(folder);
-      writeFileSync(`${file}.${process.pid}`, text, { flag: "wx", mode: 0o600 });
-      renameSync(`${file}.${process.pid}`, file);
-      return true;
-    } catch {
-      return false;
-    }
-  }
-}
-
-/** Makes room for one more file. */
-function removeOldest(folder: string): void {
-  const names = namesIn(folder).filter((name) => FILE_NAME.test(name));
-  const files = names.flatMap((name) => {
-    const location = join(folder, name);
-    const stats = lstatSync(location, { throwIfNoEntry: false });
-    return stats?.isFile() ? [{ location, size: stats.size, time: stats.mtimeMs }] : [];
-  });
-  const newestFirst = files.sort((a, b) => b.time - a.time);
-  let bytes = 0;
-  for (const [index, { location, size }] of newestFirst.entries()) {
-    bytes += size;
-    const isTooMuch = index + 1 >= MOST_FILES || (index > 0 && bytes > MOST_BYTES);
-    if (isTooMuch) rmSync(location, { force: true });
   }
 }

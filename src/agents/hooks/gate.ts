@@ -15,7 +15,7 @@ import type { GateOptions } from "./root.ts";
  * its scope. What is not known of its start is taken from the commit that was checked out then.
  */
 export async function gateSince(
-  { commit, registry, manifest }: Baseline,
+  { commit, registry, inherited, manifest }: Baseline,
   project: Project,
   { profile, base: chosenBase, scope = [] }: GateOptions,
   files: () => Promise<Files>,
@@ -33,8 +33,9 @@ export async function gateSince(
   }
 
   const report = await verify(project, { profile, base, scope: scopeInGit, useStatCache: true });
+  const atStart = inherited ?? registry;
   const sinceStart = [
-    ...(registry === null ? [] : await weakenedSince(project, registry, { profile })),
+    ...(atStart === null ? [] : await weakenedSince(project, atStart, { profile })),
     ...(filesAtStart === null ? [] : outOfScope(changesFrom(filesAtStart, await files()), scope)),
   ];
   const notYetReported = sinceStart.filter(

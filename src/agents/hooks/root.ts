@@ -29,6 +29,8 @@ export type HookRoot = Opened & {
   store: ConversationStore | undefined;
   /** How to start this program, where `checkpoint` would not. */
   program: string | undefined;
+  /** Where the agent's shell is now. */
+  agentIs: "here" | "in-another-root" | "outside";
 };
 
 /**
@@ -47,7 +49,7 @@ export function findHookRoot(
       conversation === undefined ? undefined : new ConversationStore(root, conversation, env);
     if ((isInWorkTree && existsSync(join(root, REGISTRY_PATH))) || store?.read()) {
       const program = findExecutable("checkpoint", root, env) ? undefined : ownProgram();
-      return { ...open(root, env), root, store, program };
+      return { ...open(root, env), root, store, program, agentIs: "here" };
     }
     const workTree = workTreeAt(root);
     // A linked worktree is another copy, and no part of the project that it lies in.

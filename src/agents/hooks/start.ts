@@ -3,7 +3,7 @@ import { listGuides } from "../../guides/guide.ts";
 import { renderBrief } from "../../render/brief.ts";
 import { status } from "../../status/status.ts";
 import type { Answer } from "../hosts.ts";
-import { baselineAtStart, lateBaseline } from "./baseline.ts";
+import { baselineAtStart, midwayBaseline } from "./baseline.ts";
 import { newConversation } from "./conversation-store.ts";
 import type { HookEvent } from "./event.ts";
 import { type GateOptions, gateStateOf, type HookRoot } from "./root.ts";
@@ -22,9 +22,10 @@ export async function atStart(
   // A resume or a compaction also fires this hook. A new baseline then would hide earlier weakenings.
   if (store && !store.read(project?.layout)) {
     const baseline = isMidway
-      ? await lateBaseline(root)
+      ? await midwayBaseline(hookRoot)
       : await baselineAtStart(hookRoot, state, scope.length > 0);
-    store.write(newConversation(baseline), project?.layout);
+    const owesNotice = isMidway && baseline.commit === null && !baseline.inherited;
+    store.write({ ...newConversation(baseline), owesNotice }, project?.layout);
   }
 
   const listed = project && state.kind === "judged" && (await listGuides(project, { profile }));

@@ -13,21 +13,24 @@ import { type BlockCount, newConversation } from "./conversation-store.ts";
 import type { HookEvent } from "./event.ts";
 import { scanFiles } from "./files.ts";
 import { gateSince } from "./gate.ts";
+import { needlessBlock } from "./needless-block.ts";
 import { type GateOptions, gateStateOf, type HookRoot } from "./root.ts";
 
-/** Lets the agent stop if the gate is open, and otherwise sends it back, at most three times. */
+/** Lets the agent stop if the gate is open, and otherwise sends it back if that can help. */
 export async function atStop(
   hookRoot: HookRoot,
   options: GateOptions,
-  { guard }: HookEvent,
+  event: HookEvent,
   room: number,
 ): Promise<Answer> {
-  const { root, project, store, program } = hookRoot;
+  const { root, project, store, program, agentIs } = hookRoot;
+  const { guard } = event;
   const stored = store?.read(project?.layout);
   const conversation = stored ?? newConversation(await lateBaseline(root));
   const baseline = await withRegistrySnapshot(conversation.baseline, hookRoot);
   const save = (count: BlockCount): boolean =>
-    store?.write({ ...conversation, baseline, tally: count }, project?.layout) ?? false;
+    store?.write({ ...conversation, baseline, tally: count, owesNotice: false }, project?.layout) ??
+    false;
   // The host says that a stop hook has blocked in this turn, so our count should exist.
   const isCountLost = !stored && guard.isExtended === true;
 
@@ -38,16 +41,28 @@ export async function atStop(
   const gate = { root, branch: await currentBranch(root), program, state };
 
   if (state.kind === "judged" && state.report.ok) {
-    const isAsStored = baseline === stored?.baseline && conversation.tally.hasEnded;
-    if (!isAsStored) save({ ...conversation.tally, hasEnded: true });
-    if (stored) return { kind: "silent" };
+    const { tally, owesNotice } = conversation;
+    const isAsStored = baseline === stored?.baseline && tally.hasEnded && !owesNotice;
+    if (!isAsStored) save({ ...tally, hasEnded: true });
+    if (stored && !owesNotice) return { kind: "silent" };
     const text = renderStartUnknown(gate, baseline.commit !== null);
-    return { kind: isCountLost ? "notice" : "log", text };
+    return { kind: isCountLost || owesNotice ? "notice" : "log", text };
   }
 
   const isUnchanged =
     baseline.digest !== null && baseline.digest === digestFor(await files(), state);
+  if (agentIs !== "here" && isUnchanged) return { kind: "silent" };
+  // The user may be editing the main checkout while the agent works in a worktree.
+  if (agentIs === "in-another-root")
+    return { kind: "notice", text: renderAllowedStop(gate, "left") };
+
   const count = countForThisTurn(conversation.tally, guard);
+  const blocks = Math.max(count.blocks, guard.count ?? 0);
+  const because = needlessBlock({ event, state, registry: project?.registry, blocks });
+  if (because) {
+    save(countAfter(count, { kind: "allow", because }));
+    return { kind: "notice", text: renderAllowedStop(gate, because) };
+  }
   const planned = nextStep({ count: isCountLost ? undefined : count, guard, isUnchanged });
   // A block that cannot be counted could be repeated without end.
   const isCounted = save(countAfter(count, planned));
@@ -57,5 +72,11 @@ export async function atStop(
   const tasks = state.kind === "judged" ? state.report.tasks : [];
   const log = project && (await firstFailingLog(project, tasks));
   const isLast = step.kind === "block-unchanged" || step.number === MOST_BLOCKS || !isCounted;
-  return { kind: "block", text: renderReminder({ ...gate, isUnchanged, isLast, log }, room) };
+  return {
+    kind: "block",
+    text: renderReminder(
+      { ...gate, isUnchanged, isLast, isOutside: agentIs === "outside", log },
+      room,
+    ),
+  };
 }
