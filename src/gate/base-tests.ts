@@ -1,70 +1,158 @@
-import { anchorsOf } from "../inputs/glob.ts";
+import { patchSince } from "../git/changes.ts";
 import type { ScanObserver } from "../inputs/hasher.ts";
-import { Scan } from "../inputs/scan.ts";
-import type { FileTree } from "../inputs/tree.ts";
 import type { Project } from "../project/project.ts";
 import type { Registry, Task } from "../registry/types.ts";
 import type { Assessment } from "../status/assessor.ts";
-import { listRuns, readRun } from "../store/history.ts";
 import { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
-import { withoutRepeats } from "../support/text.ts";
-import { executedIn, isRunOf, mostExecuted, type TestCount } from "./test-counts.ts";
+import { count } from "../support/text.ts";
+import type { Finding } from "../verdict/findings.ts";
+import { type Base, diffOfWork } from "./base.ts";
+import {
+  ALL_ON_THE_BRANCH,
+  type Blame,
+  blameBetween,
+  canAffectTests,
+  changedLines,
+} from "./baseline/blame.ts";
+import { type Baseline, findBaselines } from "./baseline/find.ts";
+import { executedIn, type RunSource } from "./baseline/runs.ts";
 import { counterparts } from "./weakening/counterparts.ts";
-import { inputsUnlessOutside } from "./weakening/input-facts.ts";
-import { placesOf } from "./weakening/places.ts";
 
-/** For each passed task that counts tests, now or on the base. A new task has nothing to compare. */
-export async function countTests(
+/** How many tests a task executed. */
+export interface TestCount {
+  task: string;
+  /** Null where nothing was compared: there is no baseline, or the base has changed its tests since. */
+  base: number | null;
+  /** Null where the run gave no count. */
+  now: number | null;
+}
+
+/** A task's baseline, as JSON gives it. */
+export interface BaselineSummary {
+  task: string;
+  runId: string;
+  /** Whose content it ran on: the merge base, or an ancestor of that. */
+  commit: string;
+  commitsBehind: number;
+  /** Whether the base has since changed nothing that could bear on the tests. */
+  exact: boolean;
+}
+
+/** A passed task that counts tests, now or on the base. */
+export interface TestComparison {
+  task: Task;
+  nameOnBase: string;
+  run: RunRecord;
+  baseline: (Baseline & Blame) | undefined;
+}
+
+export interface BaselineOptions extends ScanObserver {
+  /** Where to look for a baseline. By default, all of the project's history. */
+  baselineSources?: readonly RunSource[] | undefined;
+}
+
+/** `base.registry` is the merge base's. A new task has nothing to compare, and is left out. */
+export async function testComparisons(
   project: Project,
   assessments: readonly Assessment[],
-  base: { registry: Registry; tree: FileTree },
-  observer: ScanObserver,
-): Promise<TestCount[]> {
-  const { registry, tree } = base;
-  const scan = new Scan({ ...project, registry }, { ...observer, tree });
-  const became = counterparts(registry, project.registry);
-  const layouts = [project.layout];
-  if (registry.evidence !== project.registry.evidence)
-    layouts.push(new Layout(project.root, registry));
+  base: Base & { registry: Registry; changedPaths: string[] },
+  options: BaselineOptions,
+): Promise<TestComparison[]> {
+  const became = counterparts(base.registry, project.registry);
+  const namesOnBase = new Map([...became].map(([name, task]) => [task, name]));
+  const passed = assessments.flatMap(({ task, status, run }) => {
+    const nameOnBase = namesOnBase.get(task);
+    return nameOnBase && run && status === "passed"
+      ? [{ task, nameOnBase, run, platform: run.platform }]
+      : [];
+  });
+  const sources = options.baselineSources ?? historiesOf(project, base.registry);
+  const baselines = await findBaselines(project, passed, { ...options, ...base, sources });
 
-  const counts: TestCount[] = [];
-  for (const { task, status, run } of assessments) {
-    const old = [...registry.tasks.values()].find(({ name }) => became.get(name) === task);
-    if (!old || !run || status !== "passed") continue;
-    const counted = layouts.flatMap((layout) => runsWithCounts(layout, old.name));
-    const ofBase = counted.length > 0 ? await runsOf(old, counted, scan, project.root) : [];
-    const count = {
-      task: task.name,
-      base: mostExecuted(ofBase, run.platform),
-      now: executedIn(run),
-    };
-    if (count.base !== null || count.now !== null) counts.push(count);
+  const comparisons: TestComparison[] = [];
+  for (const { task, nameOnBase, run } of passed) {
+    const found = baselines.get(task);
+    const baseline = found && { ...found, ...(await blameFor(found, project, base)) };
+    if (baseline || run.tests) comparisons.push({ task, nameOnBase, run, baseline });
   }
-  return counts;
+  return comparisons;
 }
 
-function runsWithCounts(layout: Layout, task: string): RunRecord[] {
-  return listRuns(layout, task)
-    .filter(({ outcome }) => outcome === "passed" || outcome === "failed")
-    .map((name) => readRun(layout, task, name))
-    .flatMap((read) => (read.kind === "intact" && read.record.tests ? [read.record] : []));
+function historiesOf({ root, registry, layout }: Project, onBase: Registry): RunSource[] {
+  const hasMoved = onBase.evidence !== registry.evidence;
+  return [{ layout }, ...(hasMoved ? [{ layout: new Layout(root, onBase) }] : [])];
 }
 
-async function runsOf(
-  task: Task,
-  runs: RunRecord[],
-  scan: Scan,
-  root: string,
-): Promise<RunRecord[]> {
-  const content = await inputsUnlessOutside(scan, task);
-  if (!content) return [];
-  const places = await placesOf([task], scan.tree, root);
-  const uncommitted = withoutRepeats([...task.files, ...task.optionalFiles]).filter((entry) =>
-    anchorsOf(entry).every(({ base }) => places.get(base) === "ignored"),
+async function blameFor(
+  { commit, changedByBase }: Baseline,
+  project: Project,
+  base: Base & { changedPaths: string[] },
+): Promise<Blame> {
+  if (!changedByBase.some(canAffectTests)) return ALL_ON_THE_BRANCH;
+  const [ofBase, ofBranch] = await Promise.all([
+    patchSince(base.repository, commit, { kind: "commit", commit: base.mergeBase }, []),
+    diffOfWork(project, base),
+  ]);
+  return blameBetween(
+    { paths: changedByBase, lines: changedLines(ofBase) },
+    { paths: base.changedPaths, lines: changedLines(ofBranch) },
   );
-  const matching = runs.filter((run) => isRunOf(run, content, uncommitted));
-  // Runners count a suite that fails to load as one more test, so a pass has the truer count.
-  const passes = matching.filter(({ status }) => status === "passed");
-  return passes.length > 0 ? passes : matching;
+}
+
+export function testCountOf({ task, run, baseline }: TestComparison): TestCount {
+  const base = baseline?.isCountComparable ? executedIn(baseline.run) : null;
+  return { task: task.name, base, now: executedIn(run) };
+}
+
+export function summaryOf({ task, baseline }: TestComparison): BaselineSummary[] {
+  if (!baseline) return [];
+  const { run, commit, commitsBehind, changedByBase } = baseline;
+  return [
+    {
+      task: task.name,
+      runId: run.runId,
+      commit,
+      commitsBehind,
+      exact: !changedByBase.some(canAffectTests),
+    },
+  ];
+}
+
+export function fewerTests(comparison: TestComparison): Finding[] {
+  const { task, base, now } = testCountOf(comparison);
+  if (base === null || (now ?? 0) >= base) return [];
+  const executed = now === null ? "counted no tests" : `executed ${count(now, "test")}`;
+  const { commitsBehind, commit = "" } = comparison.baseline ?? {};
+  const message = `it ${executed}, and ${base} on the base${commitsBehind ? ` at ${commit.slice(0, 7)}` : ""}`;
+  return [{ code: "fewer-tests", task, message, paths: [], effect: "blocks" }];
+}
+
+/** For `--require-baseline`. A task that has not passed shuts the gate already. */
+export function missingBaselines(
+  comparisons: TestComparison[],
+  mergeBase: string,
+  haveAllPassed: boolean,
+): Finding[] {
+  if (comparisons.length === 0 && haveAllPassed) {
+    return [
+      noBaseline(null, 'no check counts its tests both here and on the base. Give one an "expect"'),
+    ];
+  }
+  return comparisons
+    .filter((comparison) => testCountOf(comparison).base === null)
+    .map(({ task, nameOnBase }) =>
+      noBaseline(
+        task.name,
+        `no run of the base can be compared. Make one with: ${baselineCommand([nameOnBase], mergeBase)}`,
+      ),
+    );
+}
+
+export function baselineCommand(names: string[], mergeBase: string): string {
+  return `checkpoint run ${names.join(" ")} --rev ${mergeBase.slice(0, 12)}`;
+}
+
+export function noBaseline(task: string | null, message: string): Finding {
+  return { code: "no-baseline", task, message, paths: [], effect: "blocks" };
 }

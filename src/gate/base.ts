@@ -50,7 +50,10 @@ export async function changesOfWork(project: Project, base: Sides): Promise<Chan
 
 /** The unified diff of the working tree against the merge base with `ref`, untracked files too. */
 export async function diffAgainst(project: Project, ref: string): Promise<string> {
-  const base = await findBase(project.root, ref, { kind: "working-tree" });
+  return diffOfWork(project, await findBase(project.root, ref, { kind: "working-tree" }));
+}
+
+export async function diffOfWork(project: Project, base: Sides): Promise<string> {
   const { evidence } = project.registry;
   const isWork = workFilter(project);
   const omitted = (await allChanges(base))

@@ -2,7 +2,6 @@ import type { Change } from "../git/changes.ts";
 import { listEntries } from "../git/content.ts";
 import { scriptsOf } from "../inputs/automatic.ts";
 import { withGitTree } from "../inputs/git-tree.ts";
-import type { ScanObserver } from "../inputs/hasher.ts";
 import { resolvePath } from "../inputs/resolve.ts";
 import { withPrerequisites } from "../registry/graph.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
@@ -10,7 +9,16 @@ import type { Task } from "../registry/types.ts";
 import type { Assessor } from "../status/assessor.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { type Base, changesOfWork } from "./base.ts";
-import { countTests } from "./base-tests.ts";
+import {
+  type BaselineOptions,
+  type BaselineSummary,
+  fewerTests,
+  missingBaselines,
+  summaryOf,
+  type TestCount,
+  testComparisons,
+  testCountOf,
+} from "./base-tests.ts";
 import {
   type ChangedFile,
   coverageMatcher,
@@ -19,7 +27,6 @@ import {
   scriptChanged,
   uncovered,
 } from "./changed-files.ts";
-import { fewerTests, type TestCount } from "./test-counts.ts";
 import { counterparts } from "./weakening/counterparts.ts";
 import { snapshotInGit, snapshotOnDisk, weakenedBetween } from "./weakening/since-snapshot.ts";
 import { registryOf, type Snapshot } from "./weakening/snapshot.ts";
@@ -30,9 +37,15 @@ export interface BaseComparison {
   /** Within the root, without checkpoint's records and the test reports. */
   changedFiles: ChangedFile[];
   testCounts: TestCount[];
+  baselines: BaselineSummary[];
 }
 
-export type CompareOptions = Selection & ScanObserver & { scope?: readonly string[] | undefined };
+export interface CompareOptions extends Selection, BaselineOptions {
+  /** Globs that every changed file must match. */
+  scope?: readonly string[] | undefined;
+  /** Tests that cannot be compared with the base's shut the gate. */
+  requireBaseline?: boolean | undefined;
+}
 
 /** Compares what the assessor sees with the merge base. The caller applies `--strict` and `--allow`. */
 export async function compareWithBase(
@@ -57,22 +70,26 @@ export async function compareWithBase(
   const changedFiles = await withCoverage(assessor, demanded, inRoot);
   const assessments = await Promise.all(involved.map((task) => assessor.assess(task)));
 
-  const { before, testCounts } = await withGitTree(repository, root, entries, async (tree) => {
-    const before = await snapshotInGit(root, tree, ref);
-    const old = registryOf(before);
-    const counts =
-      old && (await countTests(project, assessments, { registry: old, tree }, options));
-    return { before, testCounts: counts ?? [] };
-  });
+  const before = await withGitTree(repository, root, entries, (tree) =>
+    snapshotInGit(root, tree, ref),
+  );
+  const old = registryOf(before);
+  const changedPaths = inRoot.map(({ path }) => path);
+  const tests = old
+    ? await testComparisons(project, assessments, { ...base, registry: old, changedPaths }, options)
+    : [];
+  const haveAllPassed = assessments.every(({ status }) => status === "passed");
 
   const findings = [
     ...(await weakenedBetween(before, after, assessor, options)),
-    ...testCounts.flatMap(fewerTests),
+    ...tests.flatMap(fewerTests),
+    ...(options.requireBaseline ? missingBaselines(tests, mergeBase, haveAllPassed) : []),
     ...outOfScope(changes, options.scope ?? []),
     ...uncovered(changedFiles),
     ...(await editedScripts(assessor, involved, { before, after }, changes)),
   ];
-  return { comparison: { ref, mergeBase, changedFiles, testCounts }, findings };
+  const [testCounts, baselines] = [tests.map(testCountOf), tests.flatMap(summaryOf)];
+  return { comparison: { ref, mergeBase, changedFiles, testCounts, baselines }, findings };
 }
 
 async function withCoverage(

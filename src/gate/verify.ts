@@ -1,24 +1,21 @@
 import { resolve } from "node:path";
 import type { Content } from "../git/content.ts";
-import type { ScanObserver } from "../inputs/hasher.ts";
 import { Scan } from "../inputs/scan.ts";
 import type { Project } from "../project/project.ts";
 import { withCachedScan } from "../project/scans.ts";
 import { withPrerequisites } from "../registry/graph.ts";
-import { demandedTasks, type Selection } from "../registry/select.ts";
+import { demandedTasks } from "../registry/select.ts";
 import { Assessor } from "../status/assessor.ts";
 import { reportOn, type StatusReport } from "../status/status-report.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { findBase } from "./base.ts";
-import { type BaseComparison, compareWithBase } from "./compare.ts";
+import { type BaseComparison, type CompareOptions, compareWithBase } from "./compare.ts";
 import { effectsOf, type Policy } from "./effects.ts";
 import { signatureCheckFor, withSigningAdvice } from "./signers.ts";
 
-export interface VerifyOptions extends Selection, ScanObserver, Policy {
+export interface VerifyOptions extends CompareOptions, Policy {
   /** Also compare the work with its merge base with this ref. */
   base?: string | undefined;
-  /** Globs that every changed file must match. Needs `base`. */
-  scope?: readonly string[] | undefined;
   /** An allowed_signers file, relative to the root. Only passes signed by one of its keys count. */
   signers?: string | undefined;
   /** List the tasks that are not demanded too. The verdict stays the same. */
@@ -63,6 +60,12 @@ export async function judge(
     const message =
       "--scope needs --base, to know which files have changed. Add it, as in --base main.";
     throw new CheckpointError("usage", message);
+  }
+  if (options.requireBaseline && options.base === undefined) {
+    throw new CheckpointError(
+      "usage",
+      "--require-baseline needs --base. Add it, as in --base main.",
+    );
   }
   const demanded = demandedTasks(registry, options);
   const base = options.base === undefined ? undefined : await findBase(root, options.base, content);

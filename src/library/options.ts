@@ -42,6 +42,7 @@ export const verifyOptions = z
     staged: flag,
     base: text,
     scope: texts,
+    requireBaseline: flag,
     strict: flag,
     allow: texts,
     signers: text,

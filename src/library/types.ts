@@ -27,6 +27,8 @@ export interface VerifyOptions extends StatusOptions {
   base?: string | undefined;
   /** With `base`: a changed file outside these globs shuts the gate. */
   scope?: readonly string[] | undefined;
+  /** With `base`: tests that cannot be compared with the base's shut the gate. */
+  requireBaseline?: boolean | undefined;
   /** Findings that would only warn shut the gate. */
   strict?: boolean | undefined;
   /** Findings to waive, each as `CODE` or `CODE:task`. */

@@ -2,6 +2,7 @@ import type { BaseComparison } from "../gate/compare.ts";
 import type { Judged, VerifyReport } from "../gate/verify.ts";
 import { count, listOf } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
+import { baselineLines } from "./baseline.ts";
 import { heading, renderStatus } from "./status.ts";
 import type { Style } from "./style.ts";
 import { aligned, printable, withHomeAsTilde } from "./text.ts";
@@ -39,19 +40,14 @@ function nameOf(judged: Judged): string {
 }
 
 function baseLines(base: BaseComparison, isVerbose: boolean): string[] {
-  const { ref, mergeBase, changedFiles, testCounts } = base;
+  const { ref, mergeBase, changedFiles } = base;
   const rows = (isVerbose ? changedFiles : []).map(({ path, change, coveredBy, needsCheck }) => [
     `  ${SIGNS[change]} ${printable(path)}`,
     listOf(coveredBy, 6) || (needsCheck ? "no check" : "needs no check"),
   ]);
-  const uncompared = testCounts.filter(({ base }) => base === null).map(({ task }) => task);
   return [
     `${count(changedFiles.length, "file")} changed since ${ref} (merge base ${mergeBase.slice(0, 7)})`,
     ...aligned(rows).map((cells) => cells.join("  ").trimEnd()),
-    ...(uncompared.length > 0
-      ? [
-          `fewer-tests: not compared for ${listOf(uncompared)}; no run of the base's content is recorded`,
-        ]
-      : []),
+    ...baselineLines(base),
   ];
 }

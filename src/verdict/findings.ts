@@ -7,6 +7,7 @@ import { tallyOn } from "./deciding-run.ts";
 export const GATE_FINDINGS = [
   "weakened",
   "fewer-tests",
+  "no-baseline",
   "out-of-scope",
   "uncovered",
   "script-changed",

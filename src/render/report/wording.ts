@@ -4,8 +4,9 @@ import { isPlainRun } from "../../status/next-step.ts";
 import type { TaskStatus } from "../../status/status-report.ts";
 import type { Reason, RunRecord, Status } from "../../store/record.ts";
 import { formatDuration } from "../../support/duration.ts";
-import { count, listOf, withoutRepeats } from "../../support/text.ts";
+import { count, withoutRepeats } from "../../support/text.ts";
 import type { Finding } from "../../verdict/findings.ts";
+import { baselineLines } from "../baseline.ts";
 import { logCommand, signedPaths } from "../task-details.ts";
 
 // What every format says alike. The results are plain text, which each format escapes its own way.
@@ -112,9 +113,8 @@ export function uncoveredRemark(files: readonly ChangedFile[]): string {
 
 /** What the comparison with a base could not establish. */
 export function uncomparedOf({ base }: HandoffReport): string | undefined {
-  const names = base?.testCounts.filter((counts) => counts.base === null).map(({ task }) => task);
-  if (!names?.length) return undefined;
-  return `Test counts were not compared for ${listOf(names, 10)}: no run of the base's content is recorded.`;
+  const lines = base ? baselineLines(base) : [];
+  return lines.length > 0 ? `${lines.join("; ")}.` : undefined;
 }
 
 /** The logs of failed tasks, the report's own next command, then those of tasks that it omits. */
