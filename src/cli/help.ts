@@ -6,13 +6,6 @@ import { GLOBAL_OPTIONS, type OptionSet } from "./options.ts";
 
 const WIDEST_PAGE = 100;
 
-const FIRST_STEPS: Command["examples"] = [
-  ["checkpoint init", "Find this project's checks"],
-  ["checkpoint run", "Run what is due, before a handoff"],
-  ["checkpoint status", "See what still holds, when resuming"],
-  ["checkpoint verify", "Exit 0 only if everything holds, in CI"],
-];
-
 export function generalHelp(style: Style): string {
   const groups = Object.entries(COMMAND_GROUPS).map(([title, commands]) =>
     block(
@@ -28,9 +21,9 @@ export function generalHelp(style: Style): string {
     `${style.bold("Usage:")} checkpoint <command> [options]`,
     ...groups.flat(),
     ...block("Options", flagRows(GLOBAL_OPTIONS), style),
-    ...block("Examples", FIRST_STEPS, style),
     "",
-    "Each command has its own --help.",
+    "In a new project, start with: checkpoint init && checkpoint run",
+    "Each command has its own --help, with examples.",
   ]);
 }
 

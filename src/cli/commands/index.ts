@@ -21,18 +21,17 @@ import { statusCommand } from "./status.ts";
 import { verifyCommand } from "./verify.ts";
 
 export const COMMAND_GROUPS: Record<string, Command[]> = {
-  "Every day": [runCommand, statusCommand, verifyCommand, logCommand, historyCommand],
+  "Every day": [runCommand, statusCommand, verifyCommand, logCommand],
 
   "Set-up": [
     initCommand,
     addCommand,
-    inspectCommand,
-    guideCommand,
     enableCommand,
     disableCommand,
-    auditCommand,
     completionCommand(() => COMMANDS),
   ],
+
+  "Looking closer": [historyCommand, inspectCommand, guideCommand, auditCommand],
 
   "Handoff and CI": [noteCommand, reportCommand, pushCommand, pullCommand, repairCommand],
 
