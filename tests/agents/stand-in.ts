@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished } from "vitest";
-import { CLI } from "../support/cli.ts";
+import { PROGRAM } from "../support/cli.ts";
 
 /** One conversation with a host, as its hooks see it. Each call resolves to the hook's reply. */
 export function conversation(p, { host = "claude", flags = [], id = randomUUID() } = {}) {
@@ -39,8 +39,8 @@ export function memoryFiles(p) {
 /** The official client, connected to `checkpoint mcp`. */
 export async function connect(p, { args = [], ...options } = {}) {
   const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [CLI, "mcp", ...args],
+    command: PROGRAM[0],
+    args: [...PROGRAM.slice(1), "mcp", ...args],
     cwd: p.root,
     env: p.env,
   });

@@ -1,11 +1,16 @@
 import { spawn, spawnSync } from "node:child_process";
 import { tmpdir, userInfo } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
 export const CLI = join(REPOSITORY, "dist", "checkpoint.cjs");
+
+/** The argv that starts the program under test: dist/, or the single executable that is named. */
+export const PROGRAM = process.env.CHECKPOINT_EXECUTABLE
+  ? [resolve(process.env.CHECKPOINT_EXECUTABLE)]
+  : [process.execPath, CLI];
 
 /** Nothing of the developer's own settings, or of the CI system, reaches a test. */
 export function cleanEnvironment(home) {

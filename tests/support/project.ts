@@ -11,7 +11,7 @@ import {
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { expect, onTestFinished } from "vitest";
-import { CLI, cleanEnvironment, start } from "./cli.ts";
+import { cleanEnvironment, PROGRAM, start } from "./cli.ts";
 
 /** A folder that goes away with the test. */
 export function temporaryFolder() {
@@ -108,7 +108,7 @@ export class TestProject {
   /** Starts the CLI. A last argument that is an object holds `env`, `cwd`, `input` and the like. */
   start(...args) {
     const { env, ...options } = typeof args.at(-1) === "object" ? args.pop() : {};
-    return start([process.execPath, CLI, ...args], {
+    return start([...PROGRAM, ...args], {
       cwd: this.root,
       env: { ...this.env, ...env },
       ...options,
