@@ -5,10 +5,8 @@ import type { VerdictWords } from "../render/status.ts";
 import type { Style } from "../render/style.ts";
 import { printable } from "../render/text.ts";
 import type { StatusReport } from "../status/status-report.ts";
-import { Output } from "./output.ts";
+import { Output, type Stream } from "./output.ts";
 import { Progress } from "./progress.ts";
-
-export type Stream = NodeJS.WriteStream & { fd: number };
 
 export interface GlobalChoices {
   C: string | undefined;

@@ -6,7 +6,7 @@ import { COMMANDS } from "./commands/index.ts";
 import { Context } from "./context.ts";
 import { BAD_INPUT } from "./exit-code.ts";
 import { isFlag, type Parsed, parseCommandLine } from "./parse.ts";
-import { reportError } from "./report-error.ts";
+import { reportError, reportLostOutput } from "./report-error.ts";
 import { NO_COMMAND, requireWordCount, unknownCommand, unknownFlag } from "./usage-errors.ts";
 
 const FOLDER_IS_GONE =
@@ -38,25 +38,37 @@ export async function main(args: string[], { isFolderGone = false } = {}): Promi
       : undefined;
   const { command, read } = parseCommandLine(args, [...COMMANDS, helpCommand]);
   let context: Context | undefined;
+  let exitCode: number;
   try {
     const parsed = read();
     context = new Context(parsed.globals, github);
-    const { version, help, C } = parsed.globals;
-    if (!command) refuseWords(parsed.words, args);
-    if (version) return showVersion(context);
-    if (help && command !== helpCommand) return await showHelp(command, context);
-    if (!command) return await askForCommand(context);
-    if (isFolderGone && !isAbsolute(C ?? ".") && command !== helpCommand) {
-      throw new CheckpointError("usage", FOLDER_IS_GONE);
-    }
-    return await invoke(command, parsed, context);
+    exitCode = await dispatch(command, parsed, context, { args, isFolderGone });
   } catch (error) {
     context ??= new Context({ C: "/", json: asksForJson(args), color: undefined }, github);
     const others = args.filter((word) => word !== command?.name);
-    return (await command?.recover?.(error, others, context)) ?? reportError(error, context);
+    exitCode = (await command?.recover?.(error, others, context)) ?? reportError(error, context);
   } finally {
     github?.closeFences();
   }
+  // A failure keeps its own code, such as a check's or a signal's.
+  const wasOutputLost = reportLostOutput(context);
+  return wasOutputLost && exitCode === 0 ? BAD_INPUT : exitCode;
+}
+
+async function dispatch(
+  command: Command | undefined,
+  parsed: Parsed,
+  context: Context,
+  { args, isFolderGone }: { args: string[]; isFolderGone: boolean },
+): Promise<number> {
+  const { version, help, C } = parsed.globals;
+  if (!command) refuseWords(parsed.words, args);
+  if (version) return showVersion(context);
+  if (command === helpCommand) return invoke(command, parsed, context);
+  if (help) return showHelp(command, context);
+  if (!command) return askForCommand(context);
+  if (isFolderGone && !isAbsolute(C ?? ".")) throw new CheckpointError("usage", FOLDER_IS_GONE);
+  return invoke(command, parsed, context);
 }
 
 function invoke(command: Command, parsed: Parsed, context: Context): Promise<number> {

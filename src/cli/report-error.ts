@@ -1,20 +1,35 @@
 import { errorDocument, renderJson } from "../render/json.ts";
 import { printable } from "../render/text.ts";
 import { codeOf, messageOf } from "../support/errors.ts";
+import { diagnoseWrite, namedIfDiskFailure } from "../support/write-errors.ts";
 import type { Context } from "./context.ts";
 import { BAD_INPUT } from "./exit-code.ts";
 
 /** Prints a failure, as JSON or for people, and returns its exit code. */
-export function reportError(error: unknown, context: Context): number {
+export function reportError(thrown: unknown, context: Context): number {
+  const error = namedIfDiskFailure(thrown);
   context.progress.stop();
   context.github?.closeFences();
-  const message = messageOf(error);
   if (context.isJson) context.stdout.write(renderJson(errorDocument(error)));
-  else
-    context.stderr.line(
-      `${context.stderr.style.red("error")}: ${message.split("\n  ").map(printable).join("\n  ")}`,
-    );
-  if (codeOf(error) === "internal-error" && error instanceof Error)
+  else printError(messageOf(error), context);
+  if (codeOf(error) === "internal-error" && error instanceof Error) {
     context.stderr.line(`This is a bug in checkpoint:\n${error.stack}`);
+  }
   return BAD_INPUT;
+}
+
+/** Returns whether any output was lost. If it was standard error, there is nowhere to say so. */
+export function reportLostOutput(context: Context): boolean {
+  const { stdout, stderr } = context;
+  if (stdout.failure !== undefined) {
+    const { cause, cure } = diagnoseWrite(stdout.failure);
+    printError(`The output is incomplete: ${cause}. ${cure}, or send it elsewhere.`, context);
+  }
+  return (stdout.failure ?? stderr.failure) !== undefined;
+}
+
+function printError(message: string, { stderr }: Context): void {
+  // A line break before an indent is our own; any other came with a user's text.
+  const lines = message.split("\n  ").map(printable);
+  stderr.line(`${stderr.style.red("error")}: ${lines.join("\n  ")}`);
 }

@@ -1,5 +1,6 @@
 import { CheckpointError } from "../support/errors.ts";
 import { type ProgramResult, runProgram } from "../support/program.ts";
+import { localWriteFailure } from "./write-failure.ts";
 
 export interface GitOptions {
   cwd: string;
@@ -98,7 +99,8 @@ export async function git(args: readonly string[], options: GitOptions): Promise
   const result = await tryGit(args, options);
   if (result.exitCode !== 0) {
     const command = args.find((arg, at) => arg !== "-c" && args[at - 1] !== "-c");
-    throw new CheckpointError("git-failed", `git ${command} failed: ${result.stderr.trim()}`);
+    const message = `git ${command} failed: ${result.stderr.trim()}`;
+    throw localWriteFailure(result.stderr) ?? new CheckpointError("git-failed", message);
   }
   return result.stdout;
 }

@@ -4,6 +4,7 @@ import { CheckpointError } from "../support/errors.ts";
 import type { ProgramResult } from "../support/program.ts";
 import { askGitText, git, tryGit } from "./git.ts";
 import { currentBranch } from "./work-tree.ts";
+import { diagnoseGitWrite, localWriteFailure } from "./write-failure.ts";
 
 const MOST_FETCHES = 3;
 const RACE_PAUSE_MS = 100;
@@ -129,9 +130,17 @@ export class RemoteRef {
     return tryGit(args, { cwd: this.cwd, skipsHooks: true });
   }
 
-  #failure(action: string, { stderr }: ProgramResult): CheckpointError {
+  #failure(action: "read" | "fetch from" | "push to", { stderr }: ProgramResult): CheckpointError {
     const said = withoutCredentials(stderr).trim().replace(/\s+/g, " ");
-    const message = `Cannot ${action} ${this.label}. Check the remote's name and your access to ${this.#ref}. Git says: ${said}`;
+    // A push writes nothing here, so a failed write is the remote's, with or without a prefix.
+    const isPush = action === "push to";
+    const local = isPush ? undefined : localWriteFailure(withoutCredentials(stderr));
+    if (local) return local;
+    const remoteCause = diagnoseGitWrite(stderr)?.cause;
+    const advice = remoteCause
+      ? `On the remote, ${remoteCause}.`
+      : `Check the remote's name and your access to ${this.#ref}.`;
+    const message = `Cannot ${action} ${this.label}. ${advice} Git says: ${said}`;
     return new CheckpointError("git-failed", message);
   }
 }

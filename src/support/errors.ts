@@ -60,10 +60,13 @@ const SYSTEM_CAUSES: Record<string, string> = {
   EPERM: "permission denied",
   ELOOP: "it is a symbolic link",
   EISDIR: "it is a folder",
+  ENOSPC: "the disk is full",
+  EDQUOT: "your disk quota is used up",
+  EROFS: "the file system is read-only",
   ENAMETOOLONG: "its path is too long",
 };
 
-/** Why a file could not be read, without the absolute path that Node puts in its messages. */
+/** Why a file could not be used, without the absolute path that Node puts in its messages. */
 export function causeOf(error: unknown): string {
   const code = systemCode(error);
   return code === undefined ? messageOf(error) : (SYSTEM_CAUSES[code] ?? code);

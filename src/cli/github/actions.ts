@@ -5,8 +5,8 @@ import type { VerdictWords } from "../../render/status.ts";
 import type { StatusReport } from "../../status/status-report.ts";
 import { causeOf } from "../../support/errors.ts";
 import { pathInside } from "../../support/paths.ts";
-import type { CiService, Context, Stream } from "../context.ts";
-import { Output } from "../output.ts";
+import type { CiService, Context } from "../context.ts";
+import { Output, type Stream } from "../output.ts";
 import { FencedOutput } from "./fenced-output.ts";
 
 /** What `run` judges. The report of `verify` says so itself. */
