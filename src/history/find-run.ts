@@ -137,8 +137,8 @@ export async function checkStored(
 
 /** A process that is alive but has let go of the lock has given up on the run. */
 export function runnerOf(layout: Layout, { task, owner }: RunRecord): "alive" | "dead" | "unknown" {
-  const holdsLock = owner && lockHolder(layout.taskLock(task))?.id === owner.id;
-  return holdsLock ? liveness(owner) : "dead";
+  const holder = lockHolder(layout.taskLock(task));
+  return holder && holder.id === owner?.id ? liveness(holder) : "dead";
 }
 
 function isDoubtful(deciding: DecidingRun): boolean {

@@ -5,8 +5,11 @@
  */
 
 import {
+  closeSync,
+  fstatSync,
   lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   renameSync,
@@ -17,11 +20,12 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { holdFileLock, isInPidNamespace } from "../platform/file-lock.ts";
 import { retryWhileBusy } from "../platform/index.ts";
 import { isAbsent, systemCode } from "../support/errors.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { writeFailure } from "./durable.ts";
-import { liveness, newOwner, type Owner, ownerSchema } from "./owner.ts";
+import { type Holder, liveness, newOwner, type Owner, ownerSchema } from "./owner.ts";
 
 export interface LockOptions {
   /** How long to wait for another holder; may be 0 or Infinity. */
@@ -36,10 +40,15 @@ export type LockResult<T> =
 
 /** Something found in a lock, or in its place. */
 type Occupant =
-  | { readonly kind: "owner"; readonly file: string; readonly owner: Owner }
+  | { readonly kind: "owner"; readonly file: string; readonly owner: Holder }
   /** Owner files are filled before they are put in place, so only a power cut leaves one empty. */
   | { readonly kind: "empty"; readonly file: string }
   | { readonly kind: "unreadable"; readonly file: string };
+
+interface Claim {
+  /** The owner file, if it is kept open for the kernel's lock, which shows that we are alive. */
+  readonly descriptor: number | undefined;
+}
 
 /** A claim is repeated when whoever beat it has left again. */
 const CLAIMS_AT_A_TIME = 10;
@@ -54,16 +63,21 @@ export async function withLock<T>(
   work: (owner: Owner) => Promise<T>,
 ): Promise<LockResult<T>> {
   const deadline = performance.now() + waitMs;
+  // It costs a process, so outside a sandbox only a task's lock, which is never waited for, has one.
+  const takesFileLock = process.platform === "linux" && (waitMs === 0 || isInPidNamespace());
   for (let pauseMs = 2; ; pauseMs = Math.min(pauseMs * 1.5, LONGEST_PAUSE_MS)) {
     const owner = newOwner();
-    const found = await retryWhileBusy(async () => acquire(location, owner)).catch((error) => {
-      throw writeFailure(location, error);
-    });
-    if (found === "acquired") {
+    const found = await retryWhileBusy(async () => acquire(location, owner, takesFileLock)).catch(
+      (error) => {
+        throw writeFailure(location, error);
+      },
+    );
+    if (!Array.isArray(found)) {
       try {
         return { kind: "done", value: await work(owner) };
       } finally {
         await release(location, owner);
+        if (found.descriptor !== undefined) closeSync(found.descriptor);
       }
     }
     const leftMs = deadline - performance.now();
@@ -74,7 +88,7 @@ export async function withLock<T>(
 }
 
 /** The owner that the lock names, dead or alive. */
-export function lockHolder(location: DiskPath): Owner | undefined {
+export function lockHolder(location: DiskPath): Holder | undefined {
   return ownerAmong(readOccupants(location));
 }
 
@@ -106,28 +120,35 @@ export function clearLock(location: DiskPath): "cleared" | "free" | "alive" {
 }
 
 /** Takes the lock, or returns what stands in the way. */
-function acquire(location: DiskPath, owner: Owner): "acquired" | Occupant[] {
+function acquire(location: DiskPath, owner: Owner, takesFileLock: boolean): Claim | Occupant[] {
   for (let attempt = 0; attempt < CLAIMS_AT_A_TIME; attempt++) {
     const occupants = readOccupants(location);
     if (!occupants.every(isDead)) return occupants;
     for (const { file } of occupants) rmSync(file, { force: true });
-    if (claim(location, owner)) return "acquired";
+    const claimed = claim(location, owner, takesFileLock);
+    if (claimed) return claimed;
   }
   return [];
 }
 
-function claim(location: DiskPath, owner: Owner): boolean {
+function claim(location: DiskPath, owner: Owner, takesFileLock: boolean): Claim | undefined {
   const draft = join(dirname(location), `.claim-${owner.id}`);
   mkdirSync(draft, { recursive: true });
+  let descriptor: number | undefined;
   try {
-    writeFileSync(ownerFile(draft, owner), JSON.stringify(owner));
+    const file = ownerFile(draft, owner);
+    if (takesFileLock) descriptor = openSync(file, "w");
+    const lockedOn =
+      descriptor !== undefined && holdFileLock(descriptor) ? fstatSync(descriptor).dev : undefined;
+    writeFileSync(descriptor ?? file, JSON.stringify({ ...owner, lockedOn }));
     // Windows and some shared folders do not rename onto a folder, even an empty one.
     removeIfEmpty(location);
     renameSync(draft, location);
-    return true;
+    return { descriptor };
   } catch (error) {
+    if (descriptor !== undefined) closeSync(descriptor);
     rmSync(draft, { recursive: true, force: true });
-    if (OCCUPIED.has(systemCode(error)) || readOccupants(location).length > 0) return false;
+    if (OCCUPIED.has(systemCode(error)) || readOccupants(location).length > 0) return undefined;
     throw error;
   }
 }
@@ -158,7 +179,7 @@ function isDead(occupant: Occupant): boolean {
   return occupant.kind === "empty";
 }
 
-function ownerAmong(occupants: readonly Occupant[]): Owner | undefined {
+function ownerAmong(occupants: readonly Occupant[]): Holder | undefined {
   return occupants.find((occupant) => occupant.kind === "owner")?.owner;
 }
 
@@ -179,7 +200,9 @@ function readOccupant(file: string): Occupant | undefined {
     if (!stats.isFile() || stats.size > LARGEST_OWNER_BYTES) return { kind: "unreadable", file };
     if (stats.size === 0) return { kind: "empty", file };
     const owner = ownerSchema.parse(JSON.parse(readFileSync(file, "utf8")));
-    return { kind: "owner", file, owner };
+    // Another mount of a network or overlay file system has another device, and locks of its own.
+    const lockedFile = owner.lockedOn === stats.dev ? file : undefined;
+    return { kind: "owner", file, owner: { ...owner, lockedFile } };
   } catch (error) {
     return isAbsent(error) ? undefined : { kind: "unreadable", file };
   }

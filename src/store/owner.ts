@@ -1,7 +1,9 @@
 import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import * as z from "zod";
+import { isFileLocked } from "../platform/file-lock.ts";
 import { type PidScope, pidScope, processState } from "../platform/index.ts";
+import type { DiskPath } from "../support/paths.ts";
 import { shorten } from "../support/text.ts";
 
 /** The process behind a lock or an unfinished run. */
@@ -21,6 +23,9 @@ export const ownerSchema = z.looseObject({
 
 export type Owner = z.infer<typeof ownerSchema>;
 
+/** An owner as read from a lock. While it lives, it holds the kernel's lock on `lockedFile`. */
+export type Holder = Owner & { readonly lockedFile?: DiskPath | undefined };
+
 type Identity = PidScope & Pick<Owner, "host" | "pid" | "start">;
 
 let identity: Identity | undefined;
@@ -38,13 +43,27 @@ export function newOwner(): Owner {
   return { ...thisProcess(), id: randomBytes(8).toString("hex"), since: new Date().toISOString() };
 }
 
-/** Says "dead" only on proof, since a dead owner's lock is taken from it. */
-export function liveness(owner: Owner): "alive" | "dead" | "unknown" {
+type Liveness = "alive" | "dead" | "unknown";
+
+/**
+ * Says "dead" only on proof, since a dead owner's lock is taken from it. One that is "alive" may be
+ * in another pid namespace, where its pid means another process than here.
+ */
+export function liveness(owner: Holder): Liveness {
   const here = thisProcess();
   if (owner.host !== here.host || differ(owner.machine, here.machine)) return "unknown";
   if (differ(owner.boot, here.boot)) return "dead";
-  if (owner.namespace !== here.namespace) return "unknown";
+  const byPid = owner.namespace === here.namespace ? livenessByPid(owner) : "unknown";
+  const isSameKernel = here.boot !== undefined && owner.boot === here.boot;
+  if (byPid !== "unknown" || !isSameKernel || owner.lockedFile === undefined) return byPid;
 
+  // The sandboxes of Codex and Claude Code give every command a pid namespace of its own.
+  const isLocked = isFileLocked(owner.lockedFile);
+  if (isLocked === undefined) return "unknown";
+  return isLocked ? "alive" : "dead";
+}
+
+function livenessByPid(owner: Owner): Liveness {
   const state = processState(owner.pid);
   if (state.kind === "gone" || differ(owner.start, state.start)) return "dead";
   return owner.start === undefined || state.start === undefined ? "unknown" : "alive";
