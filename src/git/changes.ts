@@ -6,6 +6,7 @@ import { withTemporaryFolder } from "../support/temporary-folder.ts";
 import { type Content, emptyObject, type GitEntry, parseRawDiff } from "./content.ts";
 import { type GitOptions, git } from "./git.ts";
 import { fieldsOf, rowsOf } from "./listing.ts";
+import { pathsWithoutPlaceholders } from "./placeholders.ts";
 import { addToIndex, PRIVATE_INDEX } from "./private-index.ts";
 import type { Repository } from "./revisions.ts";
 import { isLinkedWorktree, workTreeAt } from "./work-tree.ts";
@@ -92,7 +93,10 @@ async function listUntracked(top: string): Promise<{ files: string[]; nested: st
   const paths = fieldsOf(await git(args, { cwd: top }));
   const folders = paths.filter((path) => path.endsWith("/")).map((path) => path.slice(0, -1));
   return {
-    files: paths.filter((path) => !path.endsWith("/")),
+    files: await pathsWithoutPlaceholders(
+      top,
+      paths.filter((path) => !path.endsWith("/")),
+    ),
     nested: folders.filter((path) => {
       const workTree = workTreeAt(join(top, path));
       return !workTree || !isLinkedWorktree(workTree);

@@ -1,3 +1,4 @@
+import { withoutPlaceholders } from "../git/placeholders.ts";
 import { isLinkedWorktree, workTreeAt } from "../git/work-tree.ts";
 import { remembered } from "../support/memo.ts";
 import type { DiskPath, RootPath } from "../support/paths.ts";
@@ -83,7 +84,8 @@ export class DiskTree implements FileTree {
   }
 
   async #read(folder: TreeNode): Promise<TreeNode[]> {
-    const entries = this.#readAhead.entriesOf(folder.location);
+    const listed = this.#readAhead.entriesOf(folder.location);
+    const entries = await withoutPlaceholders(folder.location, listed);
     const hasDotGit = folder !== this.top && entries.some(({ name }) => name === ".git");
     const nested = hasDotGit ? workTreeAt(folder.location) : undefined;
     if (nested && isLinkedWorktree(nested)) return [];
