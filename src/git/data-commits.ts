@@ -7,6 +7,7 @@ import { rowsOf } from "./listing.ts";
 // Commits that are read and written as plain data: no index, filter, hook or identity is involved.
 
 const SCRATCH_REF = "refs/checkpoint/unborn";
+const BATCH_BYTES = 16 * 2 ** 20;
 
 export interface StoredBlob {
   id: string;
@@ -14,8 +15,18 @@ export interface StoredBlob {
   size: number | null;
 }
 
+/** A file to be written. Its bytes are read when they are needed, since logs can add up to gigabytes. */
+export interface NewBlob {
+  id: string;
+  size: number;
+  read(): Promise<Buffer>;
+}
+
+/** Without `read`, the blob holds on to the bytes. */
+export type BlobMaker = (bytes: Buffer, read?: NewBlob["read"]) => NewBlob;
+
 export interface Edits {
-  write: Map<string, Buffer>;
+  write: Map<string, NewBlob>;
   remove: Set<string>;
 }
 
@@ -45,10 +56,23 @@ export async function readBlobs(cwd: string, ids: readonly string[]): Promise<Bu
   });
 }
 
-export function holdsBytes({ id, size }: StoredBlob, bytes: Buffer): boolean {
-  if (size !== bytes.length) return false;
-  const hash = createHash(id.length === 64 ? "sha256" : "sha1");
-  return hash.update(`blob ${size}\0`).update(bytes).digest("hex") === id;
+/** Names blobs as this repository does: by SHA-1 or by SHA-256. */
+export async function blobMaker(cwd: string): Promise<BlobMaker> {
+  const algorithm = await gitText(["rev-parse", "--show-object-format"], { cwd });
+  return (bytes, read = holding(bytes)) => {
+    const hash = createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes);
+    return { id: hash.digest("hex"), size: bytes.length, read };
+  };
+}
+
+function holding(bytes: Buffer): NewBlob["read"] {
+  return async () => bytes;
+}
+
+/** In milliseconds, by the clock of whoever made the commit. */
+export async function commitTime(cwd: string, commit: string): Promise<number> {
+  const text = await gitText(["cat-file", "commit", commit], { cwd });
+  return Number(/^committer .* (\d+) \S+$/m.exec(text)?.[1] ?? 0) * 1000;
 }
 
 export async function historyLength(cwd: string, commit: string): Promise<number> {
@@ -59,11 +83,12 @@ export async function historyLength(cwd: string, commit: string): Promise<number
 export async function commitEdits(
   cwd: string,
   { write, remove }: Edits,
-  { base, keepsHistory }: { base: string | null; keepsHistory: boolean },
+  { base, keepsHistory, time }: { base: string | null; keepsHistory: boolean; time: number },
 ): Promise<string> {
-  const script: (string | Buffer)[] = [
+  await writeBlobs(cwd, write.values());
+  const script = [
     `commit ${SCRATCH_REF}\nmark :1\n`,
-    `committer checkpoint <checkpoint@invalid> ${Math.floor(Date.now() / 1000)} +0000\n`,
+    `committer checkpoint <checkpoint@invalid> ${Math.floor(time / 1000)} +0000\n`,
     "data <<END\nShare evidence\nEND\n",
   ];
   if (base !== null && keepsHistory) script.push(`from ${base}\n`);
@@ -71,15 +96,32 @@ export async function commitEdits(
     script.push(`M 040000 ${await gitText(["rev-parse", `${base}^{tree}`], { cwd })} ""\n`);
   }
   for (const path of remove) script.push(`D ${quoted(path)}\n`);
-  for (const [path, bytes] of write) {
-    script.push(`M 100644 inline ${quoted(path)}\ndata ${bytes.length}\n`, bytes, "\n");
-  }
+  for (const [path, { id }] of write) script.push(`M 100644 ${id} ${quoted(path)}\n`);
   // fast-import needs a ref to commit to. Resetting it before the end keeps it from being written.
-  script.push(`\nget-mark :1\nreset ${SCRATCH_REF}\n\ndone\n`);
+  script.push(`\nget-mark :1\nreset ${SCRATCH_REF}\n\n`);
+  return fastImport(cwd, [Buffer.from(script.join(""))]);
+}
 
-  const input = Buffer.concat(
-    script.map((part) => (Buffer.isBuffer(part) ? part : Buffer.from(part))),
-  );
+/** Writes each distinct blob once, and holds only one batch of them in memory. */
+async function writeBlobs(cwd: string, blobs: Iterable<NewBlob>): Promise<void> {
+  const written = new Set<string>();
+  let batch: Buffer[] = [];
+  let batchBytes = 0;
+  for (const { id, read } of blobs) {
+    if (written.has(id)) continue;
+    written.add(id);
+    const bytes = await read();
+    batch.push(Buffer.from(`blob\ndata ${bytes.length}\n`), bytes, Buffer.from("\n"));
+    batchBytes += bytes.length;
+    if (batchBytes < BATCH_BYTES) continue;
+    await fastImport(cwd, batch);
+    [batch, batchBytes] = [[], 0];
+  }
+  if (batch.length > 0) await fastImport(cwd, batch);
+}
+
+function fastImport(cwd: string, commands: Buffer[]): Promise<string> {
+  const input = Buffer.concat([...commands, Buffer.from("done\n")]);
   return gitText(["fast-import", "--quiet", "--done"], { cwd, input, skipsHooks: true });
 }
 

@@ -96,6 +96,8 @@ export class RemoteRef {
   /** Points the ref at `commit`, unless someone has moved it from `expected`. */
   async swap(expected: string | null, commit: string): Promise<"swapped" | "moved"> {
     const result = await this.#git([
+      // Looking for deltas, git would hold ten logs in memory for each processor.
+      ...["-c", "pack.threads=1", "-c", "pack.windowMemory=32m"],
       ...["push", "--porcelain", "--no-verify", "--no-signed"],
       ...["--no-follow-tags", "--recurse-submodules=no"],
       `--force-with-lease=${this.#ref}:${expected ?? ""}`,

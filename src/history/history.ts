@@ -45,15 +45,22 @@ export function history(project: Project, taskName?: string): History {
       order: Date.parse(refusal.requestedAt),
       entry: ofRefusal(refusal),
     })),
-    ...tasks.flatMap((task) =>
-      listRuns(layout, task).map((run) => ({
-        order: run.order,
-        entry: entryOfRun(layout, task, run),
-      })),
-    ),
+    ...tasks.flatMap((task) => runsInTime(layout, task)),
   ];
   timeline.sort((a, b) => b.order - a.order);
   return { version: 1, ok: true, root, entries: timeline.map(({ entry }) => entry) };
+}
+
+/** Newest first. Dates place a task's runs among those of others, but cannot change their own order. */
+function runsInTime(layout: Layout, task: string): { order: number; entry: HistoryEntry }[] {
+  let order = Date.now();
+  return listRuns(layout, task)
+    .reverse()
+    .map((run) => {
+      const entry = entryOfRun(layout, task, run);
+      order = Math.min(order, Date.parse(entry.at) || order);
+      return { order, entry };
+    });
 }
 
 function ofRefusal({ task, requestedAt, code, message }: Refusal): HistoryEntry {

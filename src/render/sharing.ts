@@ -34,6 +34,10 @@ export function renderPull(result: Pull, style: Style): string {
     runId: isFromSeveral ? `${problem.runId} in ${problem.source}` : problem.runId,
   }));
   const lines = [...runLines(imported), ...problemLines(withSource, result.noteProblems, style)];
+  for (const { branch, path } of result.noteConflicts) {
+    const conflict = `${branch} has two notes, each written without seeing the other. The one that is not shown is in ${path}`;
+    lines.push(`  ${style.yellow("!")} ${printable(conflict)}`);
+  }
   if (unknownTasks.length > 0) {
     lines.push(printable(`Left out the runs of ${listOf(unknownTasks)}: not in this registry.`));
   }

@@ -8,6 +8,13 @@ export interface NoteProblem {
   message: string;
 }
 
+/** Two notes were each written without seeing the other. */
+export interface NoteConflict {
+  branch: string;
+  /** Where the one that is not shown is kept, relative to the root. */
+  path: string;
+}
+
 /** Those of `names` that the folder has. */
 export async function readNotes(
   folder: ReadableFolder,
@@ -24,13 +31,14 @@ export async function readNotes(
   return new Map(present.map((name) => [name, parsed(name)]));
 }
 
-/** Takes each branch's note where it is newer than ours, and says for which branches it was. */
+/** Takes each branch's note where it supersedes ours, and says for which branches it was. */
 export async function importNotes(
   layout: Layout,
   sources: Source[],
-): Promise<{ branches: string[]; problems: Sourced<NoteProblem>[] }> {
+): Promise<{ branches: string[]; problems: Sourced<NoteProblem>[]; conflicts: NoteConflict[] }> {
   const branches = new Set<string>();
   const problems: Sourced<NoteProblem>[] = [];
+  const conflicts: NoteConflict[] = [];
   for (const { notes, label: source } of sources) {
     const names = [...notes.sizes.keys()].filter((name) => /^[^.].*\.json$/s.test(name));
     for (const [file, read] of await readNotes(notes, names)) {
@@ -40,8 +48,11 @@ export async function importNotes(
       }
       // A note without a branch is about one checkout.
       const { branch } = read.note;
-      if (branch !== null && (await mergeNote(layout, read.note))) branches.add(branch);
+      if (branch === null) continue;
+      const { isTaken, conflictPath } = await mergeNote(layout, read.note);
+      if (isTaken) branches.add(branch);
+      if (conflictPath !== undefined) conflicts.push({ branch, path: conflictPath });
     }
   }
-  return { branches: [...branches], problems };
+  return { branches: [...branches], problems, conflicts };
 }

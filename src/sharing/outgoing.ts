@@ -1,16 +1,20 @@
-import { type ListedRun, placeholderText, runsAmong } from "../store/history.ts";
-import type { RunFiles } from "../store/imports.ts";
+import type { BlobMaker, NewBlob } from "../git/data-commits.ts";
+import { type ListedRun, listRuns, placeholderText } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
-import { countsElsewhere, mayHave, overrules } from "../verdict/deciding-run.ts";
+import { shortFingerprint } from "../store/run-names.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { canDecide } from "../verdict/deciding-run.ts";
+import { isFinished, isPass, mayShareInputs, Precedence } from "../verdict/precedence.ts";
 import { MOST_RUN_BYTES } from "./ref-layout.ts";
 import type { RunProblem } from "./shared-run.ts";
-import { folderOnDisk } from "./source.ts";
+import { folderOnDisk, type ReadableFolder } from "./source.ts";
 import { type Validated, validateRun } from "./validate-run.ts";
 
 export interface OutgoingRun {
   task: string;
   name: ListedRun;
-  files: RunFiles;
+  /** By file name. */
+  files: Map<string, NewBlob>;
   /** Made here and sound, so it may replace a copy on the ref that differs. */
   isOriginal: boolean;
 }
@@ -33,31 +37,33 @@ export interface TaskToShare {
  */
 export async function outgoingRuns(
   layout: Layout,
+  blobOf: BlobMaker,
   { task, fingerprint, doubt }: TaskToShare,
 ): Promise<Outgoing> {
   const folder = folderOnDisk(layout.runs(task));
-  const runs = runsAmong([...folder.sizes.keys()]).filter((run) => mayHave(run, fingerprint));
+  const current = { fingerprint: shortFingerprint(fingerprint) };
+  const runs = listRuns(layout, task).filter(
+    (run) => canDecide(run) && mayShareInputs(run, current),
+  );
+  const precedence = new Precedence(runs);
+  const cannotGo = (run: ListedRun): boolean => run.isRejected || !isFinished(run);
+  const unsent = runs.filter(cannotGo).map((run) => {
+    return { run, fault: run.isRejected ? "arrived damaged" : "did not finish" };
+  });
+  const whyItStays = (pass: ListedRun): string | undefined => {
+    const found = unsent.findLast(({ run }) => precedence.overrules(run, pass));
+    return found && `the later run ${found.run.runId} ${found.fault}`;
+  };
 
   const outgoing: Outgoing = { runs: [], problems: [] };
-  const unsent: { run: ListedRun; why: string }[] = [];
   let isLaterPassGoing = false;
-  for (const name of runs.toReversed()) {
+  for (const name of runs.filter((run) => !cannotGo(run)).reverse()) {
     const { runId, outcome } = name;
     const report = (code: RunProblem["code"], message: string): void =>
       void outgoing.problems.push({ task, runId, code, message });
-    const keepHere = (why: string): void =>
-      void unsent.push({ run: { ...name, outcome: "unverified" }, why });
-    if (name.isRejected) {
-      keepHere(`the later run ${runId} arrived damaged`);
-      continue;
-    }
-    if (!countsElsewhere(name)) {
-      if (!name.isImported) keepHere(`the later run ${runId} did not finish`);
-      continue;
-    }
-    const whyItStays = doubt ?? unsent.find(({ run }) => overrules(run, name, runs))?.why;
-    if (outcome === "passed" && whyItStays !== undefined) {
-      if (!isLaterPassGoing) report("overruled", `this pass stays here, because ${whyItStays}`);
+    const why = isPass(name) ? (doubt ?? whyItStays(name)) : undefined;
+    if (why !== undefined) {
+      if (!isLaterPassGoing) report("overruled", `this pass stays here, because ${why}`);
       continue;
     }
 
@@ -67,18 +73,41 @@ export async function outgoingRuns(
       const fate = outcome === "passed" ? "this pass stays here" : "only its outcome is shared";
       report(code, `${fate}, because ${validated.cause}`);
       if (outcome === "passed") {
-        if (code === "damaged") keepHere(`the later run ${runId} is damaged`);
+        if (code === "damaged")
+          unsent.push({ run: { ...name, outcome: "unverified" }, fault: "is damaged" });
         continue;
       }
     }
     isLaterPassGoing ||= outcome === "passed";
     const isOriginal = !name.isImported && validated.kind !== "damaged";
-    outgoing.runs.unshift({ task, name, files: filesOf(validated), isOriginal });
+    outgoing.runs.push({ task, name, files: blobsOf(name, validated, folder, blobOf), isOriginal });
   }
+  outgoing.runs.reverse();
   return outgoing;
 }
 
-function filesOf(validated: Validated): RunFiles {
-  if (validated.kind !== "damaged") return validated.files;
-  return { record: Buffer.from(placeholderText(validated.cause)), attachments: new Map() };
+function blobsOf(
+  { fileName }: ListedRun,
+  validated: Validated,
+  folder: ReadableFolder,
+  blobOf: BlobMaker,
+): Map<string, NewBlob> {
+  if (validated.kind === "damaged") {
+    return new Map([[fileName, blobOf(Buffer.from(placeholderText(validated.cause)))]]);
+  }
+  const blobs = new Map([[fileName, blobOf(validated.files.record)]]);
+  for (const [name, bytes] of validated.files.attachments) {
+    blobs.set(name, blobOf(bytes, readerOf(folder, name)));
+  }
+  return blobs;
+}
+
+/** If the file has changed by then, git finds no blob of the validated id, and refuses the commit. */
+function readerOf(folder: ReadableFolder, name: string): NewBlob["read"] {
+  return async () => {
+    const bytes = (await folder.read([name])).get(name);
+    if (Buffer.isBuffer(bytes)) return bytes;
+    const message = `${name} was pruned or changed during the push. Nothing was sent; try again.`;
+    throw new CheckpointError("git-failed", message);
+  };
 }

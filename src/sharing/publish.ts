@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { commitEdits, historyLength } from "../git/data-commits.ts";
-import { noteFileName, type StoredNote, supersedes } from "../store/notes.ts";
+import { areInConflict, supersedes } from "../store/note-order.ts";
+import { noteFileName, type StoredNote } from "../store/notes.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { readNotes } from "./notes.ts";
 import type { SharedPlace } from "./ref-layout.ts";
@@ -11,21 +12,27 @@ const MOST_ATTEMPTS = 20;
 const BACKOFF_MS = 500;
 const MOST_COMMITS = 50;
 
+export interface Publication extends RefUpdate {
+  /** Whether the note stayed here because the ref has one that its writer had not seen. */
+  isNoteInConflict: boolean;
+}
+
 /** Adds to the ref by compare-and-swap: whoever loses a race starts again from what the winner left. */
 export async function publish(
   place: SharedPlace,
-  { runs, note }: Omit<PushContents, "projectFolder">,
+  contents: PushContents,
   { dryRun }: { dryRun: boolean },
-): Promise<RefUpdate> {
-  const { ref, projectFolder } = place;
+): Promise<Publication> {
+  const { ref } = place;
+  const { note } = contents;
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const state = await fetchRef(place);
-    const contents = {
-      projectFolder,
-      runs,
-      note: note && (await unlessOutdated(note, place, state)),
+    const theirs = note && (await noteOnRef(place, state, note.branch));
+    const noteStays = note !== undefined && theirs !== undefined && supersedes(theirs, note);
+    const update = {
+      ...(await planUpdate(place, state, { ...contents, note: noteStays ? undefined : note })),
+      isNoteInConflict: noteStays && note.text !== null && areInConflict(theirs, note),
     };
-    const update = planUpdate(state, contents, Date.now());
     const { write, remove } = update.edits;
     if (dryRun || write.size + remove.size === 0) return update;
 
@@ -35,7 +42,11 @@ export async function publish(
       base !== null &&
       update.expired.length === 0 &&
       (await historyLength(ref.cwd, base)) < MOST_COMMITS;
-    const commit = await commitEdits(ref.cwd, update.edits, { base, keepsHistory });
+    const commit = await commitEdits(ref.cwd, update.edits, {
+      base,
+      keepsHistory,
+      time: update.committedAt,
+    });
     if ((await ref.swap(base, commit)) === "swapped") return update;
     // The workers of a matrix finish together, and must not keep retrying in step.
     await sleep(Math.random() * BACKOFF_MS * attempt);
@@ -44,12 +55,12 @@ export async function publish(
   throw new CheckpointError("git-failed", message);
 }
 
-async function unlessOutdated(
-  note: StoredNote,
+async function noteOnRef(
   place: SharedPlace,
   state: RefState,
+  branch: string | null,
 ): Promise<StoredNote | undefined> {
-  const name = noteFileName(note.branch);
-  const shared = (await readNotes(refSource(place, state).notes, [name])).get(name);
-  return shared?.kind === "intact" && supersedes(shared.note, note) ? undefined : note;
+  const name = noteFileName(branch);
+  const read = (await readNotes(refSource(place, state).notes, [name])).get(name);
+  return read?.kind === "intact" ? read.note : undefined;
 }

@@ -7,15 +7,16 @@ import { prepareFolders } from "../store/evidence-folder.ts";
 import { listRuns } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
 import { withLock } from "../store/lock.ts";
+import { removeUnusedManifests } from "../store/manifests.ts";
 import { pruneTask } from "../store/prune.ts";
-import { shortFingerprint } from "../store/run-names.ts";
+import { type RunName, shortFingerprint } from "../store/run-names.ts";
 import { readState, updateState } from "../store/state.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { fileNameFor, nameOfFile } from "../support/file-names.ts";
 import { withoutRepeats } from "../support/text.ts";
 import { sourcesIn } from "./folder-source.ts";
 import { type ImportResult, type ImportTarget, importRuns } from "./incoming.ts";
-import { importNotes, type NoteProblem } from "./notes.ts";
+import { importNotes, type NoteConflict, type NoteProblem } from "./notes.ts";
 import { sharedPlace } from "./ref-layout.ts";
 import { fetchRef, refSource } from "./ref-source.ts";
 import type { Source, Sourced } from "./source.ts";
@@ -30,6 +31,8 @@ export interface PullOptions extends ScanObserver {
   from?: readonly string[] | undefined;
   /** What `from` is relative to; by default the root. */
   cwd?: string | undefined;
+  /** Takes only these runs, and no notes. The caller must not leave out what overrules a pass. */
+  only?: ((task: string, run: RunName) => boolean) | undefined;
 }
 
 export interface Pull extends ImportResult {
@@ -41,6 +44,7 @@ export interface Pull extends ImportResult {
   /** The branches whose note changed. */
   notes: string[];
   noteProblems: Sourced<NoteProblem>[];
+  noteConflicts: NoteConflict[];
   /** Tasks that the sources have runs of, and this registry lacks. */
   unknownTasks: string[];
   /** Running here. Their history has grown; the runner will write their state and log. */
@@ -66,6 +70,7 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
       task: task.name,
       keepRuns: registry.keepRuns,
       isSpared: ({ fingerprint }) => fingerprint === current,
+      isWanted: (run) => options.only?.(task.name, run) ?? true,
     };
     prepareFolders(layout, layout.taskLocks, layout.runs(task.name));
     const locked = await withLock(
@@ -82,9 +87,10 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
     // The task is running. Adding runs needs no lock, and skipping them could hide a failure.
     all.push(locked.kind === "done" ? locked.value : await importRuns(target, sources));
   }
+  removeUnusedManifests(layout);
   saveCache(project, scan.cache);
 
-  const notes = await importNotes(layout, sources);
+  const notes = await importNotes(layout, options.only ? [] : sources);
   return {
     version: 1,
     ok: true,
@@ -94,6 +100,7 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
     problems: all.flatMap(({ problems }) => problems),
     notes: notes.branches,
     noteProblems: notes.problems,
+    noteConflicts: notes.conflicts,
     unknownTasks: [...remaining].map(nameOfFile),
     busy,
   };

@@ -1,3 +1,4 @@
+import { type BlobMaker, blobMaker } from "../git/data-commits.ts";
 import type { ScanObserver } from "../inputs/hasher.ts";
 import type { Scan } from "../inputs/scan.ts";
 import { noteBranch } from "../project/note.ts";
@@ -6,7 +7,7 @@ import { withCachedScan } from "../project/scans.ts";
 import { Assessor } from "../status/assessor.ts";
 import { notePath, readNote } from "../store/notes.ts";
 import type { NoteProblem } from "./notes.ts";
-import { type OutgoingRun, outgoingRuns } from "./outgoing.ts";
+import { type Outgoing, outgoingRuns } from "./outgoing.ts";
 import { publish } from "./publish.ts";
 import { EVIDENCE_REF, sharedPlace } from "./ref-layout.ts";
 import { type RunProblem, type SharedRun, sharedRun } from "./shared-run.ts";
@@ -40,14 +41,23 @@ export async function push(project: Project, options: PushOptions = {}): Promise
   const { root, layout } = project;
   const dryRun = options.dryRun ?? false;
   const place = await sharedPlace(root, options.remote, "push");
+  const blobOf = await blobMaker(place.ref.cwd);
   const { runs, problems } = await withCachedScan(project, options, (scan) =>
-    gatherRuns(project, scan),
+    gatherRuns(project, scan, blobOf),
   );
   const branch = await noteBranch(project);
   const read = branch === null ? undefined : readNote(layout, branch);
   const note = read?.kind === "intact" ? read.note : undefined;
 
-  const { sent, isNoteSent, expired } = await publish(place, { runs, note }, { dryRun });
+  const published = await publish(place, { runs, note, blobOf }, { dryRun });
+  const { sent, isNoteSent, expired } = published;
+  const noteProblems: NoteProblem[] = [];
+  const path = notePath(layout, branch);
+  if (read?.kind === "damaged") noteProblems.push({ path, message: read.cause });
+  if (published.isNoteInConflict) {
+    const message = "the remote has a later note. To replace that, pull and write yours again";
+    noteProblems.push({ path, message });
+  }
   return {
     version: 1,
     ok: true,
@@ -59,28 +69,25 @@ export async function push(project: Project, options: PushOptions = {}): Promise
     alreadyThere: runs.length - sent.length,
     problems,
     notes: isNoteSent && branch !== null ? [branch] : [],
-    noteProblems:
-      read?.kind === "damaged" ? [{ path: notePath(layout, branch), message: read.cause }] : [],
+    noteProblems,
     expired: expired.length,
   };
 }
 
-async function gatherRuns(
-  project: Project,
-  scan: Scan,
-): Promise<{ runs: OutgoingRun[]; problems: RunProblem[] }> {
+async function gatherRuns(project: Project, scan: Scan, blobOf: BlobMaker): Promise<Outgoing> {
   const assessor = new Assessor(project, scan);
-  const runs: OutgoingRun[] = [];
-  const problems: RunProblem[] = [];
+  const all: Outgoing[] = [];
   for (const task of project.registry.tasks.values()) {
     const { current, deciding } = await assessor.assess(task);
-    const found = await outgoingRuns(project.layout, {
+    const found = await outgoingRuns(project.layout, blobOf, {
       task: task.name,
       fingerprint: current.fingerprint,
       doubt: deciding.kind === "altered" ? `${deciding.file} cannot be trusted` : undefined,
     });
-    runs.push(...found.runs);
-    problems.push(...found.problems);
+    all.push(found);
   }
-  return { runs, problems };
+  return {
+    runs: all.flatMap(({ runs }) => runs),
+    problems: all.flatMap(({ problems }) => problems),
+  };
 }

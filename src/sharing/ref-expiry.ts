@@ -1,4 +1,5 @@
-import { runsAmong } from "../store/history.ts";
+import type { StoredBlob } from "../git/data-commits.ts";
+import type { ListedRun } from "../store/history.ts";
 import { removable } from "../store/retention.ts";
 import { remembered } from "../support/memo.ts";
 import { parsePushMarker } from "./ref-layout.ts";
@@ -12,23 +13,28 @@ export interface RefEntry {
   folder: string;
   /** The run's id, or the note's file name. */
   subject: string;
-  names: string[];
-  bytes: number;
+  files: Map<string, StoredBlob>;
   /** The day of its last push, unless its marker is missing or dated in the future. */
   pushedAt: number | undefined;
 }
 
-/** `sizes` has the files of one folder. */
-export function entriesIn(folder: string, sizes: Map<string, number>, now: number): RefEntry[] {
+export interface Expiry {
+  /** Undefined if this machine's clock is in doubt. Then nothing expires for its age. */
+  now: number | undefined;
+  isSpared: (entry: RefEntry) => boolean;
+  runsIn: (folder: string) => Promise<ListedRun[]>;
+}
+
+/** `files` are those of one folder. */
+export function entriesIn(folder: string, files: Map<string, StoredBlob>, now: number): RefEntry[] {
   const entries = new Map<string, RefEntry>();
-  for (const [name, size] of sizes) {
+  for (const [name, blob] of files) {
     const marker = parsePushMarker(name);
     const subject = marker?.subject ?? (isNotes(folder) ? name : name.replace(/\..*/s, ""));
     const entry = remembered(entries, subject, () => {
-      return { folder, subject, names: [], bytes: 0, pushedAt: undefined };
+      return { folder, subject, files: new Map(), pushedAt: undefined };
     });
-    entry.names.push(name);
-    entry.bytes += size;
+    entry.files.set(name, blob);
     // A marker from a clock that is far ahead would keep its run for ever.
     if (marker && marker.time <= now + DAY_MS)
       entry.pushedAt = Math.max(entry.pushedAt ?? 0, marker.time);
@@ -37,46 +43,81 @@ export function entriesIn(folder: string, sizes: Map<string, number>, now: numbe
 }
 
 /**
+ * A clock that is a year fast would expire the whole ref. So it is believed only within a month of
+ * the ref's commit, or, as on the second day of work after a long pause, of an earlier day's push.
+ */
+export function isClockPlausible(now: number, committedAt: number, entries: RefEntry[]): boolean {
+  const isRecent = (time: number): boolean => Math.abs(now - time) <= REF_LIMITS.days * DAY_MS;
+  const isOfEarlierDay = ({ pushedAt }: RefEntry): boolean =>
+    pushedAt !== undefined && now - pushedAt >= DAY_MS && isRecent(pushedAt);
+  return isRecent(committedAt) || entries.some(isOfEarlierDay);
+}
+
+/**
  * What is too old, and then the least recently pushed while the ref is too large. What overrules a
  * pass stays for as long as that pass does, whatever the limits.
  */
-export function expiredEntries(
+export async function expiredEntries(
   entries: RefEntry[],
-  { now, isSpared }: { now: number; isSpared: (entry: RefEntry) => boolean },
+  { now, isSpared, runsIn }: Expiry,
   limits = REF_LIMITS,
-): RefEntry[] {
-  const ageOf = (entry: RefEntry): number => now - (entry.pushedAt ?? now);
-  const isTooOld = (entry: RefEntry): boolean => ageOf(entry) >= (limits.days + 1) * DAY_MS;
-  const unwanted = new Set(entries.filter((entry) => isTooOld(entry) && !isSpared(entry)));
+): Promise<RefEntry[]> {
+  const isTooOld = ({ pushedAt }: RefEntry): boolean =>
+    now !== undefined && pushedAt !== undefined && now - pushedAt >= (limits.days + 1) * DAY_MS;
+  const old = new Set(entries.filter((entry) => isTooOld(entry) && !isSpared(entry)));
+  const rest = entries.filter((entry) => !old.has(entry));
 
-  const rest = entries.filter((entry) => !unwanted.has(entry));
-  let bytes = rest.reduce((sum, entry) => sum + entry.bytes, 0);
-  let count = rest.length;
-  const exceeds = (share: number): boolean =>
-    bytes > limits.bytes * share || count > limits.entries * share;
-  if (exceeds(1)) {
-    rest.sort((a, b) => ageOf(b) - ageOf(a) || (a.subject < b.subject ? -1 : 1));
-    // Making some room at once saves the next pushes from each rewriting the ref.
-    for (const entry of rest.filter((candidate) => !isSpared(candidate))) {
-      if (!exceeds(0.75)) break;
-      unwanted.add(entry);
-      bytes -= entry.bytes;
-      count -= 1;
-    }
+  const unwanted = new Map<string, RefEntry[]>();
+  for (const entry of [...old, ...entriesOverLimit(rest, isSpared, limits)]) {
+    remembered(unwanted, entry.folder, () => []).push(entry);
   }
-
-  const byFolder = new Map<string, RefEntry[]>();
-  for (const entry of entries) remembered(byFolder, entry.folder, () => []).push(entry);
-  return [...byFolder.values()].flatMap((siblings) => safeToRemove(siblings, unwanted));
+  const expired: RefEntry[][] = [];
+  for (const [folder, candidates] of unwanted) {
+    expired.push(safeToRemove(candidates, await runsIn(folder)));
+  }
+  return expired.flat();
 }
 
-function safeToRemove(siblings: RefEntry[], unwanted: Set<RefEntry>): RefEntry[] {
-  const candidates = siblings.filter((entry) => unwanted.has(entry));
-  const runs = runsAmong(siblings.flatMap(({ names }) => names));
+/** Git stores equal files once, so a manifest that twenty runs have counts once. */
+function entriesOverLimit(
+  entries: RefEntry[],
+  isSpared: Expiry["isSpared"],
+  limits: typeof REF_LIMITS,
+): RefEntry[] {
+  const uses = new Map<string, number>();
+  let [bytes, count] = [0, 0];
+  const tally = ({ files }: RefEntry, change: 1 | -1): void => {
+    count += change;
+    for (const { id, size } of files.values()) {
+      const before = uses.get(id) ?? 0;
+      uses.set(id, before + change);
+      if (before === 0 || before + change === 0) bytes += change * (size ?? 0);
+    }
+  };
+  const exceeds = (share: number): boolean =>
+    bytes > limits.bytes * share || count > limits.entries * share;
+  for (const entry of entries) tally(entry, 1);
+  if (!exceeds(1)) return [];
+
+  const dayOf = ({ pushedAt }: RefEntry): number => pushedAt ?? Number.MAX_SAFE_INTEGER;
+  const leastRecentFirst = entries
+    .filter((entry) => !isSpared(entry))
+    .sort((a, b) => dayOf(a) - dayOf(b) || (a.subject < b.subject ? -1 : 1));
+  const over: RefEntry[] = [];
+  for (const entry of leastRecentFirst) {
+    // Making some room at once saves the next pushes from each rewriting the ref.
+    if (!exceeds(0.75)) break;
+    over.push(entry);
+    tally(entry, -1);
+  }
+  return over;
+}
+
+function safeToRemove(candidates: RefEntry[], runs: ListedRun[]): RefEntry[] {
   const ids = new Set(candidates.map(({ subject }) => subject));
-  const doomed = runs.filter(({ runId }) => ids.has(runId));
-  const free = new Set(removable(doomed, runs));
-  const needed = new Set(doomed.filter((run) => !free.has(run)).map(({ runId }) => runId));
+  const unwanted = runs.filter(({ runId }) => ids.has(runId));
+  const free = new Set(removable(unwanted, runs));
+  const needed = new Set(unwanted.filter((run) => !free.has(run)).map(({ runId }) => runId));
   return candidates.filter(({ subject }) => !needed.has(subject));
 }
 

@@ -1,11 +1,21 @@
-import { listBlobs, readBlobs, type StoredBlob } from "../git/data-commits.ts";
+import {
+  commitTime,
+  listBlobs,
+  type NewBlob,
+  readBlobs,
+  type StoredBlob,
+} from "../git/data-commits.ts";
+import { LARGEST_RECORD, type ListedRun, parseRun, runsAmong, seenIn } from "../store/history.ts";
+import { nameOfFile } from "../support/file-names.ts";
 import { remembered } from "../support/memo.ts";
+import { isPass } from "../verdict/precedence.ts";
 import { MOST_RUN_BYTES, notesFolder, type SharedPlace, splitPath } from "./ref-layout.ts";
 import type { ReadableFolder, Source } from "./source.ts";
 
 /** The ref as it was when fetched. */
 export interface RefState {
   commit: string | null;
+  committedAt: number | undefined;
   /** Of every project: the files in each folder of runs or notes. */
   folders: Map<string, Map<string, StoredBlob>>;
 }
@@ -17,7 +27,39 @@ export async function fetchRef({ ref }: SharedPlace): Promise<RefState> {
     const place = splitPath(path);
     if (place) remembered(folders, place.folder, () => new Map()).set(place.name, blob);
   }
-  return { commit, folders };
+  const committedAt = commit === null ? undefined : await commitTime(ref.cwd, commit);
+  return { commit, committedAt, folders };
+}
+
+/** The runs in a task's folder, with what each had seen wherever they disagree. */
+export async function runsOnRef(
+  cwd: string,
+  folder: string,
+  files: Map<string, StoredBlob | NewBlob>,
+): Promise<ListedRun[]> {
+  const task = nameOfFile(folder.slice(folder.lastIndexOf("/") + 1));
+  const records = new Map<string, Buffer | undefined>();
+  const runs = runsAmong([...files.keys()], (name) => {
+    const bytes = records.get(name.fileName);
+    const read = bytes && parseRun(bytes, task, name);
+    return read?.kind === "intact" ? seenIn(read.record) : undefined;
+  });
+
+  const disputed = new Set(runs.filter((run) => !isPass(run)).map((run) => run.fingerprint));
+  const stored: { fileName: string; id: string }[] = [];
+  for (const { fileName, fingerprint } of runs) {
+    const blob = files.get(fileName);
+    if (!blob || (blob.size ?? Infinity) > LARGEST_RECORD) continue;
+    if (!disputed.has(fingerprint) && !disputed.has(null)) continue;
+    if ("read" in blob) records.set(fileName, await blob.read());
+    else stored.push({ fileName, id: blob.id });
+  }
+  const contents = await readBlobs(
+    cwd,
+    stored.map(({ id }) => id),
+  );
+  for (const [at, { fileName }] of stored.entries()) records.set(fileName, contents[at]);
+  return runs.map((run) => ({ ...run, isImported: true }));
 }
 
 export function refSource({ ref, projectFolder }: SharedPlace, { folders }: RefState): Source {

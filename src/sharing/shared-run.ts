@@ -14,7 +14,7 @@ export interface RunProblem {
   /** Or the file's name, where that is no run's. */
   runId: string;
   /** Later releases may add codes. */
-  code: "too-large" | "damaged" | "overruled" | "unfinished";
+  code: "too-large" | "damaged" | "overruled" | "unfinished" | "dated-ahead";
   message: string;
 }
 

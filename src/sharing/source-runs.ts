@@ -5,8 +5,8 @@ import { fileNameFor } from "../support/file-names.ts";
 import { shorten } from "../support/text.ts";
 import type { ReadableFolder, Source } from "./source.ts";
 
-/** A local run orders after all that are present, so one from far ahead would drag it along. */
-const MOST_MS_AHEAD = 86_400_000;
+/** The year 5138. Later runs are numbered after it, and must still fit into 15 digits. */
+const HIGHEST_ORDER = 10 ** 14;
 const LONGEST_NAME = 120;
 const RUN_FILE = /^((\d{1,15})-[0-9a-f]{8})\.(log|manifest|.*\.json)$/s;
 const UNKNOWN = { platform: "unknown-unknown", fingerprint: null, outcome: "unverified" };
@@ -25,7 +25,6 @@ export interface SourceRun {
 
 /** `present` are the task's runs here. */
 export function runsInSources(task: string, sources: Source[], present: RunName[]): SourceRun[] {
-  const now = Date.now();
   const candidates = sources.flatMap((source) => {
     const folder = source.runs.get(fileNameFor(task));
     return folder ? namesOn(folder).map((found): SourceRun => ({ source, folder, ...found })) : [];
@@ -33,11 +32,11 @@ export function runsInSources(task: string, sources: Source[], present: RunName[
 
   const endings = new Map(present.map(({ runId, outcome }) => [runId, outcome]));
   const isPlaced = ({ runId, order }: RunName): boolean =>
-    order <= now + MOST_MS_AHEAD || endings.has(runId);
+    order <= HIGHEST_ORDER || endings.has(runId);
   const placed = [...present, ...candidates.map(({ name }) => name).filter(isPlaced)];
-  const last = placed.reduce((latest, { order }) => Math.max(latest, order + 1), now);
+  const last = placed.reduce((latest, { order }) => Math.max(latest, order + 1), Date.now());
   return candidates.map((run) => {
-    const { name, fault = "it is dated more than a day ahead of this machine's clock" } = run;
+    const { name, fault = "its number is too high for other runs to follow" } = run;
     if (!isPlaced(name)) return { ...run, name: runName(last, tagOf(name), name), fault };
     if (endings.get(name.runId) === "passed" && name.outcome === "failed") {
       const renamed = runName(last, tagFor(name.fileName), name);

@@ -1,5 +1,6 @@
 import { LARGEST_RECORD, parseRun } from "../store/history.ts";
 import type { RunFiles } from "../store/imports.ts";
+import type { RunRecord } from "../store/record.ts";
 import type { RunName } from "../store/run-names.ts";
 import { sha256 } from "../support/digest.ts";
 import type { ReadableFolder } from "./source.ts";
@@ -10,9 +11,9 @@ const SIGNATURE = /^-----BEGIN SSH SIGNATURE-----\s[\w\s+/=]+-----END SSH SIGNAT
 const LARGEST_SIGNATURE = 2 ** 16;
 
 export type Validated =
-  | { kind: "whole"; files: RunFiles }
+  | { kind: "whole"; record: RunRecord; files: RunFiles }
   /** The record is sound. `files` leaves out the attachments that are not, or are too much. */
-  | { kind: "incomplete" | "too-large"; files: RunFiles; cause: string }
+  | { kind: "incomplete" | "too-large"; record: RunRecord; files: RunFiles; cause: string }
   | { kind: "damaged"; cause: string };
 
 /** Reads a run, and checks its record against its seal and name, and its files against the record. */
@@ -36,10 +37,11 @@ export async function validateRun(
   const read = parseRun(bytes, task, name);
   if (read.kind === "damaged") return read;
 
+  const { record } = read;
   const files: RunFiles = { record: bytes, attachments: new Map() };
   if (size > mostBytes) {
     const cause = `it takes ${megabytes(size)} MB, and ${megabytes(mostBytes)} MB is the most`;
-    return { kind: "too-large", files, cause };
+    return { kind: "too-large", record, files, cause };
   }
 
   const faults: string[] = [];
@@ -53,13 +55,13 @@ export async function validateRun(
     else if (!isSound(content)) faults.push(`its ${noun} was altered`);
     else files.attachments.set(file, content);
   };
-  const { logHash, manifestHash } = read.record;
+  const { logHash, manifestHash } = record;
   if (logHash !== null) take("log", "log", (log) => sha256(log) === logHash);
   if (manifestHash !== null) take("manifest", "manifest", (text) => sha256(text) === manifestHash);
   // Whose signature it is, and whether it holds, is for `verify --signers` to say.
   if (folder.sizes.has(`${name.runId}.sig`)) take("sig", "signature", looksLikeSignature);
-  if (faults.length === 0) return { kind: "whole", files };
-  return { kind: "incomplete", files, cause: faults.join(" and ") };
+  if (faults.length === 0) return { kind: "whole", record, files };
+  return { kind: "incomplete", record, files, cause: faults.join(" and ") };
 }
 
 function looksLikeSignature(bytes: Buffer): boolean {

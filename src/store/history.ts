@@ -4,6 +4,8 @@ import * as z from "zod";
 import { sha256 } from "../support/digest.ts";
 import { causeOf } from "../support/errors.ts";
 import { namesIn, readIfPresent } from "../support/files.ts";
+import { nestsTooDeeply } from "../support/json-depth.ts";
+import { lazy, remembered } from "../support/memo.ts";
 import { decodeText } from "../support/text.ts";
 import { writeDurably } from "./durable.ts";
 import type { Layout } from "./layout.ts";
@@ -19,6 +21,8 @@ export interface ListedRun extends RunName {
   isImported: boolean;
   /** It arrived damaged, and what is stored is only a placeholder. */
   isRejected: boolean;
+  /** The record's `seen`, unless it has none or is damaged. It is read only where runs disagree. */
+  seen?: () => ReadonlySet<string> | undefined;
 }
 
 export type ReadRun = { kind: "intact"; record: RunRecord } | { kind: "damaged"; cause: string };
@@ -26,11 +30,22 @@ export type ReadRun = { kind: "intact"; record: RunRecord } | { kind: "damaged";
 export function listRuns(layout: Layout, task: string): ListedRun[] {
   const folder = layout.runs(task);
   const isLink = lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? [] : runsAmong(namesIn(folder));
+  return isLink ? [] : runsInFolder(folder, task, namesIn(folder));
+}
+
+/** `fileNames` are a listing of `folder`. */
+export function runsInFolder(folder: string, task: string, fileNames: string[]): ListedRun[] {
+  return runsAmong(fileNames, (name) => {
+    const read = readRecord(join(folder, name.fileName), task, name);
+    return read.kind === "intact" ? seenIn(read.record) : undefined;
+  });
 }
 
 /** Oldest first. A run writes a record at each stage, and the latest stage stands for it. */
-export function runsAmong(fileNames: readonly string[]): ListedRun[] {
+export function runsAmong(
+  fileNames: readonly string[],
+  readSeen?: (name: RunName) => string[] | undefined,
+): ListedRun[] {
   const present = new Set(fileNames);
   const runs = new Map<string, ListedRun>();
   for (const fileName of fileNames) {
@@ -42,9 +57,25 @@ export function runsAmong(fileNames: readonly string[]): ListedRun[] {
       ...name,
       isImported: present.has(`${name.runId}.imported`),
       isRejected: present.has(`${name.runId}.rejected`),
+      ...(readSeen && { seen: lazy(() => setOf(readSeen(name))) }),
     });
   }
   return [...runs.values()].sort(oldestFirst);
+}
+
+export function seenIn(record: unknown): string[] | undefined {
+  return z.object({ seen: z.array(z.string()) }).safeParse(record).data?.seen;
+}
+
+function setOf(items: string[] | undefined): Set<string> | undefined {
+  return items && new Set(items);
+}
+
+/** The names of each run's files, by its id. */
+export function filesByRun(fileNames: readonly string[]): Map<string, string[]> {
+  const files = new Map<string, string[]>();
+  for (const name of fileNames) remembered(files, name.replace(/\..*/s, ""), () => []).push(name);
+  return files;
 }
 
 function progressOf({ outcome, fingerprint }: RunName): number {
@@ -54,8 +85,11 @@ function progressOf({ outcome, fingerprint }: RunName): number {
 }
 
 export function readRun(layout: Layout, task: string, name: RunName): ReadRun {
+  return readRecord(join(layout.runs(task), name.fileName), task, name);
+}
+
+function readRecord(location: string, task: string, name: RunName): ReadRun {
   try {
-    const location = join(layout.runs(task), name.fileName);
     const bytes = readIfPresent(location, { mostBytes: LARGEST_RECORD });
     return bytes ? parseRun(bytes, task, name) : { kind: "damaged", cause: "it is missing" };
   } catch (error) {
@@ -70,6 +104,7 @@ export function parseRun(bytes: Uint8Array, task: string, name: RunName): ReadRu
   } catch {
     return { kind: "damaged", cause: "it is not valid JSON" };
   }
+  if (nestsTooDeeply(record)) return { kind: "damaged", cause: "it nests too deeply" };
   if (!conforms(runRecordSchema, record)) {
     const cause = placeholderSchema.safeParse(record).data?.rejected ?? "it is not a record";
     return { kind: "damaged", cause };
@@ -97,9 +132,12 @@ export async function writeRun(layout: Layout, record: RunRecord): Promise<void>
   }
 }
 
-/** The record goes first, so that a half-removed run is no run at all. */
 export function removeRun(folder: string, runId: string): void {
-  const files = namesIn(folder).filter((name) => name.startsWith(`${runId}.`));
+  removeFiles(folder, filesByRun(namesIn(folder)).get(runId) ?? []);
+}
+
+/** Removes the files of one run. The record goes first, so that a half-removed run is no run at all. */
+export function removeFiles(folder: string, files: string[]): void {
   const rank = (name: string): number => {
     if (name.endsWith(".started.json")) return 0;
     return name.endsWith(".json") ? 1 : 2;

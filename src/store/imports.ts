@@ -1,9 +1,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../support/digest.ts";
 import { writeDurably } from "./durable.ts";
 import { prepareFolders } from "./evidence-folder.ts";
-import { type ListedRun, placeholderText, removeRun } from "./history.ts";
+import { placeholderText, removeRun } from "./history.ts";
 import type { Layout } from "./layout.ts";
+import { writeManifest } from "./manifests.ts";
 import type { RunName } from "./run-names.ts";
 
 // The record is always written last: until it is there, the other files are no run at all.
@@ -32,9 +34,12 @@ export async function addAttachments(
   task: string,
   attachments: RunFiles["attachments"],
 ): Promise<void> {
-  await Promise.all(
-    [...attachments].map(([name, bytes]) => writeDurably(join(layout.runs(task), name), bytes)),
-  );
+  const write = ([name, content]: [string, Buffer]): Promise<void> => {
+    const location = join(layout.runs(task), name);
+    if (!name.endsWith(".manifest")) return writeDurably(location, content);
+    return writeManifest(layout, location, { hash: sha256(content), content });
+  };
+  await Promise.all([...attachments].map(write));
 }
 
 /** Holds the place of a run that arrived damaged. It reads as `record-altered`, for `cause`. */
@@ -54,7 +59,7 @@ export async function importPlaceholder(
 export function removePlaceholder(
   layout: Layout,
   task: string,
-  placeholder: ListedRun,
+  placeholder: RunName,
   original?: RunName,
 ): void {
   const folder = layout.runs(task);

@@ -4,11 +4,13 @@ import * as z from "zod";
 import { maskText } from "../capture/mask.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { fileNameFor } from "../support/file-names.ts";
-import { readIfPresent } from "../support/files.ts";
-import { decodeText } from "../support/text.ts";
+import { namesIn, readIfPresent } from "../support/files.ts";
+import { nestsTooDeeply } from "../support/json-depth.ts";
+import { decodeText, withoutRepeats } from "../support/text.ts";
 import { writeDurably, writeFailure } from "./durable.ts";
 import { prepareFolders } from "./evidence-folder.ts";
 import type { Layout } from "./layout.ts";
+import { areInConflict, noteId, supersedes } from "./note-order.ts";
 import { conforms } from "./record.ts";
 
 /** In characters: a note has to fit into an agent's start brief. */
@@ -16,6 +18,9 @@ const LONGEST_NOTE = 4000;
 export const LARGEST_NOTE_FILE = 2 ** 20;
 // No branch can have a tilde in its name.
 const NO_BRANCH = "~no-branch";
+const CONFLICT = ".conflict-";
+const MOST_REPLACED = 100;
+const DAY_MS = 86_400_000;
 
 const isTime = (text: string): boolean => /^\d{4}-/.test(text) && new Date(text).toJSON() === text;
 
@@ -25,6 +30,8 @@ const noteSchema = z.looseObject({
   /** Null once cleared. The file stays, so that an older copy from elsewhere cannot come back. */
   text: z.string().max(LONGEST_NOTE).nullable(),
   writtenAt: z.string().refine(isTime),
+  /** The ids of the last notes that its writer had seen. */
+  replaces: z.array(z.string()).optional(),
 });
 
 export type StoredNote = z.infer<typeof noteSchema>;
@@ -58,6 +65,7 @@ export function parseNote(bytes: Uint8Array, fileName: string): ParsedNote {
   } catch {
     return { kind: "damaged", cause: "it is not valid JSON" };
   }
+  if (nestsTooDeeply(note)) return { kind: "damaged", cause: "it nests too deeply" };
   if (!conforms(noteSchema, note)) return { kind: "damaged", cause: "it is not a note" };
   if (noteFileName(note.branch) !== fileName) {
     return { kind: "damaged", cause: "it belongs to another branch" };
@@ -65,11 +73,8 @@ export function parseNote(bytes: Uint8Array, fileName: string): ParsedNote {
   return { kind: "intact", note };
 }
 
-/** Which of two copies of a branch's note stands. Every machine gives the same answer. */
-export function supersedes(note: StoredNote, other: StoredNote): boolean {
-  if (note.writtenAt !== other.writtenAt) return note.writtenAt > other.writtenAt;
-  if (note.text === null || other.text === null) return other.text !== null;
-  return note.text > other.text;
+export function noteText(note: StoredNote): string {
+  return `${JSON.stringify(note, null, 2)}\n`;
 }
 
 /** Replaces the branch's note, or with null clears it. `secrets` never reach the disk. */
@@ -84,20 +89,56 @@ export async function writeNote(
     throw new CheckpointError("usage", message);
   }
   const old = readNote(layout, branch);
-  // After the note that it replaces, even if that one came from a clock that runs ahead.
-  const earliest = old.kind === "intact" ? Date.parse(old.note.writtenAt) + 1 : 0;
-  const writtenAt = new Date(Math.max(Date.now(), earliest)).toISOString();
-  const note = { branch, text: masked, writtenAt };
+  const previous = old.kind === "intact" ? old.note : undefined;
+  const seen = [
+    ...conflictIds(layout, branch),
+    ...(previous ? [...(previous.replaces ?? []), noteId(previous)] : []),
+  ];
+  const replaces = withoutRepeats(seen).slice(-MOST_REPLACED);
+  const note = { branch, text: masked, writtenAt: dateAfter(previous), replaces };
   await store(layout, note, old.kind === "damaged");
   return note;
 }
 
-/** Takes a note from elsewhere if it supersedes the one here, and says whether it did. */
-export async function mergeNote(layout: Layout, note: StoredNote): Promise<boolean> {
+/** Earlier releases go by the date alone, so it follows that of a clock which is a little fast. */
+function dateAfter(previous: StoredNote | undefined): string {
+  const now = Date.now();
+  const earliest = previous ? Date.parse(previous.writtenAt) + 1 : now;
+  return new Date(earliest > now + DAY_MS ? now : Math.max(now, earliest)).toISOString();
+}
+
+/**
+ * Takes a note from elsewhere if it supersedes the one here. If the two are in conflict, the loser
+ * is kept beside the winner, and `conflictPath` says where, unless it was there already.
+ */
+export async function mergeNote(
+  layout: Layout,
+  note: StoredNote,
+): Promise<{ isTaken: boolean; conflictPath: string | undefined }> {
   const old = readNote(layout, note.branch);
-  if (old.kind === "intact" && !supersedes(note, old.note)) return false;
-  await store(layout, note, old.kind === "damaged");
-  return true;
+  const ours = old.kind === "intact" ? old.note : undefined;
+  const isTaken = !ours || supersedes(note, ours);
+  const isConflict = ours !== undefined && areInConflict(note, ours);
+  const conflictPath = isConflict
+    ? await keepConflicting(layout, isTaken ? ours : note)
+    : undefined;
+  if (isTaken) await store(layout, note, old.kind === "damaged");
+  return { isTaken, conflictPath };
+}
+
+async function keepConflicting(layout: Layout, note: StoredNote): Promise<string | undefined> {
+  const id = noteId(note);
+  if (note.text === null || conflictIds(layout, note.branch).includes(id)) return undefined;
+  prepareFolders(layout, layout.notes);
+  const path = `${notePath(layout, note.branch)}${CONFLICT}${id}`;
+  await writeDurably(join(layout.root, path), noteText(note));
+  return path;
+}
+
+function conflictIds(layout: Layout, branch: string | null): string[] {
+  const prefix = noteFileName(branch) + CONFLICT;
+  const names = namesIn(layout.notes).filter((name) => name.startsWith(prefix));
+  return names.map((name) => name.slice(prefix.length));
 }
 
 async function store(layout: Layout, note: StoredNote, isOldDamaged: boolean): Promise<void> {
@@ -109,5 +150,5 @@ async function store(layout: Layout, note: StoredNote, isOldDamaged: boolean): P
   } catch (error) {
     throw writeFailure(location, error);
   }
-  await writeDurably(location, `${JSON.stringify(note, null, 2)}\n`);
+  await writeDurably(location, noteText(note));
 }

@@ -1,17 +1,34 @@
-import { lstatSync } from "node:fs";
+import { lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
+import { nameOfFile } from "../support/file-names.ts";
 import { namesIn } from "../support/files.ts";
-import { isLifted } from "../verdict/deciding-run.ts";
-import { type ListedRun, removeRun, runsAmong } from "./history.ts";
+import { remembered } from "../support/memo.ts";
+import { isFinished, isPass, Precedence } from "../verdict/precedence.ts";
+import { filesByRun, type ListedRun, removeFiles, runsInFolder } from "./history.ts";
 import type { Layout } from "./layout.ts";
+import { removeUnusedManifests } from "./manifests.ts";
 import { removable } from "./retention.ts";
-import { nameWith, oldestFirst } from "./run-names.ts";
-import { writeTombstone } from "./tombstones.ts";
+import { oldestFirst } from "./run-names.ts";
+import { dropOldTombstones, moveToTombstone } from "./tombstones.ts";
 
 const MOST_HISTORY_BYTES = 2 ** 30;
 
 /** Says which runs stay whatever the limits. */
 export type RunFilter = (run: ListedRun) => boolean;
+
+/** One listing of a task's folder in history. */
+interface TaskFolder {
+  location: string;
+  runs: ListedRun[];
+  /** File names, by run id. */
+  files: Map<string, string[]>;
+}
+
+interface SizedRun {
+  folder: TaskFolder;
+  run: ListedRun;
+  bytes: number;
+}
 
 /** Keeps `keepRuns` local runs of a task, and as many imported ones. */
 export function pruneTask(
@@ -20,9 +37,8 @@ export function pruneTask(
   keepRuns: number,
   isSpared?: RunFilter,
 ): void {
-  const folder = layout.runs(task);
-  const runs = runsAmong(namesIn(folder));
-  for (const run of surplusRuns(runs, keepRuns, isSpared)) discard(layout, folder, run, runs);
+  const folder = listFolder(layout.runs(task), task);
+  discard(layout, folder, surplusRuns(folder.runs, keepRuns, isSpared));
 }
 
 /** What pruning would remove of `runs`, which are oldest first. */
@@ -41,48 +57,75 @@ export function surplusRuns(
 
 /** Holds all of history under the size limit. Imported runs go before any local one. */
 export function pruneToSize(layout: Layout, mostBytes = MOST_HISTORY_BYTES): void {
-  const all = namesIn(layout.allRuns).flatMap((name) => sizedRuns(join(layout.allRuns, name)));
+  // Some of the chosen runs may have to stay, and then others are chosen in their place.
+  const tried = new Set<string>();
+  for (;;) {
+    const chosen = runsOverLimit(sizedRuns(layout), mostBytes, tried);
+    if (chosen.size === 0) break;
+    for (const [folder, runs] of chosen) {
+      for (const { runId } of runs) tried.add(join(folder.location, runId));
+      discard(layout, folder, removable(runs, folder.runs));
+    }
+  }
+  removeUnusedManifests(layout);
+}
+
+function runsOverLimit(
+  all: SizedRun[],
+  mostBytes: number,
+  tried: Set<string>,
+): Map<TaskFolder, ListedRun[]> {
   let total = all.reduce((sum, { bytes }) => sum + bytes, 0);
+  let importedBytes = all.reduce((sum, { run, bytes }) => sum + (run.isImported ? bytes : 0), 0);
   all.sort(
     (a, b) => Number(b.run.isImported) - Number(a.run.isImported) || oldestFirst(a.run, b.run),
   );
 
-  let importedBytes = all.reduce((sum, { run, bytes }) => sum + (run.isImported ? bytes : 0), 0);
-  for (const { folder, run, bytes, siblings } of all) {
+  const chosen = new Map<TaskFolder, ListedRun[]>();
+  const latest = new Map<TaskFolder, Set<ListedRun | undefined>>();
+  for (const { folder, run, bytes } of all) {
     // Imported runs that cannot go must not push local runs out, so their size is left aside.
     if (total - (run.isImported ? 0 : importedBytes) <= mostBytes) continue;
-    const kept = [...siblings];
-    if (latestOf(kept).has(run) || removable([run], kept).length === 0) continue;
-    if (!discard(layout, folder, run, kept)) continue;
-    siblings.delete(run);
+    if (remembered(latest, folder, () => latestOf(folder.runs)).has(run)) continue;
+    if (tried.has(join(folder.location, run.runId))) continue;
+    remembered(chosen, folder, () => []).push(run);
     total -= bytes;
     if (run.isImported) importedBytes -= bytes;
   }
+  return chosen;
 }
 
-interface SizedRun {
-  folder: string;
-  run: ListedRun;
-  bytes: number;
-  siblings: Set<ListedRun>;
-}
-
-function sizedRuns(folder: string): SizedRun[] {
-  if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  const names = namesIn(folder);
-  const bytesById = new Map<string, number>();
-  for (const name of names) {
-    const runId = name.slice(0, name.indexOf("."));
-    const size = lstatSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0;
-    bytesById.set(runId, (bytesById.get(runId) ?? 0) + size);
+/** Runs that share a file, as they do a manifest, each count for an equal part of it. */
+function sizedRuns(layout: Layout): SizedRun[] {
+  const all: SizedRun[] = [];
+  const sharers = new Map<string, { size: number; runs: SizedRun[] }>();
+  for (const name of namesIn(layout.allRuns)) {
+    const location = join(layout.allRuns, name);
+    if (!statsOf(location)?.isDirectory()) continue;
+    const folder = listFolder(location, nameOfFile(name));
+    for (const run of folder.runs) {
+      const sized = { folder, run, bytes: 0 };
+      all.push(sized);
+      for (const file of folder.files.get(run.runId) ?? []) {
+        const { size = 0, nlink = 1, ino } = statsOf(join(location, file)) ?? {};
+        if (nlink === 1) sized.bytes += size;
+        else remembered(sharers, `${ino} ${size}`, () => ({ size, runs: [] })).runs.push(sized);
+      }
+    }
   }
-  const siblings = new Set(runsAmong(names));
-  return [...siblings].map((run) => ({
-    folder,
-    run,
-    siblings,
-    bytes: bytesById.get(run.runId) ?? 0,
-  }));
+  for (const { size, runs } of sharers.values()) {
+    for (const sized of runs) sized.bytes += size / runs.length;
+  }
+  return all;
+}
+
+function statsOf(location: string): Stats | undefined {
+  return lstatSync(location, { throwIfNoEntry: false });
+}
+
+function listFolder(location: string, task: string): TaskFolder {
+  const names = namesIn(location);
+  return { location, runs: runsInFolder(location, task, names), files: filesByRun(names) };
 }
 
 /** The runs that `state.json` may name, or that the next run has to order after. */
@@ -94,11 +137,16 @@ function latestOf(runs: readonly ListedRun[]): Set<ListedRun | undefined> {
   ]);
 }
 
-function discard(layout: Layout, folder: string, run: ListedRun, all: ListedRun[]): boolean {
-  // A lifted failure still overrules the passes before it, but no longer later ones elsewhere.
-  const outcome = isLifted(run, all) ? "lifted" : run.outcome;
-  if (run.outcome !== "passed" && !writeTombstone(layout, folder, nameWith({ ...run, outcome })))
-    return false;
-  removeRun(folder, run.runId);
-  return true;
+function discard(layout: Layout, { location, runs, files }: TaskFolder, going: ListedRun[]): void {
+  const precedence = new Precedence(runs);
+  // Asked first, since the answer is in the records of passes that are about to go.
+  const lifted = new Set(
+    going.filter((run) => !isPass(run) && isFinished(run) && precedence.liftedBy(run)),
+  );
+  for (const run of going) {
+    const mayGo =
+      isPass(run) || moveToTombstone(layout, location, run, { isLifted: lifted.has(run) });
+    if (mayGo) removeFiles(location, files.get(run.runId) ?? []);
+  }
+  if (!going.every(isPass)) dropOldTombstones(layout, location);
 }

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
+import { nestsTooDeeply } from "../support/json-depth.ts";
 import { decodeText, shorten } from "../support/text.ts";
 import { removeTemporaryState } from "./debris.ts";
 import { writeDurably } from "./durable.ts";
@@ -13,8 +14,6 @@ import { conforms, type StateEntry, stateEntrySchema } from "./record.ts";
 export const STATE_VERSION = 1;
 const LOCK_WAIT_MS = 30_000;
 const LARGEST_STATE = 256 * 2 ** 20;
-/** Far beyond any record, and far below what overflows the stack of `JSON.stringify`. */
-const DEEPEST_STATE = 64;
 
 export interface State {
   /** The latest run of each task. */
@@ -74,7 +73,7 @@ function examineJson(json: unknown): StateFile {
   }
   const { version, tasks: entries, ...others } = json;
   if (version > STATE_VERSION) return { kind: "newer", version };
-  if (isDeeperThan(json, DEEPEST_STATE)) return { kind: "damaged", cause: "it nests too deeply" };
+  if (nestsTooDeeply(json)) return { kind: "damaged", cause: "it nests too deeply" };
 
   const tasks = new Map<string, StateEntry>();
   for (const [name, entry] of Object.entries(entries)) {
@@ -87,11 +86,6 @@ function examineJson(json: unknown): StateFile {
     tasks.set(name, entry);
   }
   return { kind: "whole", state: { tasks, others } };
-}
-
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((item) => isDeeperThan(item, levels - 1));
 }
 
 export function stateError(

@@ -1,33 +1,50 @@
-import { rmSync, writeFileSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import { namesIn } from "../support/files.ts";
+import * as z from "zod";
+import { isAbsent } from "../support/errors.ts";
+import { namesIn, readJsonIfIntact } from "../support/files.ts";
 import { prepareFolders } from "./evidence-folder.ts";
-import { runsAmong } from "./history.ts";
+import { type ListedRun, runsAmong } from "./history.ts";
 import type { Layout } from "./layout.ts";
-import type { RunName } from "./run-names.ts";
+import { nameWith } from "./run-names.ts";
 
-// A pruned failure leaves a tombstone: an empty file of its name. Otherwise a later pull could
-// bring back the pass that it overruled, from a remote that never heard of the failure.
+// When a run that did not pass is pruned, its record is kept as a tombstone. Otherwise a later pull
+// could bring back the pass that it overruled, from a remote that never heard of the failure.
 
-const MOST_NAMES = 1000;
+const MOST_TOMBSTONES = 1000;
+
+const tombstoneSchema = z.object({ seen: z.array(z.string()) });
 
 /** `runsFolder` is the task's folder in history. */
-export function listTombstones(layout: Layout, runsFolder: string): RunName[] {
-  return runsAmong(namesIn(folderFor(layout, runsFolder)));
+export function listTombstones(layout: Layout, runsFolder: string): ListedRun[] {
+  const folder = folderFor(layout, runsFolder);
+  return runsAmong(namesIn(folder), ({ fileName }) => {
+    return tombstoneSchema.safeParse(readJsonIfIntact(join(folder, fileName))).data?.seen;
+  });
 }
 
-/** False if the name could not be written, in which case the run has to stay. */
-export function writeTombstone(layout: Layout, runsFolder: string, run: RunName): boolean {
+/** Moves the run's record out of history. False if it could not, in which case the run has to stay. */
+export function moveToTombstone(
+  layout: Layout,
+  runsFolder: string,
+  run: ListedRun,
+  { isLifted }: { isLifted: boolean },
+): boolean {
   const folder = folderFor(layout, runsFolder);
+  const { fileName } = isLifted ? nameWith({ ...run, outcome: "lifted" }) : run;
   try {
     prepareFolders(layout, folder);
-    const known = listTombstones(layout, runsFolder);
-    if (known.some(({ fileName }) => fileName === run.fileName)) return true;
-    for (const { fileName } of known.slice(0, 1 - MOST_NAMES)) rmSync(join(folder, fileName));
-    writeFileSync(join(folder, run.fileName), "", { flag: "wx" });
+    renameSync(join(runsFolder, run.fileName), join(folder, fileName));
     return true;
-  } catch {
-    return false;
+  } catch (error) {
+    // Another process has pruned it first.
+    return isAbsent(error);
+  }
+}
+
+export function dropOldTombstones(layout: Layout, runsFolder: string): void {
+  for (const { fileName } of listTombstones(layout, runsFolder).slice(0, -MOST_TOMBSTONES)) {
+    rmSync(join(folderFor(layout, runsFolder), fileName), { force: true, recursive: true });
   }
 }
 

@@ -1,64 +1,40 @@
 import type { ListedRun } from "../store/history.ts";
-import { oldestFirst, type RunName, shortFingerprint } from "../store/run-names.ts";
+import { shortFingerprint } from "../store/run-names.ts";
+import { hasSeen, isFinished, isPass, mayShareInputs, Precedence } from "./precedence.ts";
 
-// Which run wins. Verdicts, pruning, `push` and `pull` all rest on `overrules`, so that none of them
-// can drop or hold back a run that another relies on. Lists of runs are one task's, oldest first.
-
-const NEVER_FINISHED = new Set(["started", "interrupted", "unstarted"]);
+// Lists of runs are one task's, oldest first.
 
 /**
- * The newest run with the current fingerprint, unless a failure on another platform still stands.
- * Without any, the latest run, which explains what has changed.
+ * Of the runs with the current fingerprint, the newest pass that nothing overrules, or else the run
+ * that best says why there is none. Without any, the latest run.
  */
 export function decidingRun(
   runs: readonly ListedRun[],
   fingerprint: string,
 ): ListedRun | undefined {
-  const matching = runs.filter((run) => canDecide(run) && mayHave(run, fingerprint));
+  const current = { fingerprint: shortFingerprint(fingerprint) };
+  const matching = runs.filter((run) => canDecide(run) && mayShareInputs(run, current));
   const newest = matching.at(-1);
   if (!newest) return runs.findLast(canDecide);
-  if (newest.outcome === "passed") {
-    return matching.findLast((run) => overrules(run, newest, matching)) ?? newest;
-  }
-  // No pass is at stake. A platform whose last word is a failure says more than an interruption.
-  const newestByPlatform = new Map(matching.map((run) => [run.platform, run]));
-  const isStandingFailure = (run: ListedRun): boolean =>
-    run.outcome === "failed" && newestByPlatform.get(run.platform) === run;
-  return matching.findLast(isStandingFailure) ?? newest;
-}
 
-/** Whether `run` keeps `pass` from counting. `all` are the task's runs, those two included. */
-export function overrules(run: RunName, pass: RunName, all: readonly RunName[]): boolean {
-  if (run.outcome === "passed" || pass.outcome !== "passed") return false;
-  if (run.fingerprint !== null && run.fingerprint !== pass.fingerprint) return false;
-  if (oldestFirst(pass, run) < 0) return true;
-  // A later pass on Linux says nothing about a failure on macOS.
-  return run.outcome === "failed" && !isLifted(run, all);
-}
+  const precedence = new Precedence(matching);
+  const others = matching.filter((run) => !isPass(run));
+  const standing = others.filter((run) => precedence.stands(run, current.fingerprint));
+  const counts = (run: ListedRun): boolean =>
+    isPass(run) && !others.some((other) => precedence.overrules(other, run));
+  const pass = standing.length === 0 ? matching.findLast(counts) : undefined;
+  if (pass) return pass;
 
-/** Whether the same files have since passed on the platform on which `run` failed. */
-export function isLifted(run: RunName, all: readonly RunName[]): boolean {
-  return all.some(
-    (other) =>
-      other.outcome === "passed" &&
-      other.platform === run.platform &&
-      other.fingerprint === run.fingerprint &&
-      oldestFirst(run, other) < 0,
-  );
-}
-
-/** A run that ended before its inputs were hashed may have had any fingerprint. */
-export function mayHave(run: RunName, fingerprint: string): boolean {
-  return run.fingerprint === null || run.fingerprint === shortFingerprint(fingerprint);
-}
-
-/** A job that was cancelled elsewhere, or lacked a program there, says nothing about the code. */
-export function countsElsewhere({ outcome }: RunName): boolean {
-  return !NEVER_FINISHED.has(outcome);
+  // A failure says more than an interruption, unless that was the rerun of this very failure.
+  const failures = standing.filter(({ outcome }) => outcome === "failed");
+  if (isPass(newest)) return failures.at(-1) ?? standing.at(-1) ?? others.at(-1);
+  const wasRerun = (failure: ListedRun): boolean =>
+    others.some((run) => run.platform === failure.platform && hasSeen(run, failure));
+  return failures.findLast((failure) => !wasRerun(failure)) ?? newest;
 }
 
 export function canDecide(run: ListedRun): boolean {
-  return !run.isImported || countsElsewhere(run);
+  return !run.isImported || isFinished(run);
 }
 
 export function tallyOn(

@@ -80,7 +80,8 @@ test("clearing wins over the note that it cleared, even one from a clock that ru
 
   const cleared = await writeNote(here, { branch: "main", text: null }, []);
 
-  expect([await mergeNote(here, ahead), await mergeNote(there, cleared)]).toEqual([false, true]);
+  const merged = [await mergeNote(here, ahead), await mergeNote(there, cleared)];
+  expect(merged).toEqual([{ isTaken: false }, { isTaken: true }]);
   expect(readNote(there, "main")).toEqual({ kind: "intact", note: cleared });
 });
 

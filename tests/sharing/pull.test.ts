@@ -1,21 +1,20 @@
-import { cpSync, readdirSync, renameSync, symlinkSync, truncateSync } from "node:fs";
+import { cpSync, readdirSync, symlinkSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
-import { sealed } from "../../src/store/record.ts";
-import { recordFileName } from "../../src/store/run-names.ts";
 import { verdicts } from "../gate/outcome.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
-import { FAILING, FICKLE, latestRun, problemsOf, team, teamWithoutGit, upload } from "./team.ts";
+import {
+  FAILING,
+  FICKLE,
+  latestRun,
+  problemsOf,
+  remake,
+  rename,
+  team,
+  teamWithoutGit,
+  upload,
+} from "./team.ts";
 
-const rename = (place, from, to) => renameSync(place.path(from), place.path(to));
-
-/** Rewrites a run as a machine with another clock or platform would have made it. */
-function remake(place, run, changes) {
-  const record = sealed({ ...JSON.parse(place.read(run.record)), ...changes });
-  place.remove(run.record);
-  place.write(run.record.replace(/[^/]*$/, recordFileName(record)), JSON.stringify(record));
-  for (const path of [run.log, run.manifest])
-    rename(place, path, path.replace(run.runId, record.runId));
-}
+const DEEP = "[".repeat(100_000) + "]".repeat(100_000);
 
 const DAMAGE = {
   "log-edited": (place, run) => place.write(run.log, "edited"),
@@ -29,6 +28,8 @@ const DAMAGE = {
   "record-edited": (place, run) => place.edit(run.record, (record) => record.durationMs++),
   "record-torn": (place, run) => truncateSync(place.path(run.record), 20),
   "record-huge": (place, run) => truncateSync(place.path(run.record), 2 ** 25),
+  "record-deep": (place, run) =>
+    place.write(run.record, place.read(run.record).replace("{", `{"x":${DEEP},`)),
   "record-missing": (place, run) => place.remove(run.record),
   "named-unfinished": (place, run) =>
     rename(place, run.record, run.record.replace("passed", "interrupted")),
@@ -87,6 +88,7 @@ test("a bad run on the ref is contained, spares other inputs, and is mended by a
     ref.write("v1/%2F/runs/u/deep/\x1b[2J.json", "{}");
     ref.write("v1/%2F/runs/test%3Aold/1-00000000.log", "");
     ref.write("v1/%2F/notes/main.json", "[]");
+    ref.write("v1/%2F/notes/deep.json", `{"x":${DEEP}}`);
   });
 
   const { stdout } = await other.ok("pull");
@@ -94,6 +96,7 @@ test("a bad run on the ref is contained, spares other inputs, and is mended by a
   expect(stdout).toMatch(/t, run \S+: left out, because it is not a regular file/);
   expect(stdout).toContain("u, run deep/\\x1b[2J.json: left out, because its name is not a run's");
   expect(stdout).toContain("notes/main.json: left out, because it is not a note");
+  expect(stdout).toContain("notes/deep.json: left out, because it nests too deeply");
   expect(stdout).toContain("Left out the runs of test:old");
   expect(readdirSync(other.path("evidence/runs"))).toEqual(["t", "u"]);
   expect(await other.verdicts()).toEqual({ t: "passed", u: "unverified record-altered" });

@@ -2,7 +2,6 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { entriesIn, expiredEntries } from "../../src/sharing/ref-expiry.ts";
 import { pushMarkerName } from "../../src/sharing/ref-layout.ts";
-import { runsAmong } from "../../src/store/history.ts";
 import { surplusRuns } from "../../src/store/prune.ts";
 import { nameWith } from "../../src/store/run-names.ts";
 import { decidingRun } from "../../src/verdict/deciding-run.ts";
@@ -18,35 +17,42 @@ const histories = fc.array(
     fingerprint: fc.constantFrom(...FINGERPRINTS),
     outcome: fc.constantFrom("passed", "passed", "failed", "pending"),
     isImported: fc.boolean(),
+    // The places of the runs that it had seen, or nothing for a record of an earlier release.
+    saw: fc.option(fc.subarray([...Array(12).keys()]), { nil: undefined }),
     age: fc.integer({ min: 0, max: 60 }),
     bytes: fc.integer({ min: 0, max: 400 }),
   }),
   { maxLength: 12 },
 );
 
+const idOf = (order) => `${order}-00000000`;
 const named = (runs) =>
-  runs.map((run, order) => ({ ...run, ...nameWith({ ...run, runId: `${order}-00000000` }) }));
+  runs.map((run, order) => ({
+    ...run,
+    ...nameWith({ ...run, runId: idOf(order) }),
+    seen: () => run.saw && new Set(run.saw.map(idOf)),
+  }));
 
-function itemsOf(runs) {
-  const files = runs.flatMap(({ fileName, runId, bytes, age }) => [
-    [fileName, bytes],
-    [pushMarkerName(runId, NOW - age * DAY), 0],
+function entriesOf(runs) {
+  const files = runs.flatMap(({ fileName, runId, bytes, age, blob = runId }) => [
+    [fileName, { id: blob, size: bytes }],
+    [pushMarkerName(runId, NOW - age * DAY), { id: "empty", size: 0 }],
   ]);
   return entriesIn("v1/%2F/runs/t", new Map(files), NOW);
 }
 
-function expired(runs, isSpared = () => false) {
-  return expiredEntries(itemsOf(runs), { now: NOW, isSpared }, LIMITS).map(
-    ({ subject }) => subject,
-  );
+async function expired(runs, isSpared = () => false) {
+  const expiry = { now: NOW, isSpared, runsIn: async () => runs };
+  return (await expiredEntries(entriesOf(runs), expiry, LIMITS)).map(({ subject }) => subject);
+}
+
+function passes(runs, fingerprint) {
+  const run = decidingRun(runs, fingerprint);
+  return run?.outcome === "passed" && run.fingerprint === fingerprint;
 }
 
 /** Removes the runs one by one, as far as a crash might let it. */
 function expectNoRevival(runs, removals) {
-  const passes = (some, fingerprint) => {
-    const run = decidingRun(some, fingerprint);
-    return run?.outcome === "passed" && run.fingerprint === fingerprint;
-  };
   for (const ids of removals) {
     const left = runs.filter(({ runId }) => !ids.includes(runId));
     for (const fingerprint of FINGERPRINTS.filter((one) => !passes(runs, one)))
@@ -66,30 +72,41 @@ test("no pruning turns a verdict green, even when it is cut short", () => {
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
-test("no expiry from the ref turns a verdict green", () => {
-  const property = fc.property(histories, (history) => {
-    const runs = named(history);
-    expectNoRevival(runsAmong(runs.map(({ fileName }) => fileName)), [expired(runs)]);
-  });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+test("pruning keeps the pass that lifted a failure for as long as the failure stays", () => {
+  const run = (outcome, isImported, saw) => {
+    return { platform: "linux-x64", fingerprint: FINGERPRINTS[0], outcome, isImported, saw };
+  };
+  const runs = named([run("failed", false, []), run("passed", true, [0]), run("passed", true, [])]);
+
+  expect(surplusRuns(runs, 1)).toEqual([]);
 });
 
-test("the ref drops what is old, then the least recently pushed, but nothing just pushed", () => {
-  const passes = (...runs) =>
+test("no expiry from the ref turns a verdict green", async () => {
+  const property = fc.asyncProperty(histories, async (history) => {
+    const runs = named(history);
+    expectNoRevival(runs, [await expired(runs)]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test("the ref drops what is old, then the least recently pushed, but nothing just pushed", async () => {
+  const pushed = (...runs) =>
     named(
-      runs.map(([age, bytes]) => {
+      runs.map(([age, bytes, blob]) => {
         return {
           platform: "linux-x64",
           fingerprint: FINGERPRINTS[0],
           outcome: "passed",
           age,
           bytes,
+          blob,
         };
       }),
     );
 
-  expect(expired(passes([30, 1], [31, 1], [-400, 1]))).toEqual(["1-00000000"]);
-  expect(expired(passes([1, 500], [2, 500]))).toEqual([]);
-  expect(expired(passes([1, 400], [3, 400], [2, 300]))).toEqual(["1-00000000"]);
-  expect(expired(passes([40, 2000]), () => true)).toEqual([]);
+  expect(await expired(pushed([30, 1], [31, 1], [-400, 1]))).toEqual(["1-00000000"]);
+  expect(await expired(pushed([1, 500], [2, 500]))).toEqual([]);
+  expect(await expired(pushed([1, 400], [3, 400], [2, 300]))).toEqual(["1-00000000"]);
+  expect(await expired(pushed([40, 2000]), () => true)).toEqual([]);
+  expect(await expired(pushed([1, 900, "same"], [2, 900, "same"], [3, 900, "same"]))).toEqual([]);
 });

@@ -1,5 +1,7 @@
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readdirSync, renameSync } from "node:fs";
 import { basename, join } from "node:path";
+import { sealed } from "../../src/store/record.ts";
+import { recordFileName } from "../../src/store/run-names.ts";
 import { project, sh } from "../support/project.ts";
 
 export const REF = "refs/checkpoint/evidence";
@@ -67,6 +69,17 @@ export function latestRun(place, runs) {
   const runId = name.split(".")[0];
   const [log, manifest] = ["log", "manifest"].map((kind) => `${runs}/${runId}.${kind}`);
   return { runId, record: `${runs}/${name}`, log, manifest };
+}
+
+export const rename = (place, from, to) => renameSync(place.path(from), place.path(to));
+
+/** Rewrites a run as a machine with another clock or platform would have made it. */
+export function remake(place, run, changes) {
+  const record = sealed({ ...JSON.parse(place.read(run.record)), ...changes });
+  place.remove(run.record);
+  place.write(run.record.replace(/[^/]*$/, recordFileName(record)), JSON.stringify(record));
+  for (const path of [run.log, run.manifest])
+    rename(place, path, path.replace(run.runId, record.runId));
 }
 
 /** Problems as "task code" lines. */

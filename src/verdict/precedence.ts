@@ -1,0 +1,108 @@
+import type { ListedRun } from "../store/history.ts";
+import { oldestFirst, type RunName } from "../store/run-names.ts";
+import { remembered } from "../support/memo.ts";
+
+// Which run wins. Verdicts, pruning, `push` and `pull` all ask `overrules`, so that none of them can
+// drop or hold back a run that another relies on. Clocks of different machines cannot be compared,
+// so a run only comes after the runs that its record lists as `seen`.
+
+const NEVER_FINISHED = new Set(["started", "interrupted", "unstarted"]);
+/** The outcome in the tombstone of a run that a pass had lifted. Earlier releases wrote `mended`. */
+const LIFTED = new Set(["lifted", "mended"]);
+const MOST_SEEN_OF_OWN_KIND = 20;
+const DAY_MS = 86_400_000;
+
+/** The precedence among one task's runs. */
+export class Precedence {
+  /** By fingerprint, oldest first. */
+  readonly #passes = new Map<string | null, ListedRun[]>();
+  readonly #lifters = new Map<string, ListedRun | undefined>();
+
+  /** `runs` are oldest first. */
+  constructor(runs: Iterable<ListedRun>) {
+    for (const run of runs) {
+      if (isPass(run)) remembered(this.#passes, run.fingerprint, () => []).push(run);
+    }
+  }
+
+  /** Whether `run` keeps `pass` from counting. */
+  overrules(run: ListedRun, pass: ListedRun): boolean {
+    if (isPass(run) || !isPass(pass) || !mayShareInputs(run, pass)) return false;
+    return this.stands(run, pass.fingerprint) || hasSeen(run, pass);
+  }
+
+  /**
+   * Whether `run` overrules every pass with the fingerprint, even one that may have come later. An
+   * unfinished run says nothing about the code, so it only overrules the passes that it had seen.
+   */
+  stands(run: ListedRun, fingerprint = run.fingerprint): boolean {
+    if (isPass(run) || !isFinished(run) || LIFTED.has(run.outcome)) return false;
+    return this.liftedBy(run, fingerprint) === undefined;
+  }
+
+  /** The newest pass with the fingerprint that lifts `run`. */
+  liftedBy(run: ListedRun, fingerprint = run.fingerprint): ListedRun | undefined {
+    const key = `${run.fileName} ${fingerprint}`;
+    if (!this.#lifters.has(key)) {
+      const passes = this.#passes.get(fingerprint) ?? [];
+      this.#lifters.set(
+        key,
+        passes.findLast((pass) => lifts(pass, run)),
+      );
+    }
+    return this.#lifters.get(key);
+  }
+}
+
+function lifts(pass: ListedRun, run: ListedRun): boolean {
+  // A later pass on Linux says nothing about a failure on macOS.
+  if (run.outcome === "failed" && run.platform !== pass.platform) return false;
+  // A damaged run of unknown inputs must not hold back the passes of every commit to come.
+  if (run.fingerprint === null && pass.order > run.order + DAY_MS) return true;
+  return hasSeen(pass, run);
+}
+
+/** Whether `earlier` was in history when `later` started. */
+export function hasSeen(later: ListedRun, earlier: ListedRun): boolean {
+  // A run is numbered after all that it has seen, so this spares reading most records.
+  if (oldestFirst(earlier, later) >= 0) return false;
+  const seen = later.seen?.();
+  if (seen) return seen.has(earlier.runId);
+  // Records without `seen` keep the order of their numbers, as in the release that wrote them. But
+  // such a pass from another machine, whose clock may be fast, lifts no run that has the field.
+  const areBothLocal = !later.isImported && !earlier.isImported;
+  return !isPass(later) || areBothLocal || earlier.seen?.() === undefined;
+}
+
+/**
+ * What a new run records as `seen`, out of the `history` at its start: on the same inputs, all runs
+ * that it contradicts, and the last few that it does not, in case one of those arrives damaged.
+ */
+export function seenBy(run: RunName, history: readonly RunName[]): string[] {
+  const alike = history.filter((other) => mayShareInputs(run, other));
+  const contradicted = alike.filter((other) => isPass(other) !== isPass(run));
+  const confirmed = alike.filter((other) => isPass(other) === isPass(run));
+  const ids = [...contradicted, ...confirmed.slice(-MOST_SEEN_OF_OWN_KIND)].map(idOf);
+  return [...new Set(ids)].sort();
+}
+
+export function isPass({ outcome }: RunName): boolean {
+  return outcome === "passed";
+}
+
+/** Only such a run counts elsewhere: a cancelled job, or one that lacked a program, proves nothing. */
+export function isFinished({ outcome }: RunName): boolean {
+  return !NEVER_FINISHED.has(outcome);
+}
+
+/** A run that ended before its inputs were hashed may have had any fingerprint. */
+export function mayShareInputs(
+  a: Pick<RunName, "fingerprint">,
+  b: Pick<RunName, "fingerprint">,
+): boolean {
+  return a.fingerprint === null || b.fingerprint === null || a.fingerprint === b.fingerprint;
+}
+
+function idOf({ runId }: RunName): string {
+  return runId;
+}
