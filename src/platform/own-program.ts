@@ -1,4 +1,6 @@
+import { realpathSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { findExecutable } from "./executable.ts";
 import { isSingleExecutable } from "./single-executable.ts";
 
 /** The file that a user would type to start this very copy of checkpoint. */
@@ -12,4 +14,12 @@ export function ownProgram(): string {
 /** The argv that starts this copy again, with no help from PATH or a shell. */
 export function ownCommand(args: readonly string[]): [program: string, ...args: string[]] {
   return isSingleExecutable ? [ownProgram(), ...args] : [process.execPath, ownProgram(), ...args];
+}
+
+/** The path of this single executable, if typing `checkpoint` would not start it. */
+export function executableOffPath(): string | undefined {
+  if (!isSingleExecutable) return undefined;
+  const onPath = findExecutable("checkpoint", process.cwd(), process.env);
+  const isThisOne = onPath !== undefined && realpathSync(onPath) === realpathSync(ownProgram());
+  return isThisOne ? undefined : ownProgram();
 }

@@ -1,3 +1,4 @@
+import { executableOffPath } from "../../platform/own-program.ts";
 import { asLines, printable } from "../../render/text.ts";
 import { pathInside } from "../../support/paths.ts";
 import { HOSTS } from "../hosts.ts";
@@ -15,6 +16,7 @@ export function describeInstallation(installation: Installation, isRemoval: bool
       return asLines([
         `Installed ${subject} in ${file}.`,
         ...(shared ? ["It is shared: it runs, with these flags, in all your repositories."] : []),
+        ...pathLines(executableOffPath()),
         ...(host === "git" ? [] : [`Commit that file to share them. ${HOSTS[host].activation}`]),
       ]);
     case "removed":
@@ -54,6 +56,14 @@ const INSTRUCTIONS: Record<ManualEdit, string> = {
     "with the old name:",
   remove: "Remove this line from it:",
 };
+
+function pathLines(executable: string | undefined): string[] {
+  if (executable === undefined) return [];
+  return [
+    `It calls ${printable(executable)}, or where that is absent, an installed checkpoint.`,
+    "To leave that path out, put the executable on PATH as checkpoint, and install again.",
+  ];
+}
 
 function linesOf(text: string): string[] {
   return text.trimEnd().replaceAll("\t", "  ").split(/\r?\n/).map(printable);

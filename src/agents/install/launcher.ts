@@ -1,3 +1,4 @@
+import { executableOffPath } from "../../platform/own-program.ts";
 import { commandLine } from "../../support/text.ts";
 
 /** Words, plain or quoted, and no operator that would start another command. */
@@ -29,13 +30,27 @@ const FIND_INSTALLED =
 
 /**
  * A command that anyone can run, from any folder: it takes the nearest installed copy, or else
- * the one on PATH. It holds no path of this machine, and leaves out npx, which would download
- * somebody else's package.
+ * the one on PATH. It leaves out npx, which would download somebody else's package. It holds a
+ * path of this machine only for a single executable that would otherwise not be found.
  */
 export function launcherFor({ searchFrom, otherwise, args }: Launch): string {
-  const searches = searchFrom.map((folder) => `installed ${folder} || `).join("");
-  const script = `${FIND_INSTALLED}; "$(${searches}echo checkpoint)" "$@" || ${otherwise}`;
+  const executable = executableOffPath();
+  const searches = [
+    ...(executable === undefined ? [] : [printIfPresent(executable)]),
+    ...searchFrom.map((folder) => `installed ${folder}`),
+    "echo checkpoint",
+  ].join(" || ");
+  const script = `${FIND_INSTALLED}; "$(${searches})" "$@" || ${otherwise}`;
   // A `$` is always inside single quotes here. Parting it from a name hides it from Gemini CLI.
   const words = commandLine(["checkpoint", ...args]).replace(/\$(?=[\w{])/g, () => "$''");
   return `sh -c '${script}' ${words}`;
+}
+
+/** In octal, a quote or a `$` in the path can neither end the script nor be expanded. */
+function printIfPresent(path: string): string {
+  const asOctal = (byte: string) => `\\${byte.charCodeAt(0).toString(8).padStart(3, "0")}`;
+  const format = Buffer.from(path)
+    .toString("latin1")
+    .replace(/[^\w./-]/g, asOctal);
+  return `{ [ -x "$(printf "${format}")" ] && printf "${format}"; }`;
 }
