@@ -15,7 +15,7 @@ export const PROGRAM = process.env.CHECKPOINT_EXECUTABLE
 /** Nothing of the developer's own settings, or of the CI system, reaches a test. */
 export function cleanEnvironment(home) {
   return {
-    PATH: [dirname(process.execPath), process.env.PATH].join(
+    PATH: [...new Set([process.execPath, PROGRAM[0]].map(dirname)), process.env.PATH].join(
       process.platform === "win32" ? ";" : ":",
     ),
     SystemRoot: process.env.SystemRoot,
