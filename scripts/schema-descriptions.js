@@ -32,6 +32,8 @@ export const TASK = {
   required: "Whether verify demands the task. Default: true.",
   enabled:
     "Whether the task may run. A required task that is disabled fails verify. Default: true.",
+  clean:
+    "Always run in a copy that holds only the inputs, and count no other pass. Default: false.",
   manual: "Run only when named on the command line, for a task with side effects. Default: false.",
   description: "One line on what the task checks.",
 };
@@ -78,6 +80,8 @@ export const RECORD = {
   basis: "The digests that make up the fingerprint.",
   git: "The commit and branch at the time. They are no part of the fingerprint.",
   platform: "The operating system and architecture, such as linux-x64.",
+  clean: "True if it ran in a copy that held only its inputs.",
+  copiedFrom: "commit or index, if that copy was not made from the working tree.",
   owner: "The process that is running the task.",
   seal: "A SHA-256 of all other fields. It shows an edit, though anyone could compute a new one.",
 };

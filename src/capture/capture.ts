@@ -8,9 +8,21 @@ import { type ChildOutcome, runChild } from "./child.ts";
 import { watchReports } from "./fresh-reports.ts";
 import { type LogOutcome, openLog } from "./log-file.ts";
 import { createMasker, maskText } from "./mask.ts";
+import { createPathRewriter, type ShownAs, withPathsShown } from "./path-rewriter.ts";
 import { secretValues } from "./secrets.ts";
 
+/** Where and how a command is started. */
+export interface Workplace {
+  root: string;
+  argv: string[];
+  env: NodeJS.ProcessEnv;
+  /** For a clean copy, so that the paths in its output lead to the user's files. */
+  shownAs?: ShownAs;
+}
+
 export interface ObserveRequest {
+  /** By default, the project's own folder. */
+  workplace?: Workplace | undefined;
   timeoutMs: number | undefined;
   stop: AbortSignal;
   kill: AbortSignal;
@@ -59,33 +71,41 @@ export async function observe(
   task: Task,
   request: ObserveRequest,
 ): Promise<Observed> {
-  const { root, registry } = subject;
+  const { root, argv, env, shownAs } = request.workplace ?? inProject(subject, task);
   const cwd = join(root, task.cwd);
   const secrets = secretsOf(subject, task);
   const masker = createMasker(secrets);
   const checker = await checkerFor(task, cwd);
-  const freshReports = await watchReports(root, task.expect, storedFiles(registry));
+  const freshReports = await watchReports(root, task.expect, storedFiles(subject.registry));
   const pass = (masked: Buffer): void | Promise<void> =>
     masked.length > 0 ? request.onOutput(masked) : undefined;
+  const take = (output: Buffer): void | Promise<void> => {
+    checker?.write(output);
+    return pass(masker.push(output));
+  };
+  const rewriter = shownAs && createPathRewriter(shownAs);
 
   const child = await runChild({
     ...request,
-    argv: task.argv,
+    argv,
     cwd,
-    env: childEnvironment(root, task, subject.env),
-    onOutput(chunk) {
-      checker?.write(chunk);
-      return pass(masker.push(chunk));
-    },
+    env,
+    onOutput: (chunk) => take(rewriter?.push(chunk) ?? chunk),
   });
   // Not awaited: with the child gone there is nothing to hold back, and a stalled reader must not
   // keep the run from being recorded.
+  if (rewriter) take(rewriter.end())?.catch(() => {});
   pass(masker.end())?.catch(() => {});
 
-  const mask = (text: string): string => maskText(text, secrets);
+  const mask = (text: string): string => maskText(withPathsShown(text, shownAs), secrets);
   const isJudged = checker && child.kind === "exited";
   const judgement = isJudged ? await checker.judge(await freshReports(), mask) : NOTHING_JUDGED;
-  return { child, judgement };
+  const isUnstarted = child.kind === "not-started";
+  return { child: isUnstarted ? { ...child, cause: mask(child.cause) } : child, judgement };
+}
+
+function inProject({ root, env }: ScanSubject, task: Task): Workplace {
+  return { root, argv: task.argv, env: childEnvironment(root, task, env) };
 }
 
 /** Both the value that we inherit and the one that `setEnv` gives. */

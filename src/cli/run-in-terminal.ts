@@ -1,5 +1,6 @@
 import { currentBranch } from "../git/work-tree.ts";
 import type { Project } from "../project/project.ts";
+import type { StoredProject } from "../project/stored.ts";
 import { renderRunSummary, verdictOfRun } from "../render/run.ts";
 import { heading } from "../render/status.ts";
 import { refuseExtraArguments } from "../run/refusals.ts";
@@ -9,29 +10,26 @@ import type { Context } from "./context.ts";
 import { exitCodeOfRun } from "./exit-code.ts";
 import { reportError } from "./report-error.ts";
 import { type DisplayMode, RunDisplay } from "./run-display.ts";
-import { catchingSignals, exitCodeForSignal, exitSoon } from "./signals.ts";
+import { catchingSignals, exitCodeForSignal, exitSoon, type Interruption } from "./signals.ts";
 
 export interface TerminalRun extends RunOptions {
   extraArguments: string[];
   isQuiet: boolean;
+  staged?: boolean | undefined;
+  rev?: string | undefined;
 }
 
 export async function runInTerminal(context: Context, request: TerminalRun): Promise<number> {
-  const project = context.colour ? askingForColour(context.project()) : context.project();
-  const { extraArguments, tasks = [] } = request;
-  if (extraArguments.length > 0) refuseExtraArguments(project, tasks, extraArguments);
-
-  const where = { root: project.root, branch: await currentBranch(project.root) };
-  const display = new RunDisplay(context, modeOf(request), heading(where, context.stdout.style));
   return catchingSignals(async (interruption) => {
     const { signal } = interruption;
-    signal.addEventListener("abort", () => display.wipeTypedKey());
+    const options = { ...request, ...interruption };
     try {
-      const report = await run(project, { ...request, ...interruption, onEvent: display.onEvent });
-      display.close();
-      await context.github?.announce(context, report, verdictOfRun(report));
-      context.answer(report, (style) => renderRunSummary(report, style, !request.isQuiet));
-      return exitCodeOfRun(report, signal);
+      if (!request.staged && request.rev === undefined)
+        return await runAndShow(context, context.project(), options);
+      const { withRunnableContent } = await import("../run/clean/run-in-git.ts");
+      return await withRunnableContent(context.folder, context.env, options, (stored) =>
+        runAndShow(context, stored.project, options, stored),
+      );
     } catch (error) {
       if (!signal.aborted) throw error;
       // Whatever else went wrong, a calling script must learn that we were told to stop.
@@ -41,6 +39,29 @@ export async function runInTerminal(context: Context, request: TerminalRun): Pro
       if (signal.aborted) exitSoon();
     }
   });
+}
+
+async function runAndShow(
+  context: Context,
+  found: Project,
+  request: TerminalRun & Interruption,
+  stored?: StoredProject,
+): Promise<number> {
+  const project = context.colour ? askingForColour(found) : found;
+  const { extraArguments, tasks = [], signal } = request;
+  if (extraArguments.length > 0) refuseExtraArguments(project, tasks, extraArguments);
+
+  const where = {
+    root: project.root,
+    branch: stored?.label ?? (await currentBranch(project.root)),
+  };
+  const display = new RunDisplay(context, modeOf(request), heading(where, context.stdout.style));
+  signal.addEventListener("abort", () => display.wipeTypedKey());
+  const report = await run(project, { ...request, onEvent: display.onEvent }, stored);
+  display.close();
+  await context.github?.announce(context, report, verdictOfRun(report));
+  context.answer(report, (style) => renderRunSummary(report, style, !request.isQuiet));
+  return exitCodeOfRun(report, signal);
 }
 
 function modeOf({ isQuiet, jobs = 1 }: TerminalRun): DisplayMode {

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { encodeName } from "../support/raw-names.ts";
 import { withTemporaryFolder } from "../support/temporary-folder.ts";
 import type { GitEntry } from "./content.ts";
-import { type GitOptions, git } from "./git.ts";
+import { askGit, type GitOptions, git } from "./git.ts";
+import { fieldsOf } from "./listing.ts";
 import { addToIndex, PRIVATE_INDEX } from "./private-index.ts";
 import type { Repository } from "./revisions.ts";
 
@@ -15,9 +16,10 @@ export interface Checkout {
 }
 
 export function withCheckout<T>(
-  { gitDir }: Repository,
+  { top, gitDir }: Repository,
   entries: readonly GitEntry[],
   work: (checkout: Checkout) => Promise<T>,
+  within?: string,
 ): Promise<T> {
   return withTemporaryFolder(async (temporary) => {
     const folder = join(temporary, "files");
@@ -27,9 +29,10 @@ export function withCheckout<T>(
       GIT_DIR: gitDir,
       GIT_WORK_TREE: folder,
       GIT_INDEX_FILE: join(temporary, "index"),
+      CHECKPOINT_WORK_TREE: top,
     };
     const options: GitOptions = { cwd: folder, env };
-    await addToIndex(entries, options);
+    const [filters] = await Promise.all([filtersRunFromTop(top), addToIndex(entries, options)]);
 
     const written = new Set<string>();
     let queue = Promise.resolve();
@@ -38,7 +41,10 @@ export function withCheckout<T>(
       if (fresh.length === 0) return;
       for (const path of fresh) written.add(path);
       const input = encodeName(`${fresh.join("\0")}\0`);
-      await git([...PRIVATE_INDEX, "checkout-index", "-z", "--stdin"], { ...options, input });
+      await git([...PRIVATE_INDEX, ...filters, "checkout-index", "-z", "--stdin"], {
+        ...options,
+        input,
+      });
     };
     const write = (paths: readonly string[]): Promise<void> => {
       queue = queue.then(() => writeNew(paths));
@@ -54,5 +60,17 @@ export function withCheckout<T>(
       queue.catch(() => {});
       await pending;
     }
+  }, within);
+}
+
+/** Git starts a filter at the top of the work tree, and `./tools/smudge.sh` is not in ours. */
+async function filtersRunFromTop(top: string): Promise<string[]> {
+  const args = ["config", "-z", "--get-regexp", String.raw`^filter\..*\.(smudge|process)$`];
+  const output = await askGit(args, { cwd: top });
+  const moveToTop = 'cd "$CHECKPOINT_WORK_TREE" || exit; GIT_WORK_TREE=$PWD; unset GIT_INDEX_FILE';
+  return (output ? fieldsOf(output) : []).flatMap((setting) => {
+    const [, key, command] = /^([^\n]+)\n(.*)$/s.exec(setting) ?? [];
+    // An empty command turns off one that an earlier file has set.
+    return key ? ["-c", `${key}=${command && `${moveToTop}; ${command}`}`] : [];
   });
 }

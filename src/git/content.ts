@@ -25,7 +25,7 @@ export function stagedContent({ top, gitDir }: Repository, env: NodeJS.ProcessEn
 }
 
 export async function listEntries(
-  { top }: Repository,
+  { top }: Pick<Repository, "top">,
   content: StoredContent,
 ): Promise<GitEntry[]> {
   if (content.kind === "index")

@@ -24,17 +24,19 @@ export function withGitTree<T>(
   root: DiskPath,
   entries: readonly GitEntry[],
   work: (tree: FileTree) => Promise<T>,
+  within?: DiskPath,
 ): Promise<T> {
   const { prefix } = repository;
   const inside = entries.filter(({ path }) => path.startsWith(prefix));
   const attributes = entries.filter(
     ({ path }) => !path.startsWith(prefix) && /(^|\/)\.gitattributes$/.test(path),
   );
-  return withCheckout(repository, [...attributes, ...inside], async (checkout) => {
+  const open = async (checkout: Checkout): Promise<T> => {
     // A walk reads links as it meets them.
     await checkout.write(inside.filter(({ mode }) => mode === MODES.link).map(({ path }) => path));
     return work(new GitTree(root, nested(inside, prefix), checkout));
-  });
+  };
+  return withCheckout(repository, [...attributes, ...inside], open, within);
 }
 
 /** A commit or the index, with the ignored files that are on disk. Only what is hashed is written. */

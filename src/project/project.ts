@@ -12,6 +12,8 @@ export interface Project {
   layout: Layout;
   /** What checks inherit, and what `env` and `tools` are read from. */
   env: NodeJS.ProcessEnv;
+  /** Whether this command treats every task as if it had `"clean": true`. */
+  demandsClean?: boolean | undefined;
 }
 
 export function loadProject(folder: string, env: NodeJS.ProcessEnv): Project {

@@ -1,4 +1,7 @@
+import { remembered } from "../support/memo.ts";
 import type { Registry, Task } from "./types.ts";
+
+const CLEAN_TASKS = new WeakMap<Registry, Set<Task>>();
 
 export function prerequisitesOf(registry: Registry, task: Task): Task[] {
   return task.needs.flatMap((name) => registry.tasks.get(name) ?? []);
@@ -7,6 +10,18 @@ export function prerequisitesOf(registry: Registry, task: Task): Task[] {
 /** The tasks and all that they need, each after its prerequisites and otherwise in order. */
 export function withPrerequisites(registry: Registry, tasks: Iterable<Task>): Task[] {
   return walk(registry, tasks).ordered;
+}
+
+/** Those marked `clean`, and those that need one: what it builds is never in the working tree. */
+export function cleanTasks(registry: Registry): ReadonlySet<Task> {
+  return remembered(CLEAN_TASKS, registry, () => {
+    const clean = new Set([...registry.tasks.values()].filter((task) => task.clean));
+    if (clean.size === 0) return clean;
+    for (const task of withPrerequisites(registry, registry.tasks.values())) {
+      if (prerequisitesOf(registry, task).some((need) => clean.has(need))) clean.add(task);
+    }
+    return clean;
+  });
 }
 
 export function findCycle(registry: Registry): string[] | undefined {

@@ -104,6 +104,14 @@ export const TASK_KEYS = {
     voidsPassBy: (task) => asMap(task.expect),
     weakenedBy: "custom",
   },
+  clean: {
+    schema: flag,
+    voidsPassBy: "never",
+    weakenedBy: {
+      to: false,
+      message: "clean was turned off, so a pass in the working tree counts",
+    },
+  },
   timeout: { schema: duration.optional(), voidsPassBy: "never", weakenedBy: "never" },
   maxAge: { schema: duration.optional(), voidsPassBy: "never", weakenedBy: "custom" },
   required: {

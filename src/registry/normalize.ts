@@ -46,6 +46,7 @@ function normalizeTask(name: string, written: TaskFile | string[]): Task {
     required: task.required ?? true,
     enabled: task.enabled ?? true,
     manual: task.manual ?? false,
+    clean: task.clean ?? false,
     description: task.description,
   };
 }

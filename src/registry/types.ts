@@ -29,6 +29,7 @@ export interface Task {
   tools: string[];
   needs: string[];
   expect: Expect;
+  clean: boolean;
   timeoutMs: number | undefined;
   maxAgeMs: number | undefined;
   required: boolean;

@@ -28,6 +28,7 @@ function fieldsOf(inspection: Inspection): Record<string, string[]> {
     !inspection.enabled && "disabled",
     !inspection.required && "optional",
     inspection.manual && "manual",
+    inspection.clean && "clean",
   ].filter(Boolean);
   const title = traits.length > 0 ? `${task} (${traits.join(", ")})` : task;
   return {

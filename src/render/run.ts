@@ -42,7 +42,7 @@ function costOf(run: RunRecord): string {
   const took = formatDuration(run.durationMs ?? 0);
   // Beside "failed", a number of tests would read as the number that failed.
   const parts = run.status === "passed" ? [`in ${took}`, testsText(run)] : [`after ${took}`];
-  return [...parts, omitted].filter(Boolean).join(", ");
+  return [...parts, run.clean && "in a clean copy", omitted].filter(Boolean).join(", ");
 }
 
 /** `followsEvents`: the reader has just seen each task's `eventLine`. */
@@ -54,6 +54,7 @@ export function renderRunSummary(report: RunReport, style: Style, followsEvents 
   return asLines([
     ...section(repeatsEvents ? [] : taskTable(tasks, style, false)),
     ...section(findingLines(report.findings, style)),
+    ...section(report.kept.map((folder) => `The clean copy is kept in ${printable(folder)}`)),
     runVerdictLine(report, style),
   ]);
 }

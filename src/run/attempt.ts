@@ -10,7 +10,7 @@ import type { Session } from "./session.ts";
 import { type ReportConflict, runningConflict, untilNoConflict } from "./shared-reports.ts";
 import type { Attempt, RunRefusal } from "./types.ts";
 
-const STOPPED: Attempt = { kind: "refused", refusal: refusals.skipped(true) };
+export const STOPPED: Attempt = { kind: "refused", refusal: refusals.skipped(true) };
 
 /** Executes a task if it may run now, or says why not. A refusal leaves its record as it was. */
 export async function attempt(session: Session, task: Task): Promise<Attempt> {
@@ -32,7 +32,7 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
   prepareFolders(project.layout, project.layout.taskLocks);
   const lock = project.layout.taskLock(task.name);
   const result = await withLock(lock, { waitMs: 0 }, async (owner) => {
-    const conflict = runningConflict(project, task);
+    const conflict = session.copy ? undefined : runningConflict(project, task);
     return conflict ? { conflict } : { run: await execute(session, task, owner, prerequisites) };
   });
   if (result.kind === "done") {
@@ -75,12 +75,13 @@ async function awaitOtherRunner(
   if (result.kind === "held") return STOPPED;
   // `pull` and `repair` take the lock too, and leave no verdict to await.
   const hasRun = before?.outcome === "started" || latestRun()?.runId !== before?.runId;
-  if (!hasRun) return attempt(session, task);
+  // Nor has the other runner built anything in our copy, or checked the same files.
+  if (!hasRun || session.copy) return attempt(session, task);
   const verdict = await session.unlessStopped(() => session.assessor().assess(task));
   return verdict ? { kind: "awaited", status: verdict.status } : STOPPED;
 }
 
-async function refuse(session: Session, task: Task, refusal: RunRefusal): Promise<Attempt> {
+export async function refuse(session: Session, task: Task, refusal: RunRefusal): Promise<Attempt> {
   logRefusal(session.project, task.name, refusal);
   await session.emit({ kind: "refused", task: task.name, refusal });
   return { kind: "refused", refusal };

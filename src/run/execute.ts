@@ -1,5 +1,4 @@
 import { capture } from "../capture/capture.ts";
-import { saveCache } from "../project/scans.ts";
 import type { Task } from "../registry/types.ts";
 import type { Readiness } from "../status/assessor.ts";
 import type { Owner } from "../store/owner.ts";
@@ -26,11 +25,12 @@ export async function execute(
   if (!before) return journal.abandon();
   await journal.recordInputs(before);
   // Saved before the check starts, so that a `status` meanwhile need not hash every file.
-  saveCache(project, session.cache);
+  session.saveCache();
   const changesSeenBy = await watchInputs(project.registry, task, scanBefore);
 
   await session.emit({ kind: "started", task: task.name, ...journal.announcement });
   const captured = await capture(project, task, {
+    workplace: session.copy?.workplaceOf(task),
     log: journal.logFiles,
     timeoutMs,
     stop,

@@ -58,6 +58,7 @@ export interface Inspection extends NextFields {
   required: boolean;
   enabled: boolean;
   manual: boolean;
+  clean: boolean;
   timeoutMs: number | null;
   maxAgeMs: number | null;
   expect: Expect;
@@ -125,6 +126,7 @@ export async function inspect(
     required: task.required,
     enabled: task.enabled,
     manual: task.manual,
+    clean: task.clean,
     timeoutMs: task.timeoutMs ?? null,
     maxAgeMs: task.maxAgeMs ?? null,
     expect: task.expect,

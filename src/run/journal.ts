@@ -49,7 +49,8 @@ export class Journal {
     this.#prepareFolders(task.name);
     const runId = nextRunId(listRuns(this.#layout, task.name));
     const log = this.#layout.latestLogPath(task.name);
-    this.#record = startingRecord(task, { runId, owner, log, argv: task.argv.map(this.#mask) });
+    const starting = startingRecord(task, { runId, owner, log, argv: task.argv.map(this.#mask) });
+    this.#record = sealed({ ...starting, ...session.placeFields });
   }
 
   get announcement(): { argv: string[]; lastDurationMs: number | null } {
@@ -162,6 +163,7 @@ export class Journal {
   }
 
   #prepareFolders(task: string): void {
-    prepareFolders(this.#layout, this.#layout.runs(task), dirname(this.#layout.builtFile(task)));
+    const built = this.#session.copy ? [] : [dirname(this.#layout.builtFile(task))];
+    prepareFolders(this.#layout, this.#layout.runs(task), ...built);
   }
 }

@@ -1,5 +1,5 @@
 import { requireInsideRoot } from "../inputs/containment.ts";
-import { withPrerequisites } from "../registry/graph.ts";
+import { cleanTasks, withPrerequisites } from "../registry/graph.ts";
 import { demandedTasks, taskNamed } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
 import { Assessor } from "../status/assessor.ts";
@@ -34,21 +34,31 @@ export async function selectTasks({ project, options, scan }: Session): Promise<
   return selected;
 }
 
-/** What to execute, prerequisites first. */
-export async function dueTasks(session: Session, selected: Task[]): Promise<Task[]> {
+/** What to execute, prerequisites first. A prerequisite may be needed in both places. */
+export interface Plan {
+  inPlace: Task[];
+  inCopies: Task[];
+}
+
+export async function planFor(session: Session, selected: Task[]): Promise<Plan> {
   const { options, project } = session;
+  const { registry } = project;
   const runsWhatIsDue = !options.all && !options.tasks?.length;
   // Made for named tasks too: it reads the state, and so refuses a damaged one before any run.
   const assessor = planningAssessor(session);
   const due = new Set(runsWhatIsDue ? await notPassed(assessor, selected) : selected);
 
+  const willStart = ({ enabled, manual }: Task): boolean => enabled && !(manual && runsWhatIsDue);
+  const isClean = (task: Task): boolean => project.demandsClean || cleanTasks(registry).has(task);
+  const clean = [...due].filter((task) => isClean(task) && willStart(task));
+  const inCopies = withPrerequisites(registry, clean);
+  for (const task of inCopies.filter(isClean)) due.delete(task);
+
   if (runsWhatIsDue || options.withNeeds) {
-    const starting = [...due].filter(
-      ({ enabled, manual }) => enabled && !(manual && runsWhatIsDue),
-    );
+    const starting = [...due].filter(willStart);
     for (const need of await duePrerequisites(assessor, starting)) due.add(need);
   }
-  return withPrerequisites(project.registry, due).filter((task) => due.has(task));
+  return { inPlace: withPrerequisites(registry, due).filter((task) => due.has(task)), inCopies };
 }
 
 /** `run --sign` signs only runs that it executes, so a pass without its signature is due again. */

@@ -29,6 +29,8 @@ export const refusals = {
     message: describeUnready(unready),
   }),
 
+  cannotCopy: (cause: string): RunRefusal => ({ code: "NOT_READY", message: cause }),
+
   alreadyRunning: (
     holder: Owner | undefined,
     ifAlive = "add --wait to await its verdict",

@@ -2,16 +2,18 @@ import { isDeepStrictEqual } from "node:util";
 import { Scan } from "../inputs/scan.ts";
 import { type Project, projectWith } from "../project/project.ts";
 import { cachedScan } from "../project/scans.ts";
+import type { Judged } from "../project/stored.ts";
 import { loadRegistry } from "../registry/load.ts";
 import { taskNamed } from "../registry/select.ts";
 import { Assessor } from "../status/assessor.ts";
-import { nextFields, nextStepFor } from "../status/next-step.ts";
+import { aimedAt, type NextFields, nextFields, nextStepFor } from "../status/next-step.ts";
 import { reportOn, type TaskStatus } from "../status/status-report.ts";
 import { withoutRepeats } from "../support/text.ts";
 import type { Session } from "./session.ts";
 import type { Attempt, RunOptions, RunReport, TaskRun } from "./types.ts";
 
 type Attempts = ReadonlyMap<string, Attempt>;
+type Verdicts = Omit<RunReport, "judged" | "kept">;
 
 /** Derives every verdict once more: a check may have changed another's inputs, or the registry. */
 export async function runReport(
@@ -19,24 +21,33 @@ export async function runReport(
   names: string[],
   attempts: Attempts,
 ): Promise<RunReport> {
-  const { project, options } = session;
-  const registry = loadRegistry(project.root);
+  const { project, options, stored } = session;
+  const registry = stored ? project.registry : loadRegistry(project.root);
+  const judged = stored?.judged ?? { kind: "working-tree" };
   const isSameRegistry = isDeepStrictEqual(registry, project.registry);
-  const report = (assessor: Assessor): Promise<RunReport> =>
-    reportWith(assessor, withoutRepeats(names), options, attempts);
+  const report = async (assessor: Assessor): Promise<RunReport> =>
+    about(judged, await reportWith(assessor, withoutRepeats(names), options, attempts));
 
   const fromLastScan =
     isSameRegistry && (await session.unlessStopped(() => report(session.assessor())));
   if (fromLastScan) return fromLastScan;
 
-  const current: Project = projectWith(project.root, registry, project.env);
+  const current: Project = { ...project, ...projectWith(project.root, registry, project.env) };
   // After Ctrl-C the result is never `ok`, so the saved cache is safe, and it answers sooner.
-  const scan = session.stop.aborted
-    ? cachedScan(current)
-    : new Scan(current, { cache: session.cache });
+  const scan =
+    session.stop.aborted && !stored
+      ? cachedScan(current)
+      : new Scan(current, { cache: session.cache, ...(stored && { tree: stored.tree }) });
   const rescanned = await report(new Assessor(current, scan));
   const interrupted = session.stop.aborted;
   return { ...rescanned, ok: rescanned.ok && !interrupted, interrupted };
+}
+
+function about(judged: Judged, verdicts: Verdicts): RunReport {
+  const aimed = ({ nextStep }: NextFields): NextFields => nextFields(aimedAt(nextStep, judged));
+  const tasks = verdicts.tasks.map((task) => ({ ...task, ...aimed(task) }));
+  const branch = judged.kind === "commit" ? null : verdicts.branch;
+  return { ...verdicts, ...aimed(verdicts), tasks, branch, judged, kept: [] };
 }
 
 async function reportWith(
@@ -44,7 +55,7 @@ async function reportWith(
   names: string[],
   { all, tasks: named, profile }: RunOptions,
   attempts: Attempts,
-): Promise<RunReport> {
+): Promise<Verdicts> {
   const shown = names.map((name) => taskNamed(assessor.project.registry, name));
   const selection = all || named?.length ? { tasks: names, profile } : { profile };
   const report = await reportOn(assessor, shown, selection);

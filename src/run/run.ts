@@ -1,41 +1,75 @@
 import { SIGNING_KEY_VARIABLE } from "../inputs/variables.ts";
 import type { Project } from "../project/project.ts";
-import { saveCache } from "../project/scans.ts";
+import type { StoredProject } from "../project/stored.ts";
+import type { Task } from "../registry/types.ts";
 import { type Signer, signerFor } from "../signing/signer.ts";
 import { pruneToSize } from "../store/prune.ts";
 import { attempt } from "./attempt.ts";
-import { dueTasks, selectTasks } from "./plan.ts";
+import { sweepScratchFolders } from "./clean/scratch.ts";
+import { planFor, selectTasks } from "./plan.ts";
 import { refusals } from "./refusals.ts";
 import { runReport } from "./report.ts";
 import { inDependencyOrder } from "./schedule.ts";
 import { Session } from "./session.ts";
-import type { Attempt, RunOptions, RunReport } from "./types.ts";
+import { mayShareReports } from "./shared-reports.ts";
+import type { Attempt, Attempter, RunOptions, RunReport } from "./types.ts";
 
-/** Executes the named tasks, or without names what is due, and reports on them afterwards. */
-export async function run(project: Project, options: RunOptions = {}): Promise<RunReport> {
-  const session = new Session(project, options, await signerOf(project, options));
+/**
+ * Executes the named tasks, or without names what is due, and reports on them afterwards. With
+ * `stored`, whose project is `given`, it checks that commit or index.
+ */
+export async function run(
+  given: Project,
+  options: RunOptions = {},
+  stored?: StoredProject,
+): Promise<RunReport> {
+  const project = { ...given, demandsClean: options.clean || stored !== undefined };
+  const session = new Session(project, options, {
+    signer: await signerOf(project, options),
+    stored,
+  });
   const selected = await selectTasks(session);
-  const due = (await session.unlessStopped(() => dueTasks(session, selected))) ?? [];
+  const plan = await session.unlessStopped(() => planFor(session, selected));
+  const { inPlace = [], inCopies = [] } = plan ?? {};
+  sweepScratchFolders();
 
   const attempts = new Map<string, Attempt>();
-  let hasMissed = false;
-  await inDependencyOrder(project.registry, due, options.jobs ?? 1, async (task) => {
-    const isSkipped = session.stop.aborted || (options.bail && hasMissed);
-    const outcome: Attempt = isSkipped
-      ? { kind: "refused", refusal: refusals.skipped(session.stop.aborted) }
-      : await attempt(session, task);
-    attempts.set(task.name, outcome);
-    hasMissed ||= !isPass(outcome);
+  await attemptAll(session, inPlace, attempts, {
+    conflict: mayShareReports,
+    attempt: (task) => attempt(session, task),
   });
+  let kept: string[] = [];
+  if (inCopies.length > 0) {
+    const { withCleanCopies } = await import("./clean/copies.ts");
+    kept = await withCleanCopies(session, inCopies, (copies) =>
+      attemptAll(session, inCopies, attempts, copies),
+    );
+  }
 
-  if (due.length > 0) pruneToSize(project.layout);
-  const report = await runReport(
-    session,
-    [...due, ...selected].map(({ name }) => name),
-    attempts,
-  );
-  saveCache(project, session.cache);
-  return report;
+  if (attempts.size > 0) pruneToSize(project.layout);
+  const names = [...inPlace, ...inCopies, ...selected].map(({ name }) => name);
+  const report = await runReport(session, names, attempts);
+  session.saveCache();
+  return { ...report, kept };
+}
+
+async function attemptAll(
+  { project, options, stop }: Session,
+  tasks: Task[],
+  attempts: Map<string, Attempt>,
+  { conflict, attempt }: Attempter,
+): Promise<void> {
+  const missed = new Set([...attempts].flatMap(([name, one]) => (isPass(one) ? [] : [name])));
+  const limits = { jobs: options.jobs ?? 1, conflict };
+  await inDependencyOrder(project.registry, tasks, limits, async (task) => {
+    const isSkipped = stop.aborted || (options.bail && missed.size > 0);
+    const outcome: Attempt = isSkipped
+      ? { kind: "refused", refusal: refusals.skipped(stop.aborted) }
+      : await attempt(task);
+    // A prerequisite's pass in a copy must not hide that it has just failed in the working tree.
+    if (!missed.has(task.name)) attempts.set(task.name, outcome);
+    if (!isPass(outcome)) missed.add(task.name);
+  });
 }
 
 function isPass(outcome: Attempt): boolean {

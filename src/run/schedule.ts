@@ -1,12 +1,11 @@
 import { prerequisitesOf, withPrerequisites } from "../registry/graph.ts";
 import type { Registry, Task } from "../registry/types.ts";
-import { mayShareReports } from "./shared-reports.ts";
 
-/** Calls `work` for each task, up to `jobs` at once. `tasks` come with prerequisites first. */
+/** Calls `work` for each task, up to `jobs` at once, but never two in `conflict`. `tasks` come with prerequisites first. */
 export async function inDependencyOrder(
   registry: Registry,
   tasks: readonly Task[],
-  jobs: number,
+  { jobs, conflict }: { jobs: number; conflict: (a: Task, b: Task) => boolean },
   work: (task: Task) => Promise<void>,
 ): Promise<void> {
   const awaited = nearestAmong(registry, tasks);
@@ -16,7 +15,7 @@ export async function inDependencyOrder(
   const isOpen = (task: Task): boolean => waiting.has(task) || running.has(task);
   const canStart = (task: Task): boolean => {
     if (awaited.get(task)?.some(isOpen)) return false;
-    return ![...running.keys()].some((other) => mayShareReports(task, other));
+    return ![...running.keys()].some((other) => conflict(task, other));
   };
 
   while (running.size > 0 || (waiting.size > 0 && errors.length === 0)) {

@@ -1,14 +1,38 @@
+import type { Workplace } from "../capture/capture.ts";
 import { currentBranch, currentCommit } from "../git/work-tree.ts";
 import { DiskTree } from "../inputs/disk-tree.ts";
 import { Scan } from "../inputs/scan.ts";
 import { StatCache } from "../inputs/stat-cache.ts";
+import type { FileTree } from "../inputs/tree.ts";
 import type { Project } from "../project/project.ts";
+import { saveCache } from "../project/scans.ts";
+import type { StoredProject } from "../project/stored.ts";
+import type { Task } from "../registry/types.ts";
 import type { Signer } from "../signing/signer.ts";
 import { Assessor } from "../status/assessor.ts";
+import type { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
 import type { RunEvent, RunOptions } from "./types.ts";
 
-/** What the tasks of one `run` command share. */
+/** A folder apart from the project, in which checks run. The records stay in the project. */
+export interface WorkingCopy {
+  /** The project's own, except that what is built is recorded beside the copy. */
+  layout: Layout;
+  /** Where the repository stood when the files were copied. */
+  git: RunRecord["git"];
+  /** A new reading of its files. */
+  tree(): FileTree;
+  workplaceOf(task: Task): Workplace;
+}
+
+interface SessionParts {
+  signer?: Signer | undefined;
+  /** The commit or index that is checked in place of the working tree. */
+  stored?: StoredProject | undefined;
+  copy?: WorkingCopy | undefined;
+}
+
+/** What the tasks of one `run` command share, as far as they run in one folder. */
 export class Session {
   readonly project: Project;
   readonly options: RunOptions;
@@ -17,16 +41,25 @@ export class Session {
   /** It starts empty, so that a record rests only on bytes that this process has read. */
   readonly cache = new StatCache();
   readonly signer: Signer | undefined;
+  readonly stored: StoredProject | undefined;
+  readonly copy: WorkingCopy | undefined;
   #tree: DiskTree | undefined;
   #scan: Scan;
 
-  constructor(project: Project, options: RunOptions, signer?: Signer) {
+  constructor(project: Project, options: RunOptions, { signer, stored, copy }: SessionParts = {}) {
     this.signer = signer;
+    this.stored = stored;
+    this.copy = copy;
     this.project = project;
     this.options = options;
     this.stop = options.signal ?? new AbortController().signal;
     this.kill = options.killSignal ?? new AbortController().signal;
     this.#scan = this.rescan();
+  }
+
+  inCopy(copy: WorkingCopy): Session {
+    const { project, options, signer, stored } = this;
+    return new Session({ ...project, layout: copy.layout }, options, { signer, stored, copy });
   }
 
   /** The files as they have been since the last check ended. */
@@ -38,7 +71,7 @@ export class Session {
     this.#tree = new DiskTree(this.project.root, this.#tree);
     this.#scan = new Scan(this.project, {
       cache: this.cache,
-      tree: this.#tree,
+      tree: this.copy?.tree() ?? this.stored?.tree ?? this.#tree,
       signal: this.stop,
       onProgress: (done, total) => void this.emit({ kind: "hashing", done, total }),
     });
@@ -48,6 +81,17 @@ export class Session {
   /** A new one each time, since an assessor keeps the records that it has read. */
   assessor(): Assessor {
     return new Assessor(this.project, this.#scan);
+  }
+
+  /** The saved cache describes the working tree, and no other files. */
+  saveCache(): void {
+    if (!this.copy && !this.stored) saveCache(this.project, this.cache);
+  }
+
+  /** What a record says of the place where it ran. */
+  get placeFields(): Pick<RunRecord, "clean" | "copiedFrom"> {
+    if (!this.copy) return {};
+    return { clean: true, ...(this.stored && { copiedFrom: this.stored.content.kind }) };
   }
 
   emit(event: RunEvent): void | Promise<void> {
@@ -70,6 +114,7 @@ export class Session {
   }
 
   async gitPosition(): Promise<RunRecord["git"]> {
+    if (this.copy) return this.copy.git;
     const { root } = this.project;
     return { commit: await currentCommit(root), branch: await currentBranch(root) };
   }

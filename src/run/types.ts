@@ -1,4 +1,6 @@
+import type { Judged } from "../project/stored.ts";
 import type { Selection } from "../registry/select.ts";
+import type { Task } from "../registry/types.ts";
 import type { StatusReport, TaskStatus } from "../status/status-report.ts";
 import type { RunRecord, Status } from "../store/record.ts";
 
@@ -7,6 +9,10 @@ export interface RunOptions extends Selection {
   all?: boolean | undefined;
   /** Also execute the prerequisites that are not ready. */
   withNeeds?: boolean | undefined;
+  /** Run in a copy that holds only the inputs, and count no other pass. */
+  clean?: boolean | undefined;
+  /** Leave the clean copies, which the report then lists. */
+  keep?: boolean | undefined;
   /** Start nothing more after the first task that does not pass. */
   bail?: boolean | undefined;
   /** How many tasks may run at once; 1 by default. */
@@ -49,6 +55,13 @@ export type Attempt =
   | { kind: "awaited"; status: Status }
   | { kind: "refused"; refusal: RunRefusal };
 
+/** How the tasks of one place are run: the working tree, or clean copies. */
+export interface Attempter {
+  /** Whether the two must not run side by side. */
+  conflict: (a: Task, b: Task) => boolean;
+  attempt: (task: Task) => Promise<Attempt>;
+}
+
 export interface TaskRun extends TaskStatus {
   executed: boolean;
   /** Whether another runner was running it, and this one waited for that run. */
@@ -59,5 +72,9 @@ export interface TaskRun extends TaskStatus {
 export interface RunReport extends StatusReport {
   /** Whether it was stopped from outside, by a signal for example. Then it is not `ok`. */
   interrupted: boolean;
+  /** Which files the verdicts are about. */
+  judged: Judged;
+  /** The clean copies that were left for a look. */
+  kept: string[];
   tasks: TaskRun[];
 }

@@ -3,7 +3,7 @@ import { changesSince, type FileChanges } from "../inputs/changes.ts";
 import { piecesOfStored } from "../inputs/manifest.ts";
 import type { CurrentInputs, Scan } from "../inputs/scan.ts";
 import type { Project } from "../project/project.ts";
-import { prerequisitesOf, withPrerequisites } from "../registry/graph.ts";
+import { cleanTasks, prerequisitesOf, withPrerequisites } from "../registry/graph.ts";
 import type { Task } from "../registry/types.ts";
 import { readBuilt } from "../store/built.ts";
 import { readManifest } from "../store/history.ts";
@@ -20,6 +20,8 @@ export interface Assessment extends Verdict {
   /** The run that decides. */
   run: RunRecord | null;
   findings: Finding[];
+  /** Set where only a clean run helps: one that the registry brings about, or one to ask for. */
+  cleanRun: "by-registry" | "by-flag" | undefined;
 }
 
 /** Whether a dependent may start: a pass proves a result, but only a run here has built anything. */
@@ -70,6 +72,7 @@ export class Assessor {
    */
   blockingPrerequisites(task: Task): Promise<Readiness[]> {
     return remembered(this.#blockingPrerequisites, task, async () => {
+      if ((await this.assess(task)).cleanRun) return this.#unrunnableInCopy(task);
       const unready = new Set<Readiness>();
       for (const need of prerequisitesOf(this.project.registry, task)) {
         const readiness = await remembered(this.#readiness, need, () => this.#ready(need));
@@ -80,8 +83,17 @@ export class Assessor {
     });
   }
 
+  /** A clean run executes every prerequisite in its copy, whatever is built here. */
+  #unrunnableInCopy(task: Task): Readiness[] {
+    const { registry } = this.project;
+    return withPrerequisites(registry, prerequisitesOf(registry, task))
+      .filter(({ manual, enabled }) => manual || !enabled)
+      .map((need) => ({ kind: "not-built", task: need }));
+  }
+
   async #assess(task: Task): Promise<Assessment> {
     const current = await this.scan.current(task);
+    const demandsClean = task.clean || this.project.demandsClean === true;
     const { deciding, runs } = await this.#reader.find(task.name, current.fingerprint);
     const run = "run" in deciding ? deciding.run : null;
     const needs = await Promise.all(
@@ -94,6 +106,8 @@ export class Assessor {
       changes: run && deciding.kind !== "running" ? this.#changesSince(run, current) : undefined,
       prerequisites: needs.map((need) => ({ name: need.task.name, status: need.status })),
       signatureProblem: run?.status === "passed" ? await this.#checkSignature?.(run) : undefined,
+      demandsClean,
+      hasPassedInPlace: false,
       now: Date.now(),
     });
     return {
@@ -103,7 +117,16 @@ export class Assessor {
       deciding,
       run,
       findings: findingsOf(task.name, current, runs),
+      cleanRun: this.#cleanRunOf(task, current, run),
     };
+  }
+
+  #cleanRunOf(task: Task, current: CurrentInputs, run: RunRecord | null): Assessment["cleanRun"] {
+    const { registry, demandsClean } = this.project;
+    if (demandsClean) return "by-flag";
+    if (cleanTasks(registry).has(task)) return "by-registry";
+    const isCurrent = run?.fingerprint === current.fingerprint;
+    return run?.clean && run.status === "failed" && isCurrent ? "by-flag" : undefined;
   }
 
   #changesSince(run: RunRecord, { inputs }: CurrentInputs): FileChanges | undefined {

@@ -1,3 +1,4 @@
+import type { Judged } from "../project/stored.ts";
 import type { Selection } from "../registry/select.ts";
 import { commandLine } from "../support/text.ts";
 import type { Assessment, Readiness } from "./assessor.ts";
@@ -18,6 +19,9 @@ export interface RunStep {
   withNeeds?: boolean;
   wait?: boolean;
   sign?: boolean;
+  clean?: boolean;
+  staged?: boolean;
+  rev?: string;
 }
 
 export interface NextFields {
@@ -34,8 +38,11 @@ export function nextFields(nextStep: NextStep | null): NextFields {
 function commandFor(step: NextStep): string {
   switch (step.kind) {
     case "run": {
-      const { tasks, profile, withNeeds, wait, sign } = step;
+      const { tasks, profile, withNeeds, wait, sign, clean, staged, rev } = step;
       const flags = [
+        clean && "--clean",
+        staged && "--staged",
+        rev && `--rev ${rev}`,
         profile && `--profile ${profile}`,
         withNeeds && "--with-needs",
         wait && "--wait",
@@ -56,7 +63,7 @@ function commandFor(step: NextStep): string {
 
 /** The step that brings one task nearer to `passed`. */
 export function nextStepFor(
-  { task, status, deciding }: Assessment,
+  { task, status, deciding, cleanRun }: Assessment,
   prerequisites: Readiness[],
 ): NextStep {
   if (status === "running") return { kind: "run", tasks: [task.name], wait: true };
@@ -68,25 +75,42 @@ export function nextStepFor(
 
   // A manual prerequisite runs only when it is named.
   const named = [...unready.filter(({ manual }) => manual), task];
-  return { kind: "run", tasks: named.map(({ name }) => name), withNeeds: unready.length > 0 };
+  const tasks = named.map(({ name }) => name);
+  if (cleanRun === "by-flag") return { kind: "run", tasks, clean: true };
+  return { kind: "run", tasks, withNeeds: !cleanRun && unready.length > 0 };
 }
 
 /** Whether the step is just to run its own task, which goes without saying. */
 export function isPlainRun(step: NextStep | null | undefined): step is RunStep {
+  return runsOneTask(step) && !step.clean;
+}
+
+function runsOneTask(step: NextStep | null | undefined): step is RunStep {
   return step?.kind === "run" && step.tasks.length === 1 && !step.wait && !step.sign;
+}
+
+/** The same step for a commit or the index, where every run is clean and builds what it needs. */
+export function aimedAt(step: NextStep | null, judged: Judged): NextStep | null {
+  if (step?.kind !== "run" || judged.kind === "working-tree") return step;
+  const { clean: _implied, withNeeds: _alsoImplied, ...rest } = step;
+  if (judged.kind === "index") return { ...rest, staged: true };
+  return { ...rest, rev: judged.commit.slice(0, 12) };
 }
 
 /** One step for all that is open: a run of what needs nothing more, or else the first task's step. */
 export function nextStepForAll(
   open: { manual: boolean; step: NextStep }[],
-  { tasks, profile }: Selection,
+  { tasks, profile, clean }: Selection & { clean?: boolean | undefined },
 ): NextStep | null {
-  const runs = open.flatMap(({ manual, step }) => (!manual && isPlainRun(step) ? [step] : []));
+  const isRun = clean ? runsOneTask : isPlainRun;
+  const runs = open.flatMap(({ manual, step }) => (!manual && isRun(step) ? [step] : []));
   if (runs.length === 0) return open[0]?.step ?? null;
-  if (!tasks?.length) return { kind: "run", tasks: [], ...(profile && { profile }) };
+  if (!tasks?.length)
+    return { kind: "run", tasks: [], ...(profile && { profile }), ...(clean && { clean }) };
   return {
     kind: "run",
     tasks: runs.flatMap((step) => step.tasks),
     withNeeds: runs.some((step) => step.withNeeds),
+    ...(clean && { clean }),
   };
 }

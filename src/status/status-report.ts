@@ -44,7 +44,7 @@ export async function reportOn(
   shown: readonly Task[],
   selection: Selection,
 ): Promise<StatusReport> {
-  const { root, registry } = assessor.project;
+  const { root, registry, demandsClean } = assessor.project;
   const required = new Set(demandedTasks(registry, { profile: selection.profile }));
   const demanded = new Set(demandedTasks(registry, selection));
   const rows = await Promise.all(
@@ -70,7 +70,7 @@ export async function reportOn(
     profile: selection.profile ?? null,
     selection: kindOf(selection),
     ok: demanded.size > 0 && open.length === 0,
-    ...nextFields(nextStepForAll(open, selection)),
+    ...nextFields(nextStepForAll(open, { ...selection, clean: demandsClean })),
     tasks: rows.map(({ task, status, step, reasons, run, deciding, guide }) => ({
       name: task.name,
       status,

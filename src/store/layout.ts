@@ -23,7 +23,14 @@ export class Layout {
   readonly tombstones: DiskPath;
   readonly conversations: DiskPath;
 
-  constructor(root: DiskPath, { state, evidence }: Pick<Registry, "state" | "evidence">) {
+  readonly #built: DiskPath;
+
+  /** `built` is for a clean copy, where what is built is no part of this checkout. */
+  constructor(
+    root: DiskPath,
+    { state, evidence }: Pick<Registry, "state" | "evidence">,
+    built?: DiskPath,
+  ) {
     this.root = root;
     this.statePath = state;
     this.evidencePath = evidence;
@@ -38,6 +45,7 @@ export class Layout {
     this.taskLocks = join(this.local, "locks");
     this.tombstones = join(this.local, "forgotten");
     this.conversations = join(this.local, "conversations");
+    this.#built = built ?? join(this.local, "built");
   }
 
   latestLogPath(task: string): RootPath {
@@ -65,7 +73,7 @@ export class Layout {
   }
 
   builtFile(task: string): DiskPath {
-    return join(this.local, "built", `${fileNameFor(task)}.json`);
+    return join(this.#built, `${fileNameFor(task)}.json`);
   }
 }
 

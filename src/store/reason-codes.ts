@@ -26,6 +26,7 @@ export const REASON_CODES = {
   "environment-changed": "pending",
   "prerequisite-not-passed": "pending",
   "prerequisite-changed": "pending",
+  "not-clean": "pending",
   expired: "pending",
 } as const;
 

@@ -75,6 +75,10 @@ export const runRecordSchema = z.looseObject({
     .nullable(),
   git: z.looseObject({ commit: textOrNull, branch: textOrNull }),
   platform: text.regex(/^[a-z0-9]+-[a-z0-9]+$/),
+  /** Set if it ran in a copy that held only its inputs. */
+  clean: z.boolean().optional(),
+  /** `commit` or `index` if the copy was made from that, and not from the working tree. */
+  copiedFrom: text.optional(),
   owner: ownerSchema.optional(),
   /** SHA-256 of all other fields. It shows an edit, though anyone could compute a new one. */
   seal: text,

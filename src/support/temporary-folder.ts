@@ -4,8 +4,11 @@ import { join } from "node:path";
 import { CheckpointError, causeOf } from "./errors.ts";
 
 /** The folder is private to this user, and gone when `work` ends. */
-export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
-  const folder = makeFolder();
+export async function withTemporaryFolder<T>(
+  work: (folder: string) => Promise<T>,
+  within = tmpdir(),
+): Promise<T> {
+  const folder = makeFolder(within);
   try {
     return await work(folder);
   } finally {
@@ -13,11 +16,11 @@ export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T
   }
 }
 
-function makeFolder(): string {
+function makeFolder(within: string): string {
   try {
-    return realpathSync(mkdtempSync(join(tmpdir(), "checkpoint-")));
+    return realpathSync(mkdtempSync(join(within, "checkpoint-")));
   } catch (error) {
-    const message = `Cannot make a temporary folder in ${tmpdir()}: ${causeOf(error)}. Set TMPDIR to a writable folder.`;
+    const message = `Cannot make a temporary folder in ${within}: ${causeOf(error)}. Set TMPDIR to a writable folder.`;
     throw new CheckpointError("write-failed", message, { cause: error });
   }
 }

@@ -30,6 +30,10 @@ export interface TaskFacts {
   prerequisites: { name: string; status: Status }[];
   /** Why the run's signature is not accepted, where one is demanded. */
   signatureProblem: string | undefined;
+  /** Whether only a clean pass counts. */
+  demandsClean: boolean;
+  /** Whether any run in the working tree has passed on the current inputs. */
+  hasPassedInPlace: boolean;
   now: number;
 }
 
@@ -71,13 +75,21 @@ function runReasons(facts: TaskFacts): Reason[] {
     case "finished": {
       const { run, log, manifest } = deciding;
       return [
-        ...run.reasons,
+        ...ownReasons(run, facts),
         ...damage(run, log, manifest),
         ...staleness(run, facts),
         ...(run.status === "passed" ? demandsOnPass(run, facts) : []),
       ];
     }
   }
+}
+
+function ownReasons(run: RunRecord, { task, current, hasPassedInPlace }: TaskFacts): Reason[] {
+  const [first, ...others] = run.reasons;
+  const isCleanFailure =
+    run.clean && run.status === "failed" && run.fingerprint === current.fingerprint;
+  if (!first || !isCleanFailure || !hasPassedInPlace) return run.reasons;
+  return [because.failsOnlyWhenClean(first, task.name), ...others];
 }
 
 function staleness(run: RunRecord, { current, changes }: TaskFacts): Reason[] {
@@ -114,8 +126,11 @@ function showsPass(run: RunRecord): boolean {
   );
 }
 
-function demandsOnPass(run: RunRecord, { task, signatureProblem, now }: TaskFacts): Reason[] {
+function demandsOnPass(run: RunRecord, facts: TaskFacts): Reason[] {
+  const { task, signatureProblem, demandsClean, now } = facts;
   const reasons = signatureProblem === undefined ? [] : [because.unsigned(signatureProblem)];
+  const isCurrent = run.fingerprint === facts.current.fingerprint;
+  if (demandsClean && isCurrent && !run.clean) reasons.push(because.notClean());
   if (task.maxAgeMs === undefined) return reasons;
   const checkedAt = run.checkedAt ?? run.startedAt;
   const ageMs = now - Date.parse(checkedAt);

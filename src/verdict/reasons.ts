@@ -33,6 +33,16 @@ export const because = {
   logAltered: (path: string): Reason => reason("log-altered", `${path} changed after the run`),
   unsigned: (cause: string): Reason => reason("unsigned", cause),
 
+  notClean: (): Reason =>
+    reason("not-clean", "it passed in the working tree, and needs a clean run"),
+
+  /** Adds to the first reason of a clean failure. */
+  failsOnlyWhenClean: (failure: Reason, task: string): Reason => ({
+    ...failure,
+    message: `${failure.message} in a clean copy, though it passes in the working tree`,
+    hint: `It probably relies on a file that is not among its inputs: an ignored one, a leftover build or one that "files" lacks. To find it: checkpoint audit ${task}`,
+  }),
+
   logDisturbed: (path: string, condition: "missing" | "altered"): Reason =>
     reason(
       `log-${condition}`,

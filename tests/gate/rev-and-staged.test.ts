@@ -1,4 +1,3 @@
-import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
@@ -6,8 +5,7 @@ import { CLI } from "../support/cli.ts";
 import { project } from "../support/project.ts";
 import { findings, verdicts } from "./outcome.ts";
 
-const follow = (shop, advice) =>
-  execSync(advice, { cwd: shop.root, env: { ...shop.env, GIT_EDITOR: "echo Done >" } });
+const follow = (shop, advice) => shop.cli(...advice.split(" ").slice(1));
 
 /** Every file below a folder, with its bytes. */
 function contentsOf(folder) {
@@ -43,7 +41,10 @@ test("a broken staged file fails although the one on disk passed, and nothing is
   expect(contentsOf(shop.path(".git"))).toEqual(before);
   expect(readdirSync(temporary)).toEqual([]);
 
-  follow(shop, lastLine.split("Next: ")[1]);
+  expect(lastLine).toMatch(/Next: checkpoint run --staged$/);
+  expect((await follow(shop, lastLine.split("Next: ")[1])).stdout).toContain("failed");
+  await shop.ok("verify");
+  shop.git("add", "a.txt");
   await shop.ok("verify", "--staged");
 });
 
@@ -64,11 +65,10 @@ test("a file that was never added is named, with a command that mends it", async
   expect(json.tasks[0].reasons).toMatchObject([
     { code: "inputs-changed", removed: ["src/new file.js"] },
   ]);
-  expect(json.next).toBe("git add 'src/new file.js' && git commit");
-  follow(shop, json.next);
+  expect(json.tasks[0].reasons[0].hint).toContain("git add");
+  expect(json.next).toBe(`checkpoint run --rev ${json.judged.commit.slice(0, 12)}`);
+  await follow(shop, json.next);
   await shop.ok("verify", "--rev", "HEAD");
-  const { json: older } = await shop.cli("verify", "--rev", "HEAD~", "--json");
-  expect(older.next).toMatch(/^git switch --detach \w+ && checkpoint run$/);
 });
 
 test("the registry comes from what is judged, whatever is on disk", async () => {

@@ -5,6 +5,7 @@ import { anchorsOf } from "../../inputs/glob.ts";
 import type { ScanObserver } from "../../inputs/hasher.ts";
 import { type CurrentInputs, Scan } from "../../inputs/scan.ts";
 import type { Project } from "../../project/project.ts";
+import { registryInGit } from "../../project/stored.ts";
 import type { Task } from "../../registry/types.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { canonicalJson } from "../../support/digest.ts";
@@ -12,7 +13,6 @@ import { withoutRepeats } from "../../support/text.ts";
 import { counterparts } from "../weakening/counterparts.ts";
 import { inputsUnlessOutside } from "../weakening/input-facts.ts";
 import { placesOf } from "../weakening/places.ts";
-import { registryInGit } from "../weakening/since-snapshot.ts";
 import { registryOf } from "../weakening/snapshot.ts";
 
 /** A task of the work, as an earlier commit had it. */

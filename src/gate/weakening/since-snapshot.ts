@@ -1,13 +1,11 @@
 import { DiskTree } from "../../inputs/disk-tree.ts";
 import type { Scan } from "../../inputs/scan.ts";
 import type { FileTree } from "../../inputs/tree.ts";
-import { readTreeText } from "../../inputs/tree-text.ts";
 import type { Project } from "../../project/project.ts";
 import { cachedScan } from "../../project/scans.ts";
+import { registryInGit } from "../../project/stored.ts";
 import { readRegistryFile } from "../../registry/load.ts";
 import type { Selection } from "../../registry/select.ts";
-import { REGISTRY_PATH } from "../../registry/types.ts";
-import { CheckpointError, causeOf } from "../../support/errors.ts";
 import { decodeText } from "../../support/text.ts";
 import type { Finding } from "../../verdict/findings.ts";
 import { inputFacts } from "./input-facts.ts";
@@ -29,22 +27,6 @@ export async function snapshotInGit(
   label: string,
 ): Promise<Snapshot> {
   return takeSnapshot(await registryInGit(root, tree, label), tree, root);
-}
-
-export async function registryInGit(
-  root: string,
-  tree: FileTree,
-  label: string,
-): Promise<string | null> {
-  try {
-    const file = await readTreeText(tree, root, REGISTRY_PATH);
-    // Ignored files come from disk, and are no part of what git holds.
-    return file && !file.node.isIgnored ? file.text : null;
-  } catch (error) {
-    if (error instanceof CheckpointError) throw error;
-    const message = `Cannot read ${REGISTRY_PATH} in ${label}: ${causeOf(error)}. It must be a JSON file of at most 4 MiB inside the root.`;
-    throw new CheckpointError("invalid-registry", message);
-  }
 }
 
 /** How the working tree's checks are weaker than they were in the snapshot. */

@@ -1,0 +1,188 @@
+import { mkdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import type { Workplace } from "../../capture/capture.ts";
+import { writeReplica } from "../../git/replica.ts";
+import { matcherOf } from "../../inputs/glob.ts";
+import type { FileTree } from "../../inputs/tree.ts";
+import { childEnvironment, declaredEnvironment } from "../../inputs/variables.ts";
+import { findExecutable } from "../../platform/index.ts";
+import { withPrerequisites } from "../../registry/graph.ts";
+import type { Task } from "../../registry/types.ts";
+import { Layout } from "../../store/layout.ts";
+import type { RunRecord } from "../../store/record.ts";
+import { type DiskPath, pathInside } from "../../support/paths.ts";
+import { withoutRepeats } from "../../support/text.ts";
+import type { WorkingCopy } from "../session.ts";
+import { Contents } from "./contents.ts";
+import { CopyTree } from "./copy-tree.ts";
+import { withNodeHook, withPythonHook } from "./packages/import-hooks.ts";
+import { Installs, type Links } from "./packages/installs.ts";
+import type { Move } from "./relocation.ts";
+import type { Source } from "./source.ts";
+import {
+  type CopyTarget,
+  copyFiles,
+  foldersAbove,
+  needsRetargeting,
+  type SourceFile,
+} from "./source-files.ts";
+import { variablesInCopy } from "./variables.ts";
+
+/** A command that would change installed packages, and so must have its own. */
+const INSTALLS =
+  /\b(npm|pnpm|yarn|bun|pip\d?|uv|poetry) (i|ci|install|add|remove|uninstall|update|rebuild|sync)\b|patch-package/;
+
+/** One scratch folder, for tasks that are joined by `needs`. They run in it one at a time. */
+export class CleanCopy implements WorkingCopy {
+  /** Stands for the project's root. */
+  readonly root: DiskPath;
+  readonly layout: Layout;
+  readonly git: RunRecord["git"];
+  readonly #source: Source;
+  readonly #tasks: Task[];
+  /** Holds the copy, and beside it what the check must not see. */
+  readonly #folder: DiskPath;
+  /** The repository's top, or without one the root. */
+  readonly #top: Move;
+  readonly #installs: Installs;
+  /** Installed packages and settings files, which stay for all of the tasks. */
+  readonly #environment: Set<string>;
+  readonly #files: SourceFile[];
+  readonly #target: CopyTarget;
+  readonly #contents: Contents;
+  #links: Links | undefined;
+
+  constructor(source: Source, tasks: Task[], folder: DiskPath, signal: AbortSignal) {
+    const { project, repository } = source;
+    const top = repository?.workTree.top ?? project.root;
+    const prefix = pathInside(top, project.root) ?? "";
+    this.#source = source;
+    this.#tasks = tasks;
+    this.#folder = folder;
+    // Under the same name, which Docker Compose and others take for the project's.
+    this.#top = { from: top, to: join(folder, "copy", basename(top)) };
+    this.root = join(this.#top.to, prefix);
+    this.layout = new Layout(project.root, project.registry, join(folder, "built"));
+    this.git = { commit: repository?.commit ?? null, branch: repository?.branch ?? null };
+
+    const settings = tasks.flatMap((task) => source.settings.get(task) ?? []);
+    this.#files = withoutRepeats([...this.#inputsOf(tasks), ...settings]);
+    this.#installs = installsFor({ from: project.root, to: this.root }, prefix, tasks, this.#files);
+    this.#environment = new Set([...this.#installs.paths, ...settings.map(({ path }) => path)]);
+    const links = { root: project.root, relocation: this.#installs.relocation };
+    this.#target = { folder: this.root, signal, links };
+    const fixed = new Set([...this.#environment, ".git"]);
+    this.#contents = new Contents(this.#target, join(folder, "products"), fixed);
+  }
+
+  /** Leaves the copy with the task's inputs, its prerequisites' inputs and products, and no others. */
+  async enter(task: Task): Promise<void> {
+    const { project, repository } = this.#source;
+    const chain = withPrerequisites(project.registry, [task]);
+    const inputs = this.#inputsOf(chain);
+    this.#links ??= await this.#addEnvironment();
+    const ownFiles = inputs.filter((file) => !this.#isEnvironment(file));
+    await this.#contents.arrange(task, chain.slice(0, -1), ownFiles);
+    if (!repository) return;
+
+    const prefix = pathInside(this.#top.to, this.root);
+    const paths = inputs.map(({ spelling }) => (prefix ? `${prefix}/${spelling}` : spelling));
+    // With the folders, since git lists a submodule by its folder.
+    const present = new Set([...paths, ...foldersAbove(paths)]);
+    await writeReplica(repository, this.#top.to, (path) => present.has(path));
+  }
+
+  /** Call before another task enters. One that did not pass may have edited its inputs. */
+  leave(task: Task, hasPassed: boolean): void {
+    this.#contents.recordProducts(task);
+    if (!hasPassed) this.#contents.removeInputs(() => true);
+  }
+
+  /** Set if the task would quietly run another program than it does in the project. */
+  programProblem(task: Task): string | undefined {
+    const { root, env } = this.#source.project;
+    const inCopy = this.workplaceOf(task);
+    const [name = ""] = task.argv;
+    const original = findExecutable(name, join(root, task.cwd), childEnvironment(root, task, env));
+    const path = original && pathInside(root, original);
+    const used = findExecutable(inCopy.argv[0] ?? "", join(this.root, task.cwd), inCopy.env);
+    if (!path || used === undefined || pathInside(this.root, used) !== undefined) return undefined;
+    return `${name} is ${path} here, which is no input, so a clean copy would run ${used}; add it to "files"`;
+  }
+
+  tree(): FileTree {
+    const retargeted = new Set(this.#files.filter(needsRetargeting).map(({ path }) => path));
+    const { tree } = this.#source;
+    return new CopyTree(this.root, { tree, environment: this.#environment, retargeted });
+  }
+
+  workplaceOf(task: Task): Workplace {
+    const { project } = this.#source;
+    const { relocation } = this.#installs;
+    const [move, hooks] = [{ from: project.root, to: this.root }, join(this.#folder, "hooks")];
+    let env = withPythonHook(
+      variablesInCopy(project.root, task, project.env, relocation),
+      move,
+      hooks,
+    );
+    if (this.#links?.besideWorkspaces) env = withNodeHook(env, move, hooks);
+    // Python would write its bytecode into the original's packages.
+    if (this.#links?.toPythonPackages) env = { ...env, PYTHONDONTWRITEBYTECODE: "1" };
+    const argv = task.argv.map((word) => relocation.inText(word));
+    return { root: this.root, argv, env, shownAs: { actual: this.#top.to, shown: this.#top.from } };
+  }
+
+  async #addEnvironment(): Promise<Links> {
+    for (const folder of [this.root, join(this.#folder, "built")])
+      mkdirSync(folder, { recursive: true });
+    // Before the links, so that no input is written through one into the original.
+    await copyFiles(
+      this.#files.filter((file) => this.#isEnvironment(file)),
+      this.#target,
+    );
+    const { env } = this.#source.project;
+    const needsOwnPackages = (task: Task): boolean =>
+      INSTALLS.test(task.argv.join(" ")) ||
+      declaredEnvironment(task, env).CHECKPOINT_COPY_PACKAGES === "1";
+    return this.#installs.mirror(this.#tasks.some(needsOwnPackages));
+  }
+
+  #isEnvironment({ path, isIgnored }: SourceFile): boolean {
+    if (!isIgnored) return false;
+    return (
+      this.#environment.has(path) || this.#installs.paths.some((top) => path.startsWith(`${top}/`))
+    );
+  }
+
+  /** An ignored file that a prerequisite is about to build is only a leftover. */
+  #inputsOf(tasks: Task[]): SourceFile[] {
+    const { inputs, project } = this.#source;
+    const files = tasks.flatMap((task) => {
+      const outputs = withPrerequisites(project.registry, [task]).map((one) =>
+        matcherOf(one.outputs),
+      );
+      const isLeftover = ({ path, isIgnored }: SourceFile): boolean =>
+        isIgnored && outputs.some((has) => has(path));
+      return (inputs.get(task) ?? []).filter((file) => !isLeftover(file));
+    });
+    return tasks.length > 1 ? withoutRepeats(files) : files;
+  }
+}
+
+/** Those beside an input or above a task's folder, unless a task makes them or git tracks them. */
+function installsFor(project: Move, prefix: string, tasks: Task[], files: SourceFile[]): Installs {
+  const cwds = tasks.flatMap(({ cwd }) => (cwd === "." ? [] : [`${cwd}/`]));
+  const folders = foldersAbove([...files.map(({ spelling }) => spelling), ...cwds]);
+  // A package of a monorepo may have its dependencies at the top of the repository.
+  const levels = prefix === "" ? [] : prefix.split("/");
+  for (const at of levels.keys()) folders.add(`${"../".repeat(at)}..`);
+
+  const sources = files.filter(({ isIgnored }) => !isIgnored).map(({ spelling }) => spelling);
+  const taken = new Set([...sources, ...foldersAbove(sources)]);
+  const outputs = tasks.map((task) => matcherOf(task.outputs));
+  return new Installs(
+    project,
+    folders,
+    (path) => !taken.has(path) && !outputs.some((has) => has(path)),
+  );
+}
