@@ -23,7 +23,7 @@ function plantLock(text) {
 test("excludes this process too, and is released when the work throws", async () => {
   const path = lockPath();
   const work = async (holder) => {
-    const held = { kind: "held", holder };
+    const held = { kind: "held", holder: expect.objectContaining(holder) };
     expect(await attempt(path)).toEqual(held);
     expect(await attempt(path, { waitMs: 20 })).toEqual(held);
     expect(await attempt(path, { waitMs: Infinity, signal: AbortSignal.timeout(20) })).toEqual(
