@@ -82,6 +82,7 @@ export const RECORD = {
   platform: "The operating system and architecture, such as linux-x64.",
   clean: "True if it ran in a copy that held only its inputs.",
   copiedFrom: "commit or index, if that copy was not made from the working tree.",
+  seen: "The ids of the earlier runs on these inputs that were in history when it started.",
   owner: "The process that is running the task.",
   seal: "A SHA-256 of all other fields. It shows an edit, though anyone could compute a new one.",
 };

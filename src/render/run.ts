@@ -29,6 +29,8 @@ export function eventLine(
       return `${style.cyan("…")} ${task}  waiting for ${printable(event.holder)}`;
     case "refused":
       return `${style.yellow("-")} ${task}  ${printable(refusalText(event.refusal))}`;
+    case "not-shared":
+      return `${style.yellow("!")} Other worktrees will not see this run of ${task}: ${printable(event.cause)}`;
     case "finished": {
       const { status } = event.run;
       const paint = paintFor(status, style);

@@ -5,17 +5,20 @@ import { manifestPieces } from "../inputs/manifest.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Task } from "../registry/types.ts";
 import { forgetBuilt, recordBuilt } from "../store/built.ts";
-import { sweepDrafts } from "../store/debris.ts";
-import { writeDurably } from "../store/durable.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
 import { listRuns, removeRun, writeRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
+import { writeManifest } from "../store/manifests.ts";
 import type { Owner } from "../store/owner.ts";
 import { pruneTask } from "../store/prune.ts";
 import { type RunRecord, sealed } from "../store/record.ts";
-import { nextRunId } from "../store/run-names.ts";
+import { nextRunId, type RunName, runNameOf } from "../store/run-names.ts";
 import { type State, updateState } from "../store/state.ts";
+import { removeOldTemporaryFiles } from "../store/temporary-files.ts";
+import { listTombstones } from "../store/tombstones.ts";
+import { causeOf } from "../support/errors.ts";
 import { resultOf } from "../verdict/of-run.ts";
+import { isFinished, seenBy } from "../verdict/precedence.ts";
 import { because } from "../verdict/reasons.ts";
 import { type Verdict, verdictOf } from "../verdict/status.ts";
 import type { AfterRun, WrittenFiles } from "./after-run.ts";
@@ -32,6 +35,8 @@ export class Journal {
   readonly #layout: Layout;
   readonly #mask: (text: string) => string;
   readonly #clockAtStart = performance.now();
+  /** The runs that had ended, or begun, before this one. A pull during the run adds none. */
+  readonly #known: RunName[];
   #record: RunRecord;
   #lastDurationMs: number | null = null;
 
@@ -47,10 +52,11 @@ export class Journal {
     const secrets = secretsOf(session.project, task);
     this.#mask = (text) => maskText(text, secrets);
     this.#prepareFolders(task.name);
-    const runId = nextRunId(listRuns(this.#layout, task.name));
+    this.#known = knownRuns(this.#layout, task.name);
+    const runId = nextRunId(this.#known);
     const log = this.#layout.latestLogPath(task.name);
     const starting = startingRecord(task, { runId, owner, log, argv: task.argv.map(this.#mask) });
-    this.#record = sealed({ ...starting, ...session.placeFields });
+    this.#record = this.#sealed({ ...starting, ...session.placeFields });
   }
 
   get announcement(): { argv: string[]; lastDurationMs: number | null } {
@@ -77,9 +83,10 @@ export class Journal {
     const { task, runId } = this.#record;
     const [git] = await Promise.all([
       this.#session.gitPosition(),
-      writeDurably(this.#layout.runFile(task, runId, "manifest"), () =>
-        manifestPieces(inputs.files()),
-      ),
+      writeManifest(this.#layout, this.#layout.runFile(task, runId, "manifest"), {
+        hash: inputs.manifestHash(),
+        content: () => manifestPieces(inputs.files()),
+      }),
     ]);
     const facts = {
       beforeHashes: inputs.hashes,
@@ -87,7 +94,7 @@ export class Journal {
       basis: { ...basis },
       fingerprint,
     };
-    this.#record = sealed({ ...this.#record, ...facts, git });
+    this.#record = this.#sealed({ ...this.#record, ...facts, git });
     await writeRun(this.#layout, this.#record);
   }
 
@@ -126,7 +133,7 @@ export class Journal {
   async #saveRunning(): Promise<void> {
     const { task, runId } = this.#record;
     await closeCrashedRuns(this.#layout, task);
-    sweepDrafts(this.#layout, task);
+    removeOldTemporaryFiles(this.#layout, task);
     await writeRun(this.#layout, this.#record);
     const setRunning = ({ tasks }: State): void => {
       this.#lastDurationMs = tasks.get(task)?.durationMs ?? null;
@@ -145,7 +152,12 @@ export class Journal {
   async #close(ending: Partial<RunRecord>): Promise<RunRecord> {
     const { owner: _runner, ...soFar } = this.#record;
     const durationMs = Math.round(performance.now() - this.#clockAtStart);
-    const run = sealed({ ...soFar, ...ending, checkedAt: new Date().toISOString(), durationMs });
+    const run = this.#sealed({
+      ...soFar,
+      ...ending,
+      checkedAt: new Date().toISOString(),
+      durationMs,
+    });
     try {
       if (run.status === "passed") await this.#session.signer?.sign(run);
     } finally {
@@ -157,13 +169,35 @@ export class Journal {
 
   async #save(run: RunRecord): Promise<void> {
     await writeRun(this.#layout, run);
+    if (this.#layout.common) await this.#shareWithWorktrees(run.task);
     await updateState(this.#layout, ({ tasks }) => tasks.set(run.task, run), this.#session.kill);
     pruneTask(this.#layout, run.task, this.#session.project.registry.keepRuns);
     await this.#session.emit({ kind: "finished", task: run.task, run });
+  }
+
+  /** A sandbox may keep git's folder read-only. The run counts here all the same. */
+  async #shareWithWorktrees(task: string): Promise<void> {
+    const { shareWithWorktrees } = await import("../store/common-store.ts");
+    try {
+      await shareWithWorktrees(this.#layout, task, this.#session.project.registry.keepRuns);
+    } catch (error) {
+      await this.#session.emit({ kind: "not-shared", task, cause: causeOf(error) });
+    }
+  }
+
+  #sealed(record: RunRecord): RunRecord {
+    return sealed({ ...record, seen: seenBy(runNameOf(record), this.#known) });
   }
 
   #prepareFolders(task: string): void {
     const built = this.#session.copy ? [] : [dirname(this.#layout.builtFile(task))];
     prepareFolders(this.#layout, this.#layout.runs(task), ...built);
   }
+}
+
+/** A pull may bring a pruned failure back, and a pass has to have seen it to lift it. */
+function knownRuns(layout: Layout, task: string): RunName[] {
+  const stores = layout.common ? [layout, layout.common.layout] : [layout];
+  const pruned = stores.flatMap((store) => listTombstones(store, store.runs(task)));
+  return [...pruned.filter(isFinished), ...listRuns(layout, task)];
 }

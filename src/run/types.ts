@@ -41,6 +41,8 @@ export type RunEvent =
   /** Masked bytes of stdout and stderr, in their true order. */
   | { kind: "output"; task: string; chunk: Uint8Array }
   | { kind: "finished"; task: string; run: RunRecord }
+  /** With `shareWorktrees`: the run could not be stored for the other worktrees. */
+  | { kind: "not-shared"; task: string; cause: string }
   | { kind: "refused"; task: string; refusal: RunRefusal };
 
 /** Why a task that was due did not start. */

@@ -1,7 +1,18 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { workTreeAround } from "../git/work-tree.ts";
 import type { Registry } from "../registry/types.ts";
 import { fileNameFor } from "../support/file-names.ts";
-import type { DiskPath, RootPath } from "../support/paths.ts";
+import { type DiskPath, pathInside, type RootPath, realLocation } from "../support/paths.ts";
+
+/** The runs and notes that all worktrees of a clone share. */
+export interface CommonStore {
+  layout: Layout;
+  /** Git's common folder, which holds the store. */
+  gitDir: DiskPath;
+  /** The top of this worktree. */
+  worktree: DiskPath;
+}
 
 /** Where a project's records live. Every path is made here from names, never read from a record. */
 export class Layout {
@@ -21,14 +32,21 @@ export class Layout {
   readonly stateLock: DiskPath;
   readonly taskLocks: DiskPath;
   readonly tombstones: DiskPath;
+  readonly manifests: DiskPath;
   readonly conversations: DiskPath;
+  /** With `shareWorktrees`, in a git repository. */
+  readonly common: CommonStore | undefined;
 
   readonly #built: DiskPath;
 
   /** `built` is for a clean copy, where what is built is no part of this checkout. */
   constructor(
     root: DiskPath,
-    { state, evidence }: Pick<Registry, "state" | "evidence">,
+    {
+      state,
+      evidence,
+      shareWorktrees,
+    }: Pick<Registry, "state" | "evidence"> & { shareWorktrees?: boolean },
     built?: DiskPath,
   ) {
     this.root = root;
@@ -44,6 +62,8 @@ export class Layout {
     this.stateLock = join(this.local, "state.lock");
     this.taskLocks = join(this.local, "locks");
     this.tombstones = join(this.local, "forgotten");
+    this.manifests = join(this.local, "manifests");
+    this.common = shareWorktrees ? commonStoreOf(root) : undefined;
     this.conversations = join(this.local, "conversations");
     this.#built = built ?? join(this.local, "built");
   }
@@ -60,12 +80,23 @@ export class Layout {
     return join(this.allRuns, fileNameFor(task));
   }
 
+  /** In this checkout's history, unless only the common store has it. */
   runFile(task: string, runId: string, kind: RunFileKind): DiskPath {
-    return join(this.runs(task), `${runId}.${kind}`);
+    const own = join(this.runs(task), `${runId}.${kind}`);
+    const common = this.common?.layout.runFile(task, runId, kind);
+    return common !== undefined && !existsSync(own) && existsSync(common) ? common : own;
   }
 
   runFilePath(task: string, runId: string, kind: RunFileKind): RootPath {
-    return `${this.evidencePath}/runs/${fileNameFor(task)}/${runId}.${kind}`;
+    return relative(this.root, this.runFile(task, runId, kind))
+      .split(sep)
+      .join("/");
+  }
+
+  /** Whether a file lies in our folders even once links are followed. */
+  contains(location: DiskPath): boolean {
+    const isInside = pathInside(realLocation(this.evidence), realLocation(location)) !== undefined;
+    return isInside || (this.common?.layout.contains(location) ?? false);
   }
 
   taskLock(task: string): DiskPath {
@@ -77,8 +108,17 @@ export class Layout {
   }
 }
 
+function commonStoreOf(root: DiskPath): CommonStore | undefined {
+  const workTree = workTreeAround(root);
+  if (!workTree) return undefined;
+  const evidence = fileNameFor(`/${pathInside(workTree.top, root)}`.normalize());
+  const layout = new Layout(join(workTree.commonDir, "checkpoint"), { state: "unused", evidence });
+  return { layout, gitDir: workTree.commonDir, worktree: workTree.top };
+}
+
 /**
  * The files that go with a run's record. The last two are empty: `imported` marks a run made
  * elsewhere, and `rejected` one that arrived damaged, whose record here is only a placeholder.
+ * `worktree`, in the common store, has the path of the worktree in which the run was made.
  */
-export type RunFileKind = "log" | "manifest" | "sig" | "imported" | "rejected";
+export type RunFileKind = "log" | "manifest" | "sig" | "worktree" | "imported" | "rejected";

@@ -21,12 +21,12 @@ export async function writeManifest(
   location: DiskPath,
   { hash, content }: { hash: string; content: Content },
 ): Promise<void> {
-  const known = join(join(layout.local, "manifests"), hash);
+  const known = join(layout.manifests, hash);
   if (await linkIfIntact(known, location, hash)) return;
   await writeDurably(location, content);
   try {
     if (lstatSync(location).size < SMALLEST_LINKED_BYTES) return;
-    prepareFolders(layout, join(layout.local, "manifests"));
+    prepareFolders(layout, layout.manifests);
     linkSync(location, known);
   } catch (error) {
     if (systemCode(error) !== "EEXIST") return;
@@ -37,9 +37,9 @@ export async function writeManifest(
 
 /** Removes the copies to which no run links any more. */
 export function removeUnusedManifests(layout: Layout): void {
-  if (!lstatSync(join(layout.local, "manifests"), { throwIfNoEntry: false })?.isDirectory()) return;
-  for (const name of namesIn(join(layout.local, "manifests"))) {
-    const location = join(join(layout.local, "manifests"), name);
+  if (!lstatSync(layout.manifests, { throwIfNoEntry: false })?.isDirectory()) return;
+  for (const name of namesIn(layout.manifests)) {
+    const location = join(layout.manifests, name);
     const stats = lstatSync(location, { throwIfNoEntry: false });
     if (stats?.nlink === 1) rmSync(location, { force: true });
   }

@@ -75,6 +75,8 @@ export const runRecordSchema = z.looseObject({
     .nullable(),
   git: z.looseObject({ commit: textOrNull, branch: textOrNull }),
   platform: text.regex(/^[a-z0-9]+-[a-z0-9]+$/),
+  /** Ids of the earlier runs on these inputs that it knew of. They order it, rather than a clock. */
+  seen: texts.optional(),
   /** Set if it ran in a copy that held only its inputs. */
   clean: z.boolean().optional(),
   /** `commit` or `index` if the copy was made from that, and not from the working tree. */

@@ -30,7 +30,11 @@ export function parseRunName(fileName: string): RunName | undefined {
 }
 
 export function recordFileName(record: RunRecord): string {
-  return nameWith({ ...record, outcome: outcomeOf(record) }).fileName;
+  return runNameOf(record).fileName;
+}
+
+export function runNameOf(record: RunRecord): RunName {
+  return nameWith({ ...record, outcome: outcomeOf(record) });
 }
 
 export function nameWith(facts: Omit<RunName, "fileName" | "order">): RunName {

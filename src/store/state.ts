@@ -4,12 +4,12 @@ import { CheckpointError, causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
 import { nestsTooDeeply } from "../support/json-depth.ts";
 import { decodeText, shorten } from "../support/text.ts";
-import { removeTemporaryState } from "./debris.ts";
 import { writeDurably } from "./durable.ts";
 import type { Layout } from "./layout.ts";
 import { lockHolder, withLock } from "./lock.ts";
 import { describeHolder, liveness } from "./owner.ts";
 import { conforms, type StateEntry, stateEntrySchema } from "./record.ts";
+import { removeTemporaryState } from "./temporary-files.ts";
 
 export const STATE_VERSION = 1;
 const LOCK_WAIT_MS = 30_000;

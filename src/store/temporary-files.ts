@@ -13,7 +13,7 @@ const LONGEST_STATE_WRITE_MS = 60_000;
 const ROUNDING_MS = 2000;
 
 /** Removes old temporary files of locks, of the stat cache and of a task's records. */
-export function sweepDrafts(layout: Layout, task: string): void {
+export function removeOldTemporaryFiles(layout: Layout, task: string): void {
   const isOld = (mtimeMs: number): boolean => Date.now() - mtimeMs > ABANDONED_AFTER_MS;
   sweep(layout.taskLocks, (name) => name.startsWith(".claim-"), isOld);
   sweep(layout.local, (name) => /^(\.claim-|stat-cache\.\d+$)|\.\d+\.log$/.test(name), isOld);
