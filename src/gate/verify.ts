@@ -3,6 +3,7 @@ import type { Content } from "../git/content.ts";
 import { Scan } from "../inputs/scan.ts";
 import type { Project } from "../project/project.ts";
 import { withCachedScan } from "../project/scans.ts";
+import type { Judged } from "../project/stored.ts";
 import { withPrerequisites } from "../registry/graph.ts";
 import { demandedTasks } from "../registry/select.ts";
 import { Assessor } from "../status/assessor.ts";
@@ -18,12 +19,13 @@ export interface VerifyOptions extends CompareOptions, Policy {
   base?: string | undefined;
   /** An allowed_signers file, relative to the root. Only passes signed by one of its keys count. */
   signers?: string | undefined;
+  /** Only passes made in a clean copy count. */
+  clean?: boolean | undefined;
   /** List the tasks that are not demanded too. The verdict stays the same. */
   listsAllTasks?: boolean | undefined;
 }
 
-export type Judged =
-  { kind: "working-tree" } | { kind: "index" } | { kind: "commit"; rev: string; commit: string };
+export type { Judged };
 
 export interface VerifyReport extends StatusReport {
   judged: Judged;
@@ -73,7 +75,7 @@ export async function judge(
   const signers = options.signers === undefined ? null : resolve(root, options.signers);
   const checkSignature = signers ? await signatureCheckFor(project, signers, base) : undefined;
 
-  const assessor = new Assessor(project, scan, checkSignature);
+  const assessor = new Assessor({ ...project, demandsClean: options.clean }, scan, checkSignature);
   const shown = options.listsAllTasks ? [...registry.tasks.values()] : demanded;
   const report = await reportOn(assessor, shown, options);
   const compared = base && (await compareWithBase(assessor, base, options));

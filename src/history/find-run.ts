@@ -9,7 +9,7 @@ import { agrees, type RunRecord, type StateEntry } from "../store/record.ts";
 import { readState, type State } from "../store/state.ts";
 import { remembered } from "../support/memo.ts";
 import type { DiskPath, RootPath } from "../support/paths.ts";
-import { canDecide, decidingRun } from "../verdict/deciding-run.ts";
+import { canDecide, decidingRun, isAbout } from "../verdict/deciding-run.ts";
 import type { StoredFile } from "../verdict/of-run.ts";
 import type { DecidingRun } from "../verdict/of-task.ts";
 
@@ -20,6 +20,7 @@ export interface Found {
   runs: ListedRun[];
 }
 
+type Choice = Parameters<typeof decidingRun>[2];
 type Altered = Extract<DecidingRun, { kind: "altered" }>;
 
 /** Finds the run that decides a task, and checks what is stored of it. It takes no lock. */
@@ -36,10 +37,10 @@ export class RunFinder {
   }
 
   /** A run that starts or ends meanwhile can look like damage, so that is read a second time. */
-  async find(task: string, fingerprint: string): Promise<Found> {
+  async find(task: string, fingerprint: string, choice: Choice = {}): Promise<Found> {
     let runs = listRuns(this.#layout, task);
     for (let reading = 1; ; reading++) {
-      const deciding = await this.#read(task, fingerprint, runs);
+      const deciding = await this.#read(task, fingerprint, runs, choice);
       if (!isDoubtful(deciding) || reading === MOST_READINGS) return { deciding, runs };
 
       const entryBefore = this.#state.tasks.get(task);
@@ -51,12 +52,20 @@ export class RunFinder {
     }
   }
 
-  async #read(task: string, fingerprint: string, runs: ListedRun[]): Promise<DecidingRun> {
+  async #read(
+    task: string,
+    fingerprint: string,
+    runs: ListedRun[],
+    choice: Choice,
+  ): Promise<DecidingRun> {
     const entry = this.#state.tasks.get(task);
     if (!entry) return { kind: "none" };
 
     const latestLocal = runs.findLast(({ isImported }) => !isImported);
-    if (latestLocal?.outcome === "started") {
+    if (
+      latestLocal?.outcome === "started" &&
+      (!latestLocal.isFromGit?.() || isAbout(latestLocal, fingerprint))
+    ) {
       const started = this.#record(task, latestLocal);
       const isAlive =
         started.kind === "intact" && runnerOf(this.#layout, started.record) === "alive";
@@ -65,7 +74,7 @@ export class RunFinder {
     const problem = this.#problemWith(task, entry, runs);
     if (problem) return problem;
 
-    const name = decidingRun(runs, fingerprint);
+    const name = decidingRun(runs, fingerprint, choice);
     if (!name) return { kind: "none" };
     const read = this.#record(task, name);
     if (read.kind === "altered") return read;

@@ -5,6 +5,7 @@ import { verifyInGit } from "../gate/verify-in-git.ts";
 import { type Project, projectAt } from "../project/project.ts";
 import { requireRoot } from "../registry/root.ts";
 import { report } from "../report/report.ts";
+import { runInGit } from "../run/clean/run-in-git.ts";
 import { run } from "../run/run.ts";
 import type { RunEvent, RunReport } from "../run/types.ts";
 import { status } from "../status/status.ts";
@@ -45,13 +46,19 @@ export function openProject(
     report: reading("report", schemas.reportOptions, (given) => report(load(), given)),
     run: async (given = {}) => {
       const checked = checkedArguments(schemas.runOptions, given, "run");
-      return runWithListener(load(), checked);
+      const isInGit = checked.staged || checked.rev !== undefined;
+      return runWithListener(checked, (guarded) =>
+        isInGit ? runInGit(root, { ...env }, guarded) : run(load(), guarded),
+      );
     },
   };
 }
 
 /** A listener that fails must not leave a check running, or a run unrecorded. */
-async function runWithListener(project: Project, options: RunOptions): Promise<RunReport> {
+async function runWithListener(
+  options: RunOptions,
+  start: (options: Parameters<typeof runInGit>[2]) => Promise<RunReport>,
+): Promise<RunReport> {
   const stop = new AbortController();
   const forward = (): void => stop.abort(options.signal?.reason);
   const errors: unknown[] = [];
@@ -67,7 +74,7 @@ async function runWithListener(project: Project, options: RunOptions): Promise<R
   if (options.signal?.aborted) forward();
   options.signal?.addEventListener("abort", forward);
   try {
-    const result = await run(project, { ...options, signal: stop.signal, onEvent });
+    const result = await start({ ...options, signal: stop.signal, onEvent });
     if (errors.length > 0) throw errors[0];
     return result;
   } finally {

@@ -23,6 +23,8 @@ export interface VerifyOptions extends StatusOptions {
   rev?: string | undefined;
   /** Judge git's index instead of the working tree. */
   staged?: boolean | undefined;
+  /** Count only passes that were made in a clean copy. */
+  clean?: boolean | undefined;
   /** Compare with the merge base of this revision, and add the findings. */
   base?: string | undefined;
   /** With `base`: a changed file outside these globs shuts the gate. */
@@ -45,6 +47,14 @@ export interface RunOptions {
   all?: boolean | undefined;
   /** Also run the prerequisites that are not ready. */
   withNeeds?: boolean | undefined;
+  /** Run in a copy that holds the inputs and nothing else. */
+  clean?: boolean | undefined;
+  /** Run in a clean copy of git's index. */
+  staged?: boolean | undefined;
+  /** Run in a clean copy of this commit, with its registry. */
+  rev?: string | undefined;
+  /** Leave the clean copies, which the report lists as `kept`. */
+  keep?: boolean | undefined;
   /** Start nothing more after a task that does not pass. */
   bail?: boolean | undefined;
   /** How many tasks may run at once; 1 by default. */

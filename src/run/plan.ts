@@ -22,6 +22,12 @@ export async function selectTasks({ project, options, scan }: Session): Promise<
   if (options.all && options.tasks?.length) {
     throw new CheckpointError("usage", "--all runs every task. Leave out either it or the names.");
   }
+  if (options.keep && !project.demandsClean && cleanTasks(registry).size === 0) {
+    throw new CheckpointError(
+      "usage",
+      "--keep leaves a clean copy. Add --clean, --staged or --rev.",
+    );
+  }
   for (const name of options.tasks ?? [])
     await loggingRefusal(name, () => taskNamed(registry, name));
   const demanded = demandedTasks(registry, options);

@@ -47,7 +47,10 @@ export async function run(
   }
 
   if (attempts.size > 0) pruneToSize(project.layout);
-  const names = [...inPlace, ...inCopies, ...selected].map(({ name }) => name);
+  // A manual prerequisite that nobody named is advised together with its dependent: run by itself,
+  // it would build in another copy.
+  const inCopiesShown = inCopies.filter(({ manual }) => !manual);
+  const names = [...inPlace, ...inCopiesShown, ...selected].map(({ name }) => name);
   const report = await runReport(session, names, attempts);
   session.saveCache();
   return { ...report, kept };

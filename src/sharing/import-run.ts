@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type ListedRun, MISNAMED, seenIn } from "../store/history.ts";
+import { factsIn, type ListedRun, MISNAMED } from "../store/history.ts";
 import {
   addAttachments,
   importPlaceholder,
@@ -55,9 +55,8 @@ export class RunImporter {
       return leftOut(code, validated.cause);
     }
 
-    const ids = seenIn(validated.record);
-    const seen = ids && new Set(ids);
-    const run: ListedRun = { ...name, isImported: true, isRejected: false, seen: () => seen };
+    const facts = factsIn(() => validated.record);
+    const run: ListedRun = { ...name, isImported: true, isRejected: false, ...facts };
     if (!isFinished(run)) {
       this.#removePlaceholder(name);
       return leftOut("unfinished", "a run that did not finish there decides nothing here");

@@ -5,7 +5,7 @@ import {
   readBlobs,
   type StoredBlob,
 } from "../git/data-commits.ts";
-import { LARGEST_RECORD, type ListedRun, parseRun, runsAmong, seenIn } from "../store/history.ts";
+import { LARGEST_RECORD, type ListedRun, parseRun, runsAmong } from "../store/history.ts";
 import { nameOfFile } from "../support/file-names.ts";
 import { remembered } from "../support/memo.ts";
 import { isPass } from "../verdict/precedence.ts";
@@ -42,7 +42,7 @@ export async function runsOnRef(
   const runs = runsAmong([...files.keys()], (name) => {
     const bytes = records.get(name.fileName);
     const read = bytes && parseRun(bytes, task, name);
-    return read?.kind === "intact" ? seenIn(read.record) : undefined;
+    return read?.kind === "intact" ? read.record : undefined;
   });
 
   const disputed = new Set(runs.filter((run) => !isPass(run)).map((run) => run.fingerprint));

@@ -9,6 +9,7 @@ import { readBuilt } from "../store/built.ts";
 import { readManifest } from "../store/history.ts";
 import type { RunRecord, Status } from "../store/record.ts";
 import { remembered } from "../support/memo.ts";
+import { passesOnlyInPlace } from "../verdict/deciding-run.ts";
 import { type Finding, findingsOf } from "../verdict/findings.ts";
 import { type DecidingRun, judgeTask } from "../verdict/of-task.ts";
 import type { Verdict } from "../verdict/status.ts";
@@ -94,7 +95,9 @@ export class Assessor {
   async #assess(task: Task): Promise<Assessment> {
     const current = await this.scan.current(task);
     const demandsClean = task.clean || this.project.demandsClean === true;
-    const { deciding, runs } = await this.#reader.find(task.name, current.fingerprint);
+    const { deciding, runs } = await this.#reader.find(task.name, current.fingerprint, {
+      prefersClean: demandsClean,
+    });
     const run = "run" in deciding ? deciding.run : null;
     const needs = await Promise.all(
       prerequisitesOf(this.project.registry, task).map((need) => this.assess(need)),
@@ -107,7 +110,10 @@ export class Assessor {
       prerequisites: needs.map((need) => ({ name: need.task.name, status: need.status })),
       signatureProblem: run?.status === "passed" ? await this.#checkSignature?.(run) : undefined,
       demandsClean,
-      hasPassedInPlace: false,
+      hasPassedInPlace:
+        run?.clean === true &&
+        run.status === "failed" &&
+        passesOnlyInPlace(runs, current.fingerprint),
       now: Date.now(),
     });
     return {

@@ -16,13 +16,22 @@ export const LARGEST_RECORD = 16 * 2 ** 20;
 export const MISNAMED = "it was renamed or moved";
 
 const placeholderSchema = z.object({ rejected: z.string().max(500) });
+const factsSchema = z.object({
+  seen: z.array(z.string()).optional(),
+  clean: z.boolean().optional(),
+  copiedFrom: z.string().optional(),
+});
 
 export interface ListedRun extends RunName {
   isImported: boolean;
   /** It arrived damaged, and what is stored is only a placeholder. */
   isRejected: boolean;
-  /** The record's `seen`, unless it has none or is damaged. It is read only where runs disagree. */
+  // The rest come from the record, which is read only when one of them is asked for.
+  /** The record's `seen`, unless it has none or is damaged. */
   seen?: () => ReadonlySet<string> | undefined;
+  isClean?: () => boolean;
+  /** Whether it checked a commit or the index, and not the working tree. */
+  isFromGit?: () => boolean;
 }
 
 export type ReadRun = { kind: "intact"; record: RunRecord } | { kind: "damaged"; cause: string };
@@ -37,14 +46,14 @@ export function listRuns(layout: Layout, task: string): ListedRun[] {
 export function runsInFolder(folder: string, task: string, fileNames: string[]): ListedRun[] {
   return runsAmong(fileNames, (name) => {
     const read = readRecord(join(folder, name.fileName), task, name);
-    return read.kind === "intact" ? seenIn(read.record) : undefined;
+    return read.kind === "intact" ? read.record : undefined;
   });
 }
 
 /** Oldest first. A run writes a record at each stage, and the latest stage stands for it. */
 export function runsAmong(
   fileNames: readonly string[],
-  readSeen?: (name: RunName) => string[] | undefined,
+  recordOf?: (name: RunName) => unknown,
 ): ListedRun[] {
   const present = new Set(fileNames);
   const runs = new Map<string, ListedRun>();
@@ -57,14 +66,19 @@ export function runsAmong(
       ...name,
       isImported: present.has(`${name.runId}.imported`),
       isRejected: present.has(`${name.runId}.rejected`),
-      ...(readSeen && { seen: lazy(() => setOf(readSeen(name))) }),
+      ...(recordOf && factsIn(() => recordOf(name))),
     });
   }
   return [...runs.values()].sort(oldestFirst);
 }
 
-export function seenIn(record: unknown): string[] | undefined {
-  return z.object({ seen: z.array(z.string()) }).safeParse(record).data?.seen;
+export function factsIn(record: () => unknown): Pick<ListedRun, "seen" | "isClean" | "isFromGit"> {
+  const facts = lazy(() => factsSchema.safeParse(record(), { jitless: true }).data);
+  return {
+    seen: lazy(() => setOf(facts()?.seen)),
+    isClean: () => facts()?.clean === true,
+    isFromGit: () => facts()?.copiedFrom !== undefined,
+  };
 }
 
 function setOf(items: string[] | undefined): Set<string> | undefined {

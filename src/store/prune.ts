@@ -2,7 +2,7 @@ import { lstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { nameOfFile } from "../support/file-names.ts";
 import { namesIn } from "../support/files.ts";
-import { remembered } from "../support/memo.ts";
+import { lazy, remembered } from "../support/memo.ts";
 import { isFinished, isPass, Precedence } from "../verdict/precedence.ts";
 import { filesByRun, type ListedRun, removeFiles, runsInFolder } from "./history.ts";
 import type { Layout } from "./layout.ts";
@@ -49,9 +49,9 @@ export function surplusRuns(
 ): ListedRun[] {
   const local = runs.filter((run) => !run.isImported);
   const imported = runs.filter((run) => run.isImported);
-  const latest = latestOf(runs);
+  const latest = lazy(() => latestOf(runs));
   const old = [...local.slice(0, -keepRuns), ...imported.slice(0, -keepRuns)];
-  const unwanted = old.filter((run) => !latest.has(run) && !isSpared?.(run));
+  const unwanted = old.filter((run) => !latest().has(run) && !isSpared?.(run));
   return removable(unwanted, runs);
 }
 
@@ -134,6 +134,8 @@ function latestOf(runs: readonly ListedRun[]): Set<ListedRun | undefined> {
     runs.at(-1),
     runs.findLast(({ outcome, isRejected }) => outcome !== "started" && !isRejected),
     runs.findLast(({ isImported }) => !isImported),
+    // Checking fifty commits must not cost the working tree its pass.
+    runs.findLast((run) => !run.isImported && !run.isFromGit?.()),
   ]);
 }
 

@@ -1,6 +1,5 @@
 import { renameSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
-import * as z from "zod";
 import { isAbsent } from "../support/errors.ts";
 import { namesIn, readJsonIfIntact } from "../support/files.ts";
 import { prepareFolders } from "./evidence-folder.ts";
@@ -13,14 +12,10 @@ import { nameWith } from "./run-names.ts";
 
 const MOST_TOMBSTONES = 1000;
 
-const tombstoneSchema = z.object({ seen: z.array(z.string()) });
-
 /** `runsFolder` is the task's folder in history. */
 export function listTombstones(layout: Layout, runsFolder: string): ListedRun[] {
   const folder = folderFor(layout, runsFolder);
-  return runsAmong(namesIn(folder), ({ fileName }) => {
-    return tombstoneSchema.safeParse(readJsonIfIntact(join(folder, fileName))).data?.seen;
-  });
+  return runsAmong(namesIn(folder), ({ fileName }) => readJsonIfIntact(join(folder, fileName)));
 }
 
 /** Moves the run's record out of history. False if it could not, in which case the run has to stay. */

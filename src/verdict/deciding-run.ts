@@ -1,6 +1,6 @@
 import type { ListedRun } from "../store/history.ts";
 import { shortFingerprint } from "../store/run-names.ts";
-import { hasSeen, isFinished, isPass, mayShareInputs, Precedence } from "./precedence.ts";
+import { hasSeen, isFinished, isPass, Precedence } from "./precedence.ts";
 
 // Lists of runs are one task's, oldest first.
 
@@ -11,11 +11,12 @@ import { hasSeen, isFinished, isPass, mayShareInputs, Precedence } from "./prece
 export function decidingRun(
   runs: readonly ListedRun[],
   fingerprint: string,
+  { prefersClean = false } = {},
 ): ListedRun | undefined {
   const current = { fingerprint: shortFingerprint(fingerprint) };
-  const matching = runs.filter((run) => canDecide(run) && mayShareInputs(run, current));
+  const matching = runs.filter((run) => canDecide(run) && isAbout(run, fingerprint));
   const newest = matching.at(-1);
-  if (!newest) return runs.findLast(canDecide);
+  if (!newest) return runs.findLast((run) => canDecide(run) && !run.isFromGit?.());
 
   const precedence = new Precedence(matching);
   const others = matching.filter((run) => !isPass(run));
@@ -23,6 +24,8 @@ export function decidingRun(
   const counts = (run: ListedRun): boolean =>
     isPass(run) && !others.some((other) => precedence.overrules(other, run));
   const pass = standing.length === 0 ? matching.findLast(counts) : undefined;
+  if (pass && prefersClean)
+    return matching.findLast((run) => run.isClean?.() && counts(run)) ?? pass;
   if (pass) return pass;
 
   // A failure says more than an interruption, unless that was the rerun of this very failure.
@@ -33,17 +36,35 @@ export function decidingRun(
   return failures.findLast((failure) => !wasRerun(failure)) ?? newest;
 }
 
+/** A run of a commit or the index speaks only for the very files that it checked. */
+export function isAbout(run: ListedRun, fingerprint: string): boolean {
+  if (run.fingerprint === null) return !run.isFromGit?.();
+  return run.fingerprint === shortFingerprint(fingerprint);
+}
+
+/** Whether runs on these inputs have passed in the working tree, and none in a clean copy. */
+export function passesOnlyInPlace(runs: readonly ListedRun[], fingerprint: string): boolean {
+  const passes = runs.filter((run) => isPass(run) && isAbout(run, fingerprint));
+  return passes.length > 0 && !passes.some((run) => run.isClean?.());
+}
+
 export function canDecide(run: ListedRun): boolean {
   return !run.isImported || isFinished(run);
 }
 
+/** Only among runs of one kind: a clean copy holds other files than the working tree does. */
 export function tallyOn(
   runs: readonly ListedRun[],
   fingerprint: string,
 ): { passes: number; failures: number } {
   const alike = runs.filter((run) => run.fingerprint === shortFingerprint(fingerprint));
-  return {
-    passes: alike.filter(({ outcome }) => outcome === "passed").length,
-    failures: alike.filter(({ outcome }) => outcome === "failed").length,
-  };
+  const tally = (some: ListedRun[]): { passes: number; failures: number } => ({
+    passes: some.filter(({ outcome }) => outcome === "passed").length,
+    failures: some.filter(({ outcome }) => outcome === "failed").length,
+  });
+  const all = tally(alike);
+  if (all.passes === 0 || all.failures === 0) return all;
+  const inPlace = tally(alike.filter((run) => !run.isClean?.()));
+  const isMixed = inPlace.passes > 0 && inPlace.failures > 0;
+  return isMixed ? inPlace : tally(alike.filter((run) => run.isClean?.()));
 }

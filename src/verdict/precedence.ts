@@ -57,6 +57,8 @@ export class Precedence {
 function lifts(pass: ListedRun, run: ListedRun): boolean {
   // A later pass on Linux says nothing about a failure on macOS.
   if (run.outcome === "failed" && run.platform !== pass.platform) return false;
+  // Nor does a pass in the working tree, where a leftover file may help, about a clean failure.
+  if (run.outcome === "failed" && run.isClean?.() && !pass.isClean?.()) return false;
   // A damaged run of unknown inputs must not hold back the passes of every commit to come.
   if (run.fingerprint === null && pass.order > run.order + DAY_MS) return true;
   return hasSeen(pass, run);

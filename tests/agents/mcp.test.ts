@@ -23,7 +23,10 @@ test.each(["legacy", "auto"])(
     const { properties, additionalProperties } = tools.find(
       ({ name }) => name === "run",
     ).inputSchema;
-    expect([Object.keys(properties), additionalProperties]).toEqual([["tasks"], false]);
+    expect([Object.keys(properties), additionalProperties]).toEqual([
+      ["tasks", "clean", "staged", "rev"],
+      false,
+    ]);
     expect((await call("run", { tasks: ["unit"] })).json.ok).toBe(true);
   },
 );

@@ -5,6 +5,7 @@ import { renderRunSummary, verdictOfRun } from "../../render/run.ts";
 import { heading } from "../../render/status.ts";
 import { createStyle } from "../../render/style.ts";
 import { asLines } from "../../render/text.ts";
+import { withRunnableContent } from "../../run/clean/run-in-git.ts";
 import { logRefusal, refuseExtraArguments } from "../../run/refusals.ts";
 import { run } from "../../run/run.ts";
 import { CheckpointError } from "../../support/errors.ts";
@@ -16,6 +17,12 @@ const MOST_NAMES_LOGGED = 10;
 
 const input = z.strictObject({
   tasks: z.array(z.string()).optional().describe("Names of registered tasks"),
+  clean: z
+    .boolean()
+    .optional()
+    .describe("Run in a copy that holds only the inputs; edits meanwhile do not spoil it"),
+  staged: z.boolean().optional().describe("Run in a clean copy of git's index"),
+  rev: z.string().min(1).optional().describe("Run in a clean copy of this commit"),
 });
 
 export const runTool: Tool = {
@@ -28,9 +35,14 @@ export const runTool: Tool = {
   input,
 
   async call(given, { project, profile, signal, killSignal, onEvent }) {
-    const { tasks } = checkedOrRefused(project, given);
-    const options = { tasks, profile, signal, killSignal, onEvent, refuseManual: true };
-    const report = await run(project, options);
+    const choices = checkedOrRefused(project, given);
+    const options = { ...choices, profile, signal, killSignal, onEvent, refuseManual: true };
+    const report =
+      choices.staged || choices.rev !== undefined
+        ? await withRunnableContent(project.root, project.env, choices, (stored) =>
+            run(withManualTasksOf(project, stored.project), options, stored),
+          )
+        : await run(project, options);
     const summary = await verdictSummary(project, report, verdictOfRun(report));
     const output = summary.failingOutput === null ? [] : [summary.failingOutput, ""];
     const style = createStyle(false);
@@ -39,6 +51,15 @@ export const runTool: Tool = {
   },
 };
 
+/** An older commit may have the task that deploys, from before it was marked manual. */
+function withManualTasksOf({ registry }: Project, older: Project): Project {
+  const tasks = new Map(older.registry.tasks);
+  for (const [name, task] of tasks) {
+    if (registry.tasks.get(name)?.manual) tasks.set(name, { ...task, manual: true });
+  }
+  return { ...older, registry: { ...older.registry, tasks } };
+}
+
 function checkedOrRefused(project: Project, given: unknown): z.infer<typeof input> {
   const { tasks, ...others }: Record<string, unknown> = { ...Object(given) };
   const names = [tasks]
@@ -46,7 +67,7 @@ function checkedOrRefused(project: Project, given: unknown): z.infer<typeof inpu
     .filter((name) => typeof name === "string")
     .slice(0, MOST_NAMES_LOGGED);
   // Only the keys are logged: the values may be secrets that we know nothing of.
-  const extra = Object.keys(others);
+  const extra = Object.keys(others).filter((key) => !Object.hasOwn(input.shape, key));
   if (extra.length > 0) refuseExtraArguments(project, names, extra);
   try {
     return checkedArguments(input, given, "run");
