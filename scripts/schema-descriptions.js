@@ -34,6 +34,9 @@ export const TASK = {
     "Whether the task may run. A required task that is disabled fails verify. Default: true.",
   clean:
     "Always run in a copy that holds only the inputs, and count no other pass. Default: false.",
+  trackEnvironment:
+    "Whether a pass holds only on the toolchain, packages and settings files it ran on. Default: true.",
+  platforms: 'Platforms that must each give a pass, such as "linux", "win32" or "darwin-arm64".',
   manual: "Run only when named on the command line, for a task with side effects. Default: false.",
   description: "One line on what the task checks.",
 };
@@ -81,6 +84,10 @@ export const RECORD = {
   git: "The commit and branch at the time. They are no part of the fingerprint.",
   platform: "The operating system and architecture, such as linux-x64.",
   clean: "True if it ran in a copy that held only its inputs.",
+  environment:
+    "The programs, packages, settings files and prerequisites' outputs that it ran on, as digests. Null with trackEnvironment off.",
+  outputs: "The digest of the outputs that it left, and how many files each entry matched.",
+  warnings: "What deserves a look, but changes no verdict.",
   copiedFrom: "commit or index, if that copy was not made from the working tree.",
   seen: "The ids of the earlier runs on these inputs that were in history when it started.",
   owner: "The process that is running the task.",

@@ -16,7 +16,7 @@ export interface ChildRequest extends Command {
 }
 
 export type ChildOutcome =
-  | { readonly kind: "exited"; readonly exitCode: number }
+  | { readonly kind: "exited"; readonly exitCode: number; readonly hadLeftovers?: true }
   | { readonly kind: "signalled"; readonly signal: string }
   | ({ readonly kind: "timed-out" } & Exit)
   | ({ readonly kind: "interrupted" } & Exit)
@@ -70,10 +70,10 @@ async function supervise(
     const outcome = cutShort ? { kind: cutShort, ...exit } : outcomeOf(exit);
     cancelTimeout();
     relay.readAhead();
-    await group.endLeftovers();
+    const hadLeftovers = await group.endLeftovers();
     onGroupEnded();
     await relay.finish();
-    return outcome;
+    return hadLeftovers && outcome.kind === "exited" ? { ...outcome, hadLeftovers } : outcome;
   } finally {
     forgetStop();
     forgetKill();

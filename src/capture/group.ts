@@ -36,10 +36,14 @@ export class ProcessGroup {
     signalGroup(this.#leader, "SIGKILL");
   }
 
-  /** Ends what the leader left behind. Nothing is signalled afterwards: the number may be reused. */
-  async endLeftovers(): Promise<void> {
+  /**
+   * Ends what the leader left behind, and says whether there was any. Nothing is signalled
+   * afterwards, since the group's number may be reused.
+   */
+  async endLeftovers(): Promise<boolean> {
     const graceEnds = after(LEFTOVER_GRACE_MS);
-    if (await this.#stillRunsWhen(graceEnds)) {
+    const hasLeftovers = await this.#stillRunsWhen(graceEnds);
+    if (hasLeftovers) {
       // Also after SIGINT, which a shell's background jobs ignore.
       this.stop("SIGTERM", LEFTOVER_TIMEOUT_MS);
       if (await this.#stillRunsWhen(() => this.#killed))
@@ -49,6 +53,7 @@ export class ProcessGroup {
     if (!isWindows) this.kill();
     clearTimeout(this.#killTimer);
     this.#ended = true;
+    return hasLeftovers;
   }
 
   async #stillRunsWhen(isOver: () => boolean): Promise<boolean> {

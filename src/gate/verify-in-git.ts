@@ -4,6 +4,7 @@ import { workTreeAround } from "../git/work-tree.ts";
 import { Scan } from "../inputs/scan.ts";
 import { withStoredProject } from "../project/stored.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
+import { seenFromHook } from "../status/hook-view.ts";
 import { pathInside } from "../support/paths.ts";
 import { withAdvice } from "./advice.ts";
 import { judge, type VerifyOptions, type VerifyReport } from "./verify.ts";
@@ -12,10 +13,11 @@ import { judge, type VerifyOptions, type VerifyReport } from "./verify.ts";
 export function verifyInGit(
   start: string,
   env: NodeJS.ProcessEnv,
-  options: VerifyOptions & { rev?: string | undefined },
+  options: VerifyOptions & { rev?: string | undefined; isHook?: boolean },
 ): Promise<VerifyReport> {
   return withStoredProject(start, env, options, async (stored) => {
-    const { project, tree, content, judged } = stored;
+    const { tree, content, judged } = stored;
+    const project = options.isHook ? seenFromHook(stored.project) : stored.project;
     const scan = new Scan(project, { ...options, tree });
     const report = await judge(project, scan, content, options);
     // A commit need not be on the branch that is checked out.

@@ -20,7 +20,12 @@ export interface Found {
   runs: ListedRun[];
 }
 
-type Choice = Parameters<typeof decidingRun>[2];
+interface Choice {
+  prefersClean?: boolean;
+  /** Leaves out the runs that cannot decide, as those of another platform or environment. */
+  among?: (runs: readonly ListedRun[]) => Promise<readonly ListedRun[]>;
+}
+
 type Altered = Extract<DecidingRun, { kind: "altered" }>;
 
 /** Finds the run that decides a task, and checks what is stored of it. It takes no lock. */
@@ -74,7 +79,7 @@ export class RunFinder {
     const problem = this.#problemWith(task, entry, runs);
     if (problem) return problem;
 
-    const name = decidingRun(runs, fingerprint, choice);
+    const name = decidingRun((await choice.among?.(runs)) ?? runs, fingerprint, choice);
     if (!name) return { kind: "none" };
     const read = this.#record(task, name);
     if (read.kind === "altered") return read;

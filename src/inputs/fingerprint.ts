@@ -1,7 +1,7 @@
 import { TASK_KEYS } from "../registry/keys.ts";
 import type { Task } from "../registry/types.ts";
 import { digestOf } from "../support/digest.ts";
-import { declaredEnvironment, variableIn } from "./variables.ts";
+import { declaredEnvironment, declaredNames, variableIn } from "./variables.ts";
 
 const SCHEME = "checkpoint-fingerprint-1";
 
@@ -38,5 +38,5 @@ export function envDigestsOf(task: Task, env: NodeJS.ProcessEnv, secrets: string
     if (value === undefined) return null;
     return secrets.includes(name) ? "set" : digestOf([name, value]);
   };
-  return Object.fromEntries(task.env.map((name) => [name, digestFor(name)]));
+  return Object.fromEntries(declaredNames(task, seen).map((name) => [name, digestFor(name)]));
 }

@@ -23,6 +23,8 @@ export interface ScanSubject {
   root: DiskPath;
   registry: Registry;
   env: NodeJS.ProcessEnv;
+  /** For a hook: where the task's last run found one of its `tools`. */
+  recordedTool?: ((task: Task, name: string) => DiskPath | undefined) | undefined;
 }
 
 /** What a task's pass would rest on if it ran now. */
@@ -38,6 +40,8 @@ export interface CurrentInputs {
 export interface ScanOptions extends ScanObserver {
   /** By default, the working tree. */
   tree?: FileTree;
+  /** Where the project's own ignored files are, if `tree` is a clean copy. */
+  projectTree?: FileTree | undefined;
   /** Without one, every byte is read. */
   cache?: StatCache;
 }
@@ -45,6 +49,7 @@ export interface ScanOptions extends ScanObserver {
 /** One look at a project: each folder is listed once, and each file hashed once. */
 export class Scan {
   readonly tree: FileTree;
+  readonly projectTree: FileTree;
   readonly hasher: Hasher;
   readonly cache: StatCache;
   readonly #subject: ScanSubject;
@@ -57,6 +62,7 @@ export class Scan {
   constructor(subject: ScanSubject, options: ScanOptions = {}) {
     this.#subject = subject;
     this.tree = options.tree ?? new DiskTree(subject.root);
+    this.projectTree = options.projectTree ?? this.tree;
     this.cache = options.cache ?? new StatCache();
     this.hasher = new Hasher(this.cache, options);
     this.#stored = storedFiles(subject.registry);
@@ -69,15 +75,30 @@ export class Scan {
 
   /** Covers the task's `outputs`, ignored files included, since git usually ignores them all. */
   async outputsDigest(task: Task): Promise<string> {
-    const { wanted, unwanted } = splitEntries(task.outputs);
-    const skipped = Glob.of(["**/.git", ...unwanted]);
-    const rules = { skipped, barred: this.#stored, takesIgnored: true };
+    const { wanted, rules } = this.#outputsOf(task);
     const entries: InputEntry[] = [];
     for (const entry of wanted) {
       const listing = await this.#list(anchorsOf(entry), rules, false);
       entries.push({ ...listing, entry, origin: "files" });
     }
     return combineEntries(entries).digest;
+  }
+
+  /** How many files each entry of the task's `outputs` matches. It reads none of them. */
+  async outputCounts(task: Task): Promise<Record<string, number>> {
+    const { wanted, rules } = this.#outputsOf(task);
+    const counts: [string, number][] = [];
+    for (const entry of wanted) {
+      const { nodes } = await selectEntry(this.tree, this.#subject.root, anchorsOf(entry), rules);
+      counts.push([entry, nodes.length]);
+    }
+    return Object.fromEntries(counts);
+  }
+
+  #outputsOf(task: Task): { wanted: string[]; rules: SelectionRules } {
+    const { wanted, unwanted } = splitEntries(task.outputs);
+    const skipped = Glob.of(["**/.git", ...unwanted]);
+    return { wanted, rules: { skipped, barred: this.#stored, takesIgnored: true } };
   }
 
   async #read(task: Task): Promise<CurrentInputs> {
@@ -173,7 +194,8 @@ export class Scan {
   }
 
   async #readTool(task: Task, name: string): ReturnType<Hasher["hashOne"]> {
-    const found = findProgram(this.#subject, task, name);
+    const found =
+      this.#subject.recordedTool?.(task, name) ?? findProgram(this.#subject, task, name);
     if (found === undefined) return undefined;
     const location = realLocation(found);
     return remembered(this.#tools, location, () => this.hasher.hashOne(location));

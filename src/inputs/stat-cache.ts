@@ -13,6 +13,8 @@ const COST_OF_SAVING_A_ROW = 1_500;
 
 /** Hashes that still hold as long as size, mtime, ctime and inode all do. */
 export class StatCache {
+  /** False for `run` and `verify`, which believe only what they have read themselves. */
+  readonly trustsSaved: boolean;
   readonly #saved: CacheTable | undefined;
   readonly #freshKeys = new KeyOrder<string>();
   readonly #fresh: InputFile[] = [];
@@ -21,6 +23,7 @@ export class StatCache {
 
   /** With no file, it knows only what this process has read. */
   constructor(file?: string) {
+    this.trustsSaved = file !== undefined;
     this.#saved = file === undefined ? undefined : loadTable(file);
     this.#rowsInFile = this.#saved?.size ?? 0;
   }

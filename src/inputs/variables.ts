@@ -41,6 +41,24 @@ export function findProgram(
   return findExecutable(name, join(root, task.cwd), childEnvironment(root, task, env));
 }
 
+/** Whether an entry of a task's `env` names the variable. A star stands for any text. */
+export function declaresVariable(entries: readonly string[], name: string): boolean {
+  const flags = process.platform === "win32" ? "i" : "";
+  const asPattern = (entry: string): string =>
+    entry.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*");
+  return entries.some((entry) => new RegExp(`^${asPattern(entry)}$`, flags).test(name));
+}
+
+/** The entries of `env`, with each pattern replaced by the variables that it matches, if any. */
+export function declaredNames(task: Task, env: NodeJS.ProcessEnv): string[] {
+  const names = task.env.flatMap((entry) => {
+    if (!entry.includes("*")) return [entry];
+    const matched = Object.keys(env).filter((name) => declaresVariable([entry], name));
+    return matched.length > 0 ? matched.sort() : [entry];
+  });
+  return [...new Set(names)];
+}
+
 export function variableIn(env: NodeJS.ProcessEnv, name: string): string | undefined {
   const spelling = spellingIn(env, name);
   return Object.hasOwn(env, spelling) ? env[spelling] : undefined;

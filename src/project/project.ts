@@ -1,3 +1,4 @@
+import type { ScanSubject } from "../inputs/scan.ts";
 import { loadRegistry } from "../registry/load.ts";
 import { requireRoot } from "../registry/root.ts";
 import type { Registry } from "../registry/types.ts";
@@ -14,6 +15,11 @@ export interface Project {
   env: NodeJS.ProcessEnv;
   /** Whether this command treats every task as if it had `"clean": true`. */
   demandsClean?: boolean | undefined;
+  /** Whether it lets a task go that only awaits passes from other platforms. */
+  demandsOnlyHere?: boolean | undefined;
+  /** Whether programs are looked at where the runs found them, and not on this PATH. */
+  isHook?: boolean | undefined;
+  recordedTool?: ScanSubject["recordedTool"];
 }
 
 export function loadProject(folder: string, env: NodeJS.ProcessEnv): Project {

@@ -45,6 +45,14 @@ const argv = z
   .refine((words) => Boolean(words[0]), "must start with the program to run")
   .meta({ minItems: 1 });
 
+/** As Node.js names them. A misspelt platform could never give a pass, and would run nowhere. */
+const platform = z
+  .string()
+  .regex(
+    /^(linux|darwin|win32|freebsd|openbsd|netbsd|sunos|aix|android)(-(x64|arm64|ia32|arm|ppc64|s390x|riscv64|loong64))?$/,
+    'must be a system such as "linux", "darwin" or "win32", or one with a processor, such as "darwin-arm64" or "linux-x64"',
+  );
+
 const oneLine = z.string().regex(/^[^\r\n]*$/, "must be one line");
 const flag = z.boolean().optional();
 
@@ -111,6 +119,19 @@ export const TASK_KEYS = {
       to: false,
       message: "clean was turned off, so a pass in the working tree counts",
     },
+  },
+  trackEnvironment: {
+    schema: flag,
+    voidsPassBy: "never",
+    weakenedBy: {
+      to: false,
+      message: "trackEnvironment was turned off, so another toolchain or install keeps its pass",
+    },
+  },
+  platforms: {
+    schema: z.array(platform).min(1, "must not be empty; leave it out for any platform").optional(),
+    voidsPassBy: "never",
+    weakenedBy: "custom",
   },
   timeout: { schema: duration.optional(), voidsPassBy: "never", weakenedBy: "never" },
   maxAge: { schema: duration.optional(), voidsPassBy: "never", weakenedBy: "custom" },

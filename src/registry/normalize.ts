@@ -47,6 +47,8 @@ function normalizeTask(name: string, written: TaskFile | string[]): Task {
     enabled: task.enabled ?? true,
     manual: task.manual ?? false,
     clean: task.clean ?? false,
+    trackEnvironment: task.trackEnvironment ?? true,
+    platforms: withoutRepeats(task.platforms ?? []),
     description: task.description,
   };
 }

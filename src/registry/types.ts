@@ -30,6 +30,9 @@ export interface Task {
   needs: string[];
   expect: Expect;
   clean: boolean;
+  trackEnvironment: boolean;
+  /** Empty if a pass from any platform will do. */
+  platforms: string[];
   timeoutMs: number | undefined;
   maxAgeMs: number | undefined;
   required: boolean;

@@ -3,6 +3,7 @@ import type { RunRecord } from "../store/record.ts";
 import { formatDuration } from "../support/duration.ts";
 import { commandLine } from "../support/text.ts";
 import {
+  awaitedText,
   findingLines,
   holding,
   lastLine,
@@ -55,10 +56,19 @@ export function renderRunSummary(report: RunReport, style: Style, followsEvents 
     followsEvents && ((ok && only?.executed) || only?.refusal?.code === "NOT_READY");
   return asLines([
     ...section(repeatsEvents ? [] : taskTable(tasks, style, false)),
+    ...section(warningLines(report, style)),
     ...section(findingLines(report.findings, style)),
     ...section(report.kept.map((folder) => `The clean copy is kept in ${printable(folder)}`)),
     runVerdictLine(report, style),
   ]);
+}
+
+function warningLines({ tasks }: RunReport, style: Style): string[] {
+  return tasks.flatMap(({ name, executed, run }) =>
+    (executed ? (run?.warnings ?? []) : []).map(
+      ({ message }) => `${style.yellow("!")} ${name}: ${printable(message)}`,
+    ),
+  );
 }
 
 function runVerdictLine(report: RunReport, style: Style): string {
@@ -79,6 +89,7 @@ export function verdictOfRun(report: RunReport): VerdictWords {
   }
   const refused = tasks.filter(({ refusal }) => refusal).length;
   const notStarted = refused > 0 ? ` ${refused} did not start.` : "";
+  if (ok && awaitedText(report)) return verdictOf(report);
   if (selection === "named") {
     const passed = tasks.filter(({ status, refusal }) => status === "passed" && !refusal).length;
     const ofOne = refused > 0 ? "did not start" : holding(ok);

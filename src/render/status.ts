@@ -1,6 +1,6 @@
 import type { StatusReport } from "../status/status-report.ts";
 import { remembered } from "../support/memo.ts";
-import { count } from "../support/text.ts";
+import { count, listOf } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { noteLines } from "./note.ts";
 import type { Style } from "./style.ts";
@@ -94,6 +94,8 @@ export function verdictOf(report: StatusReport): VerdictWords {
   const { ok, tasks, findings, profile, selection } = report;
   const word = ok ? "VERIFIED" : "NOT VERIFIED";
   const demanded = tasks.filter((task) => task.demanded);
+  const awaited = ok && awaitedText(report);
+  if (awaited) return { word: "PASSED HERE", summary: `${awaited}.` };
   if (demanded.length === 0) {
     const lack = profile === null ? "no check is required" : `the profile ${profile} has no checks`;
     return { word, summary: `${lack}, so nothing is proven. Add one with checkpoint init or add.` };
@@ -108,6 +110,13 @@ export function verdictOf(report: StatusReport): VerdictWords {
   const blocking = findings.filter(({ effect }) => effect === "blocks").length;
   const but = blocking > 0 ? `; ${count(blocking, "finding shuts", "findings shut")} the gate` : "";
   return { word, summary: `${tally}${but}.` };
+}
+
+/** What `run` and the hooks let go, since only other platforms can give it. */
+export function awaitedText({ tasks }: StatusReport): string | undefined {
+  const open = tasks.filter(({ demanded, awaiting }) => demanded && awaiting.length > 0);
+  const each = open.map(({ name, awaiting }) => `${name} on ${listOf(awaiting, 6)}`);
+  return each.length > 0 ? `verify still awaits ${listOf(each)}` : undefined;
 }
 
 export function holding(holds: boolean): string {

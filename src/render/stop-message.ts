@@ -99,6 +99,10 @@ export function renderAllowedStop(gate: ShutGate, because: keyof typeof WHY_ALLO
   return [`${opening} ${WHY_ALLOWED[because]}`, ...details].join("\n");
 }
 
+export function renderAwaited(place: Place, awaited: string): string {
+  return `checkpoint: the checks in ${placeText(place)} hold on this machine; ${line(awaited, 1000)}.`;
+}
+
 export function renderUnjudged(cause: string): string {
   return `checkpoint: the work is NOT verified, as the hook could not judge it: ${line(cause, 1000)}`;
 }

@@ -4,6 +4,7 @@ import type { TaskStatus } from "../status/status-report.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import { formatAge, formatDuration } from "../support/duration.ts";
 import { count } from "../support/text.ts";
+import { ranOnText } from "./environment.ts";
 
 const MOST_FILES = 8;
 const FILES_IN_A_MESSAGE = 2;
@@ -51,6 +52,8 @@ export function detailsOf(
   const needsGuide = status === "failed" || (status === "unverified" && run && !wasCutShort);
   if (needsGuide && row.guide) details.push(aside(`guide: ${row.guide}`));
   if (row.next && !isPlainRun(row.nextStep)) details.push(command(row.next));
+  const ranOn = isVerbose && run && ranOnText(run);
+  if (ranOn) details.push(aside(`ran on ${ranOn}`));
   if (isVerbose && row.description) details.push(aside(row.description));
   return details;
 }

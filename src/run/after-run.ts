@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import type { EnvironmentDuringRun } from "../environment/watch.ts";
 import { checkStored } from "../history/find-run.ts";
 import type { CurrentInputs, Scan } from "../inputs/scan.ts";
 import { untilSettled } from "../inputs/stamp.ts";
@@ -7,8 +8,10 @@ import type { Project } from "../project/project.ts";
 import type { Task } from "../registry/types.ts";
 import type { Readiness } from "../status/assessor.ts";
 import { readBuilt } from "../store/built.ts";
+import type { RunRecord } from "../store/record.ts";
 import type { RootPath } from "../support/paths.ts";
 import type { Afterwards } from "../verdict/of-run.ts";
+import type { ObservedEnvironment, WatchedEnvironment } from "./watch-environment.ts";
 import type { InputWatch } from "./watch-inputs.ts";
 
 /** Hashing a log of this size takes about as long as waiting for its stamp to settle. */
@@ -18,14 +21,15 @@ const LARGE_LOG_BYTES = 32 * 2 ** 20;
 export type WrittenFiles = Record<"log" | "manifest", { path: RootPath; hash: string | null }>;
 
 export interface AfterRun extends Afterwards {
-  /** The digest of the task's outputs. */
-  outputs: string;
+  outputs: NonNullable<RunRecord["outputs"]>;
+  environment: (ObservedEnvironment & EnvironmentDuringRun) | undefined;
 }
 
 interface EndedRun {
   task: Task;
   before: CurrentInputs;
   changesSeenBy: InputWatch;
+  environment: WatchedEnvironment | undefined;
   prerequisites: Readiness[];
   written: WrittenFiles;
 }
@@ -44,7 +48,8 @@ export async function checkAfterRun(
   return {
     current,
     changes: await run.changesSeenBy(scan),
-    outputs: await scan.outputsDigest(task),
+    outputs: { digest: await scan.outputsDigest(task), files: await scan.outputCounts(task) },
+    environment: await run.environment?.after(scan),
     log: await checkStored(project.root, scan.hasher, written.log),
     manifest: await checkStored(project.root, scan.hasher, written.manifest),
     prerequisites: disturbedPrerequisites(project, run, current),

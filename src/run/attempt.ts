@@ -1,4 +1,7 @@
+import { EnvironmentReader } from "../environment/reader.ts";
+import { staleInstallOf } from "../environment/stale.ts";
 import { requireInsideRoot } from "../inputs/containment.ts";
+import { runsOnlyOn } from "../registry/platforms.ts";
 import type { Task } from "../registry/types.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
 import { type ListedRun, listRuns } from "../store/history.ts";
@@ -20,6 +23,9 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
   if (task.manual && (!isNamed || options.refuseManual))
     return refuse(session, task, refusals.manual());
 
+  const platforms = runsOnlyOn(project.registry, task);
+  if (platforms) return refuse(session, task, refusals.otherPlatform(platforms));
+
   const prerequisites = await session.unlessStopped(async () =>
     task.needs.length > 0 ? session.assessor().prerequisites(task) : [],
   );
@@ -29,6 +35,11 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
 
   // Checked again, since an earlier task may have turned one of its paths into a link.
   await requireInsideRoot(session.scan.tree, project.root, task);
+  const { scan } = session;
+  const stale = await session.unlessStopped(() =>
+    staleInstallOf(new EnvironmentReader(project, scan), scan, task),
+  );
+  if (stale) return refuse(session, task, refusals.staleInstall(project.root, stale));
   prepareFolders(project.layout, project.layout.taskLocks);
   const lock = project.layout.taskLock(task.name);
   const result = await withLock(lock, { waitMs: 0 }, async (owner) => {

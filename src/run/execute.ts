@@ -7,6 +7,7 @@ import { judgeRun } from "../verdict/of-run.ts";
 import { type AfterRun, checkAfterRun } from "./after-run.ts";
 import { Journal } from "./journal.ts";
 import type { Session } from "./session.ts";
+import { observeEnvironment } from "./watch-environment.ts";
 import { watchInputs } from "./watch-inputs.ts";
 
 /** One run, from top to bottom. The caller holds the task's lock. */
@@ -23,7 +24,8 @@ export async function execute(
   const scanBefore = session.scan;
   const before = await session.unlessStopped(() => scanBefore.current(task));
   if (!before) return journal.abandon();
-  await journal.recordInputs(before);
+  const environment = await session.unlessStopped(() => observeEnvironment(session, task));
+  await journal.recordInputs(before, environment);
   // Saved before the check starts, so that a `status` meanwhile need not hash every file.
   session.saveCache();
   const changesSeenBy = await watchInputs(project.registry, task, scanBefore);
@@ -50,7 +52,8 @@ export async function execute(
     return journal.finish(verdict, captured, after);
   };
   const scan = session.rescan();
-  const ended = { task, before, changesSeenBy, prerequisites, written: journal.written(captured) };
+  const written = journal.written(captured);
+  const ended = { task, before, changesSeenBy, environment, prerequisites, written };
   const checked = session.unlessStopped(() => checkAfterRun(project, scan, ended));
   return checked.then(finish, async (error: unknown) => {
     // The scan throws if the check made an input a link out of the root. Record the run first.

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { secretsOf } from "../capture/capture.ts";
 import { locateProgram } from "../capture/command.ts";
 import { maskText } from "../capture/mask.ts";
+import { staleInstallOf } from "../environment/stale.ts";
 import { findGuide } from "../guides/files.ts";
 import { splitEntries } from "../inputs/glob.ts";
 import type { ScanObserver } from "../inputs/hasher.ts";
@@ -11,6 +12,7 @@ import type { Unreadable } from "../inputs/unreadable.ts";
 import {
   childEnvironment,
   declaredEnvironment,
+  declaredNames,
   findProgram,
   variableIn,
 } from "../inputs/variables.ts";
@@ -20,8 +22,9 @@ import { profileNamed, taskNamed } from "../registry/select.ts";
 import type { Expect, Task } from "../registry/types.ts";
 import { Assessor, type Readiness } from "../status/assessor.ts";
 import { type NextFields, nextFields, nextStepFor } from "../status/next-step.ts";
+import type { EnvironmentPart } from "../store/environment.ts";
 import type { Reason, Status } from "../store/record.ts";
-import { describeReadiness } from "./refusals.ts";
+import { describeReadiness, refusals } from "./refusals.ts";
 
 export interface InspectOptions extends ScanObserver {
   /** List each entry's files, and not only count them. */
@@ -59,6 +62,9 @@ export interface Inspection extends NextFields {
   enabled: boolean;
   manual: boolean;
   clean: boolean;
+  platforms: string[];
+  /** What it would run on now. Null with `trackEnvironment` off. */
+  environment: EnvironmentPart[] | null;
   timeoutMs: number | null;
   maxAgeMs: number | null;
   expect: Expect;
@@ -105,7 +111,13 @@ export async function inspect(
   const cwd = join(root, task.cwd);
   const program = locateProgram({ argv: task.argv, cwd, env: childEnvironment(root, task, env) });
   const secrets = secretsOf(project, task);
+  const stale = await staleInstallOf(assessor.environments, assessor.scan, task);
+  const refusal = stale && refusals.staleInstall(root, stale);
+  const { runsOnlyOn } = assessment;
+  const tracked = task.trackEnvironment && (await (await assessor.environmentOf(task)).current());
   const obstacles = [
+    ...(runsOnlyOn ? [refusals.otherPlatform(runsOnlyOn).message] : []),
+    ...(refusal ? [refusal.message] : []),
     ...(task.enabled ? [] : ["it is disabled in the registry"]),
     ...(assessment.status === "running" ? ["it is already running"] : []),
     ...prerequisites.filter(({ kind }) => kind !== "ready").map(describeReadiness),
@@ -127,6 +139,8 @@ export async function inspect(
     enabled: task.enabled,
     manual: task.manual,
     clean: task.clean,
+    platforms: task.platforms,
+    environment: tracked ? tracked.environment.parts : null,
     timeoutMs: task.timeoutMs ?? null,
     maxAgeMs: task.maxAgeMs ?? null,
     expect: task.expect,
@@ -137,7 +151,7 @@ export async function inspect(
     deadEntries: inputs.missing,
     outsideLinks: inputs.outsideLinks,
     unreadable,
-    env: task.env.map((variable) => ({
+    env: declaredNames(task, declared).map((variable) => ({
       name: variable,
       set: variableIn(declared, variable) !== undefined,
     })),
@@ -153,7 +167,11 @@ export async function inspect(
     fingerprint,
     status: assessment.status,
     reasons: assessment.reasons,
-    ...nextFields(assessment.status === "passed" ? null : nextStepFor(assessment, prerequisites)),
+    ...nextFields(
+      assessment.status === "passed"
+        ? null
+        : (refusal?.nextStep ?? nextStepFor(assessment, prerequisites)),
+    ),
     guide: (await findGuide(root, task.name, options.profile)).guide?.path ?? null,
   };
 }

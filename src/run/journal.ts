@@ -5,6 +5,7 @@ import { manifestPieces } from "../inputs/manifest.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Task } from "../registry/types.ts";
 import { forgetBuilt, recordBuilt } from "../store/built.ts";
+import { storeEnvironment } from "../store/environment.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
 import { listRuns, removeRun, writeRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
@@ -25,6 +26,8 @@ import type { AfterRun, WrittenFiles } from "./after-run.ts";
 import { closeCrashedRuns } from "./crashed.ts";
 import type { Session } from "./session.ts";
 import { startingRecord } from "./starting-record.ts";
+import { warningsOf } from "./warnings.ts";
+import type { ObservedEnvironment } from "./watch-environment.ts";
 
 /**
  * Writes a run down as it goes. History is always written before `state.json`, so that wherever a
@@ -79,7 +82,10 @@ export class Journal {
     };
   }
 
-  async recordInputs({ inputs, basis, fingerprint }: CurrentInputs): Promise<void> {
+  async recordInputs(
+    { inputs, basis, fingerprint }: CurrentInputs,
+    observed: ObservedEnvironment | undefined,
+  ): Promise<void> {
     const { task, runId } = this.#record;
     const [git] = await Promise.all([
       this.#session.gitPosition(),
@@ -93,7 +99,9 @@ export class Journal {
       manifestHash: inputs.manifestHash(),
       basis: { ...basis },
       fingerprint,
+      environment: observed?.environment ?? null,
     };
+    if (observed) storeEnvironment(this.#layout, this.#record, observed);
     this.#record = this.#sealed({ ...this.#record, ...facts, git });
     await writeRun(this.#layout, this.#record);
   }
@@ -114,8 +122,17 @@ export class Journal {
     // A check such as `git clean -fdx` may have deleted our folders.
     this.#prepareFolders(task);
     if (status === "passed" && fingerprint !== null && after) {
-      recordBuilt(this.#layout, task, { runId, fingerprint, outputs: after.outputs });
+      const environment = after.environment?.environment.digest;
+      recordBuilt(this.#layout, task, {
+        runId,
+        fingerprint,
+        outputs: after.outputs.digest,
+        environment,
+      });
     }
+    if (after?.environment) storeEnvironment(this.#layout, this.#record, after.environment);
+    const warnings = warningsOf(child, after?.outputs);
+    const hasOutputs = after && Object.keys(after.outputs.files).length > 0;
     return this.#close({
       ...resultOf(child),
       status,
@@ -127,6 +144,9 @@ export class Journal {
       tests: judgement.tests && { ...judgement.tests },
       failures: judgement.failures.map((failure) => ({ ...failure })),
       reports: judgement.reports,
+      ...(after?.environment && { environment: after.environment.environment }),
+      ...(hasOutputs && { outputs: after.outputs }),
+      ...(warnings.length > 0 && { warnings }),
     });
   }
 

@@ -1,9 +1,11 @@
 import { requireInsideRoot } from "../inputs/containment.ts";
 import { cleanTasks, withPrerequisites } from "../registry/graph.ts";
+import { runsOnlyOn } from "../registry/platforms.ts";
 import { demandedTasks, taskNamed } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
-import { Assessor } from "../status/assessor.ts";
+import { Assessor, holdsHere } from "../status/assessor.ts";
 import { CheckpointError } from "../support/errors.ts";
+import { hasStaleOutputs } from "./outputs.ts";
 import { logRefusal } from "./refusals.ts";
 import type { Session } from "./session.ts";
 
@@ -52,7 +54,9 @@ export async function planFor(session: Session, selected: Task[]): Promise<Plan>
   const runsWhatIsDue = !options.all && !options.tasks?.length;
   // Made for named tasks too: it reads the state, and so refuses a damaged one before any run.
   const assessor = planningAssessor(session);
-  const due = new Set(runsWhatIsDue ? await notPassed(assessor, selected) : selected);
+  const isNamed = Boolean(options.tasks?.length);
+  const runnable = selected.filter((task) => isNamed || !runsOnlyOn(registry, task));
+  const due = new Set(runsWhatIsDue ? await dueAmong(assessor, runnable) : runnable);
 
   const willStart = ({ enabled, manual }: Task): boolean => enabled && !(manual && runsWhatIsDue);
   const isClean = (task: Task): boolean => project.demandsClean || cleanTasks(registry).has(task);
@@ -61,7 +65,7 @@ export async function planFor(session: Session, selected: Task[]): Promise<Plan>
   for (const task of inCopies.filter(isClean)) due.delete(task);
 
   if (runsWhatIsDue || options.withNeeds) {
-    const starting = [...due].filter(willStart);
+    const starting = [...due].filter((task) => willStart(task) && !runsOnlyOn(registry, task));
     for (const need of await duePrerequisites(assessor, starting)) due.add(need);
   }
   return { inPlace: withPrerequisites(registry, due).filter((task) => due.has(task)), inCopies };
@@ -76,9 +80,34 @@ function planningAssessor(session: Session): Assessor {
   );
 }
 
-async function notPassed(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
-  const assessments = await Promise.all(tasks.map((task) => assessor.assess(task)));
-  return assessments.filter(({ status }) => status !== "passed").map(({ task }) => task);
+async function dueAmong(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
+  const isDue = async (task: Task): Promise<boolean> => {
+    const assessment = await assessor.assess(task);
+    if (!holdsHere(assessment)) return true;
+    return !task.manual && !assessment.cleanRun && hasStaleOutputs(assessor, task);
+  };
+  const answers = await Promise.all(tasks.map(isDue));
+  return tasks.filter((_, at) => answers[at]);
+}
+
+/**
+ * For a run of what is due: the tasks that held when the plan was made, and have lost their pass to
+ * what has run since. A build may have written other bytes, or a check have installed packages.
+ */
+export async function newlyDue(
+  session: Session,
+  selected: Task[],
+  attempted: ReadonlyMap<string, unknown>,
+): Promise<Task[]> {
+  const { all, tasks } = session.options;
+  const isLeft = ({ name }: Task): boolean => !attempted.has(name);
+  const left = selected.filter(isLeft);
+  if (all || tasks?.length || attempted.size === 0 || left.length === 0) return [];
+  const assessor = session.assessor();
+  const assessments = await Promise.all(left.map((task) => assessor.assess(task)));
+  const reasons = assessments.flatMap((assessment) => assessment.reasons);
+  if (!reasons.some(({ code }) => code === "environment-changed")) return [];
+  return (await planFor(session, left)).inPlace.filter(isLeft);
 }
 
 /** The prerequisites that are not ready, and those that need one of them, whose inputs it may write. */

@@ -1,6 +1,9 @@
+import { relative, sep } from "node:path";
 import { secretsOf } from "../capture/capture.ts";
 import { maskText } from "../capture/mask.ts";
+import type { StaleInstall } from "../environment/types.ts";
 import type { Project } from "../project/project.ts";
+import { THIS_PLATFORM } from "../registry/platforms.ts";
 import type { Readiness } from "../status/assessor.ts";
 import { describeHolder, liveness, type Owner } from "../store/owner.ts";
 import { recordRefusal } from "../store/refusals.ts";
@@ -31,6 +34,17 @@ export const refusals = {
 
   cannotCopy: (cause: string): RunRefusal => ({ code: "NOT_READY", message: cause }),
 
+  otherPlatform: (platforms: string[]): RunRefusal => ({
+    code: "other-platform",
+    message: `it runs only on ${listOf(platforms, 6)}, and this is ${THIS_PLATFORM}`,
+  }),
+
+  staleInstall(root: string, stale: StaleInstall): RunRefusal {
+    const folder = relative(root, stale.folder).split(sep).join("/") || ".";
+    const nextStep = { kind: "install", argv: stale.argv, folder } as const;
+    return { code: "NOT_READY", message: describeStale(root, stale), nextStep };
+  },
+
   alreadyRunning: (
     holder: Owner | undefined,
     ifAlive = "add --wait to await its verdict",
@@ -41,6 +55,17 @@ export const refusals = {
     message: `it shares report paths with ${task.name}, which is ${heldBy(holder, TRY_LATER)}`,
   }),
 };
+
+function describeStale(root: string, { kind, source, packages }: StaleInstall): string {
+  const described = packages.map(({ name, installed, wanted }) => {
+    if (kind === "sources") return `${name} ${installed}, which differs from ${wanted}`;
+    return installed ? `${name} is ${installed}, not ${wanted}` : `${name} ${wanted} is missing`;
+  });
+  if (kind === "sources") return `it would import the installed copy of ${listOf(described)}`;
+  const more = described.length > 5 ? [`and ${described.length - 5} more`] : [];
+  const lockfile = relative(root, source).split(sep).join("/");
+  return `what is installed is not what ${lockfile} says: ${[...described.slice(0, 5), ...more].join("; ")}`;
+}
 
 function heldBy(holder: Owner | undefined, ifAlive: string): string {
   const isVisible = holder && liveness(holder) === "alive";

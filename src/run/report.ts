@@ -62,8 +62,11 @@ async function reportWith(
   const tasks = await Promise.all(
     report.tasks.map((row) => withAttempt(assessor, row, attempts.get(row.name))),
   );
-  const missed = tasks.find(({ status, refusal }) => status !== "passed" || refusal);
-  const next = nextFields(report.nextStep ?? missed?.nextStep ?? null);
+  const missed = tasks.find(
+    ({ status, awaiting, refusal }) => (status !== "passed" && awaiting.length === 0) || refusal,
+  );
+  const install = tasks.find(({ refusal }) => refusal?.nextStep)?.nextStep;
+  const next = nextFields(install ?? report.nextStep ?? missed?.nextStep ?? null);
   return { ...report, ok: tasks.length > 0 && !missed, interrupted: false, ...next, tasks };
 }
 
@@ -86,9 +89,18 @@ async function withAttempt(
 
   const task = taskNamed(assessor.project.registry, row.name);
   const next = nextFields(
-    nextStepFor(await assessor.assess(task), await assessor.blockingPrerequisites(task)),
+    refusal?.nextStep ??
+      nextStepFor(await assessor.assess(task), await assessor.blockingPrerequisites(task)),
   );
   return isHidden
-    ? { ...result, status: run.status, reasons: run.reasons, run, latest: true, ...next }
+    ? {
+        ...result,
+        status: run.status,
+        reasons: run.reasons,
+        awaiting: [],
+        run,
+        latest: true,
+        ...next,
+      }
     : { ...result, ...next };
 }

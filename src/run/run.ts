@@ -6,7 +6,7 @@ import { type Signer, signerFor } from "../signing/signer.ts";
 import { pruneToSize } from "../store/prune.ts";
 import { attempt } from "./attempt.ts";
 import { sweepScratchFolders } from "./clean/scratch.ts";
-import { planFor, selectTasks } from "./plan.ts";
+import { newlyDue, planFor, selectTasks } from "./plan.ts";
 import { refusals } from "./refusals.ts";
 import { runReport } from "./report.ts";
 import { inDependencyOrder } from "./schedule.ts";
@@ -23,7 +23,8 @@ export async function run(
   options: RunOptions = {},
   stored?: StoredProject,
 ): Promise<RunReport> {
-  const project = { ...given, demandsClean: options.clean || stored !== undefined };
+  const demandsClean = options.clean || stored !== undefined;
+  const project = { ...given, demandsClean, demandsOnlyHere: true };
   const session = new Session(project, options, {
     signer: await signerOf(project, options),
     stored,
@@ -34,10 +35,14 @@ export async function run(
   sweepScratchFolders();
 
   const attempts = new Map<string, Attempt>();
-  await attemptAll(session, inPlace, attempts, {
-    conflict: mayShareReports,
-    attempt: (task) => attempt(session, task),
-  });
+  const here = { conflict: mayShareReports, attempt: (task: Task) => attempt(session, task) };
+  const notInCopies = selected.filter((task) => !inCopies.includes(task));
+  let ranInPlace: Task[] = [];
+  for (let due = inPlace; due.length > 0; ) {
+    ranInPlace = [...ranInPlace, ...due];
+    await attemptAll(session, due, attempts, here);
+    due = (await session.unlessStopped(() => newlyDue(session, notInCopies, attempts))) ?? [];
+  }
   let kept: string[] = [];
   if (inCopies.length > 0) {
     const { withCleanCopies } = await import("./clean/copies.ts");
@@ -50,7 +55,7 @@ export async function run(
   // A manual prerequisite that nobody named is advised together with its dependent: run by itself,
   // it would build in another copy.
   const inCopiesShown = inCopies.filter(({ manual }) => !manual);
-  const names = [...inPlace, ...inCopiesShown, ...selected].map(({ name }) => name);
+  const names = [...ranInPlace, ...inCopiesShown, ...selected].map(({ name }) => name);
   const report = await runReport(session, names, attempts);
   session.saveCache();
   return { ...report, kept };

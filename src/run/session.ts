@@ -72,6 +72,7 @@ export class Session {
     this.#scan = new Scan(this.project, {
       cache: this.cache,
       tree: this.copy?.tree() ?? this.stored?.tree ?? this.#tree,
+      projectTree: this.copy && this.#tree,
       signal: this.stop,
       onProgress: (done, total) => void this.emit({ kind: "hashing", done, total }),
     });

@@ -1,6 +1,7 @@
 import type { Judged } from "../project/stored.ts";
 import type { Selection } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
+import type { NextStep } from "../status/next-step.ts";
 import type { StatusReport, TaskStatus } from "../status/status-report.ts";
 import type { RunRecord, Status } from "../store/record.ts";
 
@@ -48,8 +49,10 @@ export type RunEvent =
 /** Why a task that was due did not start. */
 export interface RunRefusal {
   /** Later releases may add codes. */
-  code: "NOT_READY" | "disabled" | "manual" | "already-running" | "skipped";
+  code: "NOT_READY" | "disabled" | "manual" | "already-running" | "skipped" | "other-platform";
   message: string;
+  /** What mends it, where that is no command of ours. */
+  nextStep?: NextStep;
 }
 
 export type Attempt =

@@ -1,18 +1,21 @@
-import { RunFinder } from "../history/find-run.ts";
+import { EnvironmentReader } from "../environment/reader.ts";
+import { type Found, RunFinder } from "../history/find-run.ts";
 import { changesSince, type FileChanges } from "../inputs/changes.ts";
 import { piecesOfStored } from "../inputs/manifest.ts";
 import type { CurrentInputs, Scan } from "../inputs/scan.ts";
 import type { Project } from "../project/project.ts";
 import { cleanTasks, prerequisitesOf, withPrerequisites } from "../registry/graph.ts";
+import { covers, runsOnlyOn } from "../registry/platforms.ts";
 import type { Task } from "../registry/types.ts";
-import { readBuilt } from "../store/built.ts";
 import { readManifest } from "../store/history.ts";
 import type { RunRecord, Status } from "../store/record.ts";
 import { remembered } from "../support/memo.ts";
 import { passesOnlyInPlace } from "../verdict/deciding-run.ts";
 import { type Finding, findingsOf } from "../verdict/findings.ts";
 import { type DecidingRun, judgeTask } from "../verdict/of-task.ts";
+import { acrossPlatforms, awaitedPlatforms } from "../verdict/platforms.ts";
 import type { Verdict } from "../verdict/status.ts";
+import { TaskEnvironment } from "./task-environment.ts";
 
 export interface Assessment extends Verdict {
   task: Task;
@@ -23,6 +26,15 @@ export interface Assessment extends Verdict {
   findings: Finding[];
   /** Set where only a clean run helps: one that the registry brings about, or one to ask for. */
   cleanRun: "by-registry" | "by-flag" | undefined;
+  /** Set if this machine cannot run it. */
+  runsOnlyOn: string[] | undefined;
+  /** The other platforms whose passes are all that it lacks. */
+  awaiting: string[];
+}
+
+/** Whether this machine has given all that it can. */
+export function holdsHere({ status, awaiting }: Assessment): boolean {
+  return status === "passed" || awaiting.length > 0;
 }
 
 /** Whether a dependent may start: a pass proves a result, but only a run here has built anything. */
@@ -39,6 +51,8 @@ export type SignatureCheck = (run: RunRecord) => Promise<string | undefined>;
 export class Assessor {
   readonly project: Project;
   readonly scan: Scan;
+  readonly environments: EnvironmentReader;
+  readonly #environments = new Map<Task, Promise<TaskEnvironment>>();
   readonly #reader: RunFinder;
   readonly #checkSignature: SignatureCheck | undefined;
   readonly #assessments = new Map<Task, Promise<Assessment>>();
@@ -49,6 +63,7 @@ export class Assessor {
   constructor(project: Project, scan: Scan, checkSignature?: SignatureCheck) {
     this.project = project;
     this.scan = scan;
+    this.environments = new EnvironmentReader(project, scan);
     this.#reader = new RunFinder(project.layout, scan.hasher);
     this.#checkSignature = checkSignature;
   }
@@ -92,16 +107,59 @@ export class Assessor {
       .map((need) => ({ kind: "not-built", task: need }));
   }
 
+  environmentOf(task: Task): Promise<TaskEnvironment> {
+    return remembered(this.#environments, task, async () => {
+      const inputs = await this.scan.current(task);
+      const needs = await Promise.all(
+        prerequisitesOf(this.project.registry, task).map((need) => this.environmentOf(need)),
+      );
+      return new TaskEnvironment(this.project, this.environments, { task, inputs, needs });
+    });
+  }
+
   async #assess(task: Task): Promise<Assessment> {
     const current = await this.scan.current(task);
-    const demandsClean = task.clean || this.project.demandsClean === true;
-    const { deciding, runs } = await this.#reader.find(task.name, current.fingerprint, {
-      prefersClean: demandsClean,
-    });
-    const run = "run" in deciding ? deciding.run : null;
     const needs = await Promise.all(
       prerequisitesOf(this.project.registry, task).map((need) => this.assess(need)),
     );
+    const [first, ...others] = await Promise.all(
+      task.platforms.map(async (platform) => ({
+        ...(await this.#judge(task, needs, platform)),
+        platform,
+      })),
+    );
+    const { status, reasons, deciding, runs } = first
+      ? acrossPlatforms([first, ...others], current.fingerprint)
+      : await this.#judge(task, needs);
+    const run = "run" in deciding ? deciding.run : null;
+    const onlyOn = runsOnlyOn(this.project.registry, task);
+    return {
+      status,
+      reasons,
+      task,
+      current,
+      deciding,
+      run,
+      findings: findingsOf(task.name, current, runs),
+      cleanRun: this.#cleanRunOf(task, current, run),
+      runsOnlyOn: onlyOn,
+      awaiting: awaitedPlatforms({ status, reasons }, needs, onlyOn),
+    };
+  }
+
+  /** By the runs of one platform, or of all. */
+  async #judge(task: Task, needs: Assessment[], platform?: string): Promise<Verdict & Found> {
+    const current = await this.scan.current(task);
+    const environment = await this.environmentOf(task);
+    const demandsClean = task.clean || this.project.demandsClean === true;
+    const { deciding, runs } = await this.#reader.find(task.name, current.fingerprint, {
+      prefersClean: demandsClean,
+      among: (all) =>
+        environment.candidates(platform ? all.filter((it) => covers(platform, it.platform)) : all),
+    });
+    const run = "run" in deciding ? deciding.run : null;
+    const isPulled = runs.some(({ runId, isImported }) => isImported && runId === run?.runId);
+    const isCompared = deciding.kind === "finished" && !isPulled;
     const verdict = judgeTask({
       task,
       current,
@@ -114,17 +172,10 @@ export class Assessor {
         run?.clean === true &&
         run.status === "failed" &&
         passesOnlyInPlace(runs, current.fingerprint),
+      environment: isCompared ? await environment.reasonAgainst(deciding.run) : undefined,
       now: Date.now(),
     });
-    return {
-      ...verdict,
-      task,
-      current,
-      deciding,
-      run,
-      findings: findingsOf(task.name, current, runs),
-      cleanRun: this.#cleanRunOf(task, current, run),
-    };
+    return { ...verdict, deciding, runs };
   }
 
   #cleanRunOf(task: Task, current: CurrentInputs, run: RunRecord | null): Assessment["cleanRun"] {
@@ -144,10 +195,10 @@ export class Assessor {
   }
 
   async #ready(task: Task): Promise<Readiness> {
-    const { status, current } = await this.assess(task);
-    if (status !== "passed") return { kind: "not-passed", task, status };
-    const built = readBuilt(this.project.layout, task.name);
-    if (built?.fingerprint !== current.fingerprint) return { kind: "not-built", task };
+    const assessment = await this.assess(task);
+    if (!holdsHere(assessment)) return { kind: "not-passed", task, status: assessment.status };
+    const built = await (await this.environmentOf(task)).built();
+    if (!built) return { kind: "not-built", task };
     const isAsLeft = built.outputs === (await this.scan.outputsDigest(task));
     return isAsLeft
       ? { kind: "ready", task, builtBy: built.runId }

@@ -8,6 +8,10 @@ export type NextStep =
   | RunStep
   | { kind: "enable"; task: string }
   | { kind: "unlock" }
+  /** Only passes from other platforms are lacking. */
+  | { kind: "pull" }
+  /** `folder` is relative to the root. */
+  | { kind: "install"; argv: string[]; folder: string }
   /** Each of `commands` is git's arguments. */
   | { kind: "git"; commands: string[][]; after: NextStep | null };
 
@@ -54,6 +58,12 @@ function commandFor(step: NextStep): string {
       return `checkpoint enable ${step.task}`;
     case "unlock":
       return "checkpoint repair --unlock";
+    case "pull":
+      return "checkpoint pull";
+    case "install": {
+      const install = commandLine(step.argv);
+      return step.folder === "." ? install : `(${commandLine(["cd", step.folder])} && ${install})`;
+    }
     case "git": {
       const commands = step.commands.map((args) => commandLine(["git", ...args]));
       return [...commands, ...(step.after ? [commandFor(step.after)] : [])].join(" && ");
@@ -63,11 +73,12 @@ function commandFor(step: NextStep): string {
 
 /** The step that brings one task nearer to `passed`. */
 export function nextStepFor(
-  { task, status, deciding, cleanRun }: Assessment,
+  { task, status, deciding, cleanRun, awaiting, runsOnlyOn }: Assessment,
   prerequisites: Readiness[],
 ): NextStep {
   if (status === "running") return { kind: "run", tasks: [task.name], wait: true };
   if (deciding.kind === "abandoned" && deciding.lockedBy) return { kind: "unlock" };
+  if (task.enabled && (awaiting.length > 0 || runsOnlyOn)) return { kind: "pull" };
 
   const unready = prerequisites.filter(({ kind }) => kind !== "ready").map((need) => need.task);
   const disabled = [task, ...unready].find(({ enabled }) => !enabled);
@@ -104,7 +115,8 @@ export function nextStepForAll(
 ): NextStep | null {
   const isRun = clean ? runsOneTask : isPlainRun;
   const runs = open.flatMap(({ manual, step }) => (!manual && isRun(step) ? [step] : []));
-  if (runs.length === 0) return open[0]?.step ?? null;
+  if (runs.length === 0)
+    return (open.find(({ step }) => step.kind !== "pull") ?? open[0])?.step ?? null;
   if (!tasks?.length)
     return { kind: "run", tasks: [], ...(profile && { profile }), ...(clean && { clean }) };
   return {

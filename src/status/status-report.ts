@@ -17,6 +17,8 @@ export interface TaskStatus extends NextFields {
   demanded: boolean;
   description: string | null;
   reasons: Reason[];
+  /** The other platforms whose passes are all that it lacks. */
+  awaiting: string[];
   /** The run that decides. */
   run: RunRecord | null;
   /** False where an earlier run decides, whose log is in history. */
@@ -33,7 +35,10 @@ export interface StatusReport extends NoteFields, NextFields {
   profile: string | null;
   /** How the demanded tasks were chosen. */
   selection: "required" | "profile" | "named";
-  /** Something is demanded, all of it is `passed`, and no finding blocks. */
+  /**
+   * Something is demanded, all of it is `passed`, and no finding blocks. For `run`, a task that is
+   * only `awaiting` other platforms will do.
+   */
   ok: boolean;
   tasks: TaskStatus[];
   findings: Finding[];
@@ -44,7 +49,7 @@ export async function reportOn(
   shown: readonly Task[],
   selection: Selection,
 ): Promise<StatusReport> {
-  const { root, registry, demandsClean } = assessor.project;
+  const { root, registry, demandsClean, demandsOnlyHere } = assessor.project;
   const required = new Set(demandedTasks(registry, { profile: selection.profile }));
   const demanded = new Set(demandedTasks(registry, selection));
   const rows = await Promise.all(
@@ -59,8 +64,10 @@ export async function reportOn(
     }),
   );
 
-  const open = rows.flatMap(({ task, step }) =>
-    step && demanded.has(task) ? [{ manual: task.manual, step }] : [],
+  const open = rows.flatMap(({ task, step, awaiting }) =>
+    step && demanded.has(task) && !(demandsOnlyHere && awaiting.length > 0)
+      ? [{ manual: task.manual, step }]
+      : [],
   );
   const branch = await currentBranch(root);
   return {
@@ -71,7 +78,7 @@ export async function reportOn(
     selection: kindOf(selection),
     ok: demanded.size > 0 && open.length === 0,
     ...nextFields(nextStepForAll(open, { ...selection, clean: demandsClean })),
-    tasks: rows.map(({ task, status, step, reasons, run, deciding, guide }) => ({
+    tasks: rows.map(({ task, status, step, reasons, awaiting, run, deciding, guide }) => ({
       name: task.name,
       status,
       required: required.has(task),
@@ -79,6 +86,7 @@ export async function reportOn(
       description: task.description ?? null,
       ...nextFields(step ?? null),
       reasons,
+      awaiting,
       run,
       latest: deciding.kind !== "finished" || deciding.isLatest,
       guide,

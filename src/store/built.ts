@@ -8,6 +8,7 @@ const builtSchema = z.looseObject({
   runId: z.string(),
   fingerprint: z.string(),
   outputs: z.string(),
+  environment: z.string().optional(),
 });
 
 /** What a task's last execution in this checkout left behind, if it passed. */

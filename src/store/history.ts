@@ -8,6 +8,7 @@ import { nestsTooDeeply } from "../support/json-depth.ts";
 import { lazy, remembered } from "../support/memo.ts";
 import { decodeText } from "../support/text.ts";
 import { writeDurably } from "./durable.ts";
+import { type EnvironmentMark, marksAmong } from "./environment.ts";
 import type { Layout } from "./layout.ts";
 import { conforms, isSealIntact, type RunRecord, runRecordSchema } from "./record.ts";
 import { oldestFirst, parseRunName, type RunName, recordFileName } from "./run-names.ts";
@@ -26,6 +27,8 @@ export interface ListedRun extends RunName {
   isImported: boolean;
   /** It arrived damaged, and what is stored is only a placeholder. */
   isRejected: boolean;
+  /** From its marker. A pulled run has none, nor has one of an earlier release. */
+  environment?: EnvironmentMark | undefined;
   // The rest come from the record, which is read only when one of them is asked for.
   /** The record's `seen`, unless it has none or is damaged. */
   seen?: () => ReadonlySet<string> | undefined;
@@ -56,6 +59,7 @@ export function runsAmong(
   recordOf?: (name: RunName) => unknown,
 ): ListedRun[] {
   const present = new Set(fileNames);
+  const marks = marksAmong(fileNames);
   const runs = new Map<string, ListedRun>();
   for (const fileName of fileNames) {
     const name = parseRunName(fileName);
@@ -66,6 +70,7 @@ export function runsAmong(
       ...name,
       isImported: present.has(`${name.runId}.imported`),
       isRejected: present.has(`${name.runId}.rejected`),
+      environment: marks.get(name.runId),
       ...(recordOf && factsIn(() => recordOf(name))),
     });
   }

@@ -29,6 +29,7 @@ export class Layout {
   /** What belongs to this checkout alone, and is safe to delete when idle. */
   readonly local: DiskPath;
   readonly statCache: DiskPath;
+  readonly installCache: DiskPath;
   readonly stateLock: DiskPath;
   readonly taskLocks: DiskPath;
   readonly tombstones: DiskPath;
@@ -59,6 +60,7 @@ export class Layout {
     this.notes = join(this.evidence, "notes");
     this.local = join(this.evidence, ".local");
     this.statCache = join(this.local, "stat-cache");
+    this.installCache = join(this.local, "install-cache");
     this.stateLock = join(this.local, "state.lock");
     this.taskLocks = join(this.local, "locks");
     this.tombstones = join(this.local, "forgotten");
@@ -117,8 +119,10 @@ function commonStoreOf(root: DiskPath): CommonStore | undefined {
 }
 
 /**
- * The files that go with a run's record. The last two are empty: `imported` marks a run made
- * elsewhere, and `rejected` one that arrived damaged, whose record here is only a placeholder.
+ * The files that go with a run's record. The last three are empty: `env-…` names its environment,
+ * `imported` marks a run made elsewhere,
+ * and `rejected` one that arrived damaged, whose record here is only a placeholder.
  * `worktree`, in the common store, has the path of the worktree in which the run was made.
  */
-export type RunFileKind = "log" | "manifest" | "sig" | "worktree" | "imported" | "rejected";
+export type RunFileKind =
+  "log" | "manifest" | "sig" | "worktree" | "packages" | `env-${string}` | "imported" | "rejected";

@@ -27,6 +27,7 @@ export const REASON_CODES = {
   "prerequisite-not-passed": "pending",
   "prerequisite-changed": "pending",
   "not-clean": "pending",
+  "platform-missing": "pending",
   expired: "pending",
 } as const;
 

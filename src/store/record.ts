@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { canonicalJson, sha256 } from "../support/digest.ts";
+import { environmentSchema } from "./environment.ts";
 import { ownerSchema } from "./owner.ts";
 import type { ReasonCode } from "./reason-codes.ts";
 
@@ -81,6 +82,10 @@ export const runRecordSchema = z.looseObject({
   clean: z.boolean().optional(),
   /** `commit` or `index` if the copy was made from that, and not from the working tree. */
   copiedFrom: text.optional(),
+  /** Null if the task did not track it. */
+  environment: environmentSchema.nullable().optional(),
+  outputs: z.looseObject({ digest: text, files: z.record(text, amount) }).optional(),
+  warnings: z.array(z.looseObject({ code: text, message: text })).optional(),
   owner: ownerSchema.optional(),
   /** SHA-256 of all other fields. It shows an edit, though anyone could compute a new one. */
   seal: text,

@@ -1,5 +1,6 @@
 import type { ListedRun } from "../store/history.ts";
 import { shortFingerprint } from "../store/run-names.ts";
+import { areComparable } from "./by-environment.ts";
 import { hasSeen, isFinished, isPass, Precedence } from "./precedence.ts";
 
 // Lists of runs are one task's, oldest first.
@@ -52,19 +53,22 @@ export function canDecide(run: ListedRun): boolean {
   return !run.isImported || isFinished(run);
 }
 
-/** Only among runs of one kind: a clean copy holds other files than the working tree does. */
+/**
+ * Counts the passes and failures on these inputs that contradict each other. Runs on another platform
+ * or in another environment do not, nor does a clean run, whose copy holds other files.
+ */
 export function tallyOn(
   runs: readonly ListedRun[],
   fingerprint: string,
 ): { passes: number; failures: number } {
   const alike = runs.filter((run) => run.fingerprint === shortFingerprint(fingerprint));
-  const tally = (some: ListedRun[]): { passes: number; failures: number } => ({
-    passes: some.filter(({ outcome }) => outcome === "passed").length,
-    failures: some.filter(({ outcome }) => outcome === "failed").length,
-  });
-  const all = tally(alike);
-  if (all.passes === 0 || all.failures === 0) return all;
-  const inPlace = tally(alike.filter((run) => !run.isClean?.()));
-  const isMixed = inPlace.passes > 0 && inPlace.failures > 0;
-  return isMixed ? inPlace : tally(alike.filter((run) => run.isClean?.()));
+  const [passes, failures] = [
+    alike.filter(isPass),
+    alike.filter((run) => run.outcome === "failed"),
+  ];
+  const contradict = (a: ListedRun, b: ListedRun): boolean =>
+    areComparable(a, b) && a.isClean?.() === b.isClean?.();
+  const contradicted = (some: ListedRun[], others: ListedRun[]): number =>
+    some.filter((run) => others.some((other) => contradict(run, other))).length;
+  return { passes: contradicted(passes, failures), failures: contradicted(failures, passes) };
 }

@@ -16,7 +16,10 @@ export function differences(
   if (!run.basis) return [because.definitionChanged([], hadPassed)];
 
   const keys = differingKeys(run.basis.definition, current.definition);
-  const variables = differingValues(run.basis.env, current.env);
+  // Under an unchanged `env`, a name on one side only is a variable that a pattern matches.
+  const variables = keys.includes("env")
+    ? differingValues(run.basis.env, current.env)
+    : differingKeys(run.basis.env, current.env).filter((name) => !name.includes("*"));
   const tools = differingValues(run.basis.tools, current.tools);
   const needs = differingValues(run.basis.needs, current.needs);
   // Rewording an entry changes the digest, though it may match the very same files.

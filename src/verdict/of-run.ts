@@ -1,11 +1,13 @@
 import type { ChildOutcome } from "../capture/child.ts";
 import type { LogOutcome } from "../capture/log-file.ts";
+import type { EnvironmentDuringRun } from "../environment/watch.ts";
 import type { ChangesDuringRun } from "../inputs/changes.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import type { RootPath } from "../support/paths.ts";
 import type { Unmet } from "../test-results/types.ts";
 import { differingKeys } from "./differences.ts";
+import { environmentChangedDuringRun } from "./environment-reasons.ts";
 import { because } from "./reasons.ts";
 import { type Verdict, verdictOf } from "./status.ts";
 
@@ -20,6 +22,7 @@ export interface Afterwards {
   changes: ChangesDuringRun;
   log: StoredFile;
   manifest: StoredFile;
+  environment?: EnvironmentDuringRun | undefined;
   /** Those that started again, and those whose fingerprint is not the one that was built. */
   prerequisites: { restarted: string[]; changed: string[] };
 }
@@ -64,6 +67,8 @@ function disturbances(before: CurrentInputs, after: Afterwards): Reason[] {
     reasons.push(because.changedDuringRun(changes));
   }
   if (changedTools.length > 0) reasons.push(because.toolsChangedDuringRun(changedTools));
+  if (after.environment)
+    reasons.push(...environmentChangedDuringRun(after.environment, changedTools));
   if (before.unreadable.length === 0 && current.unreadable.length > 0) {
     reasons.push(because.inputUnreadable(current.unreadable));
   }

@@ -34,6 +34,8 @@ export interface TaskFacts {
   demandsClean: boolean;
   /** Whether any run in the working tree has passed on the current inputs. */
   hasPassedInPlace: boolean;
+  /** How the environment is not the one that the run had on this machine. */
+  environment?: Reason | undefined;
   now: number;
 }
 
@@ -77,7 +79,7 @@ function runReasons(facts: TaskFacts): Reason[] {
       return [
         ...ownReasons(run, facts),
         ...damage(run, log, manifest),
-        ...staleness(run, facts),
+        ...withEnvironment(staleness(run, facts), facts.environment),
         ...(run.status === "passed" ? demandsOnPass(run, facts) : []),
       ];
     }
@@ -95,6 +97,15 @@ function ownReasons(run: RunRecord, { task, current, hasPassedInPlace }: TaskFac
 function staleness(run: RunRecord, { current, changes }: TaskFacts): Reason[] {
   const isCurrent = run.fingerprint === null || run.fingerprint === current.fingerprint;
   return isCurrent ? [] : differences(run, current.basis, changes);
+}
+
+/** A declared variable and a program can change together, and make one reason. */
+function withEnvironment(reasons: Reason[], found: Reason | undefined): Reason[] {
+  const declared = reasons.find(({ code }) => code === found?.code);
+  if (!found || !declared) return found ? [...reasons, found] : reasons;
+  const message = `${declared.message}; ${found.message}`;
+  const names = [...(declared.names ?? []), ...(found.names ?? [])];
+  return reasons.map((reason) => (reason === declared ? { ...found, message, names } : reason));
 }
 
 function damage(run: RunRecord, log: StoredFile, manifest: StoredFile): Reason[] {

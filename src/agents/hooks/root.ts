@@ -7,6 +7,7 @@ import { type Project, projectAt } from "../../project/project.ts";
 import { existingFolder } from "../../registry/root.ts";
 import { REGISTRY_PATH } from "../../registry/types.ts";
 import type { GateState } from "../../render/brief.ts";
+import { seenFromHook } from "../../status/hook-view.ts";
 import type { StatusReport } from "../../status/status-report.ts";
 import { messageOf } from "../../support/errors.ts";
 import { foldersUpFrom } from "../../support/paths.ts";
@@ -76,7 +77,7 @@ export async function gateStateOf(
 
 function open(root: string, env: NodeJS.ProcessEnv): Opened {
   try {
-    return { project: projectAt(root, env) };
+    return { project: seenFromHook(projectAt(root, env)) };
   } catch (error) {
     return { project: undefined, problem: messageOf(error) };
   }

@@ -1,6 +1,8 @@
 import { currentBranch } from "../../git/work-tree.ts";
+import { awaitedText } from "../../render/status.ts";
 import {
   renderAllowedStop,
+  renderAwaited,
   renderReminder,
   renderStartUnknown,
 } from "../../render/stop-message.ts";
@@ -44,6 +46,8 @@ export async function atStop(
     const { tally, owesNotice } = conversation;
     const isAsStored = baseline === stored?.baseline && tally.hasEnded && !owesNotice;
     if (!isAsStored) save({ ...tally, hasEnded: true });
+    const awaited = awaitedText(state.report);
+    if (awaited) return { kind: "notice", text: renderAwaited(gate, awaited) };
     if (stored && !owesNotice) return { kind: "silent" };
     const text = renderStartUnknown(gate, baseline.commit !== null);
     return { kind: isCountLost || owesNotice ? "notice" : "log", text };

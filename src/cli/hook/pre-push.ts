@@ -43,7 +43,7 @@ async function mayBePushed(
 ): Promise<boolean> {
   const { folder, env } = context;
   try {
-    const report = await verifyInGit(folder, env, { rev: commit, profile, signal });
+    const report = await verifyInGit(folder, env, { rev: commit, profile, signal, isHook: true });
     context.answer(report, (style) => renderVerify(report, style, false));
     return report.ok;
   } catch (error) {

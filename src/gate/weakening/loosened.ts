@@ -1,9 +1,11 @@
+import { declaresVariable } from "../../inputs/variables.ts";
 import {
   type CustomKey,
   type EXPECT_KEYS,
   TASK_KEYS,
   type Weakening,
 } from "../../registry/keys.ts";
+import { covers } from "../../registry/platforms.ts";
 import type { Expect, Task } from "../../registry/types.ts";
 import { formatDuration } from "../../support/duration.ts";
 import { commandLine, listOf } from "../../support/text.ts";
@@ -31,8 +33,18 @@ const TASK_COMPARERS: Record<
   },
   allowRewrite: (old, now) =>
     listing("allowRewrite now covers", unmatchedEntries(now.allowRewrite, old.allowRewrite)),
-  env: (old, now) =>
-    listing("env no longer has", without(old.env, [...now.env, ...Object.keys(now.setEnv)])),
+  env(old, now) {
+    const unfixed = without(old.env, Object.keys(now.setEnv));
+    const dropped = unfixed.filter((entry) => !declaresVariable(now.env, entry));
+    return listing("env no longer has", dropped);
+  },
+  platforms(old, now) {
+    const isDemanded = (listed: string): boolean => now.platforms.some((it) => covers(listed, it));
+    return listing(
+      "platforms no longer has",
+      old.platforms.filter((listed) => !isDemanded(listed)),
+    );
+  },
   expect: (old, now) =>
     Object.values(EXPECT_COMPARERS).flatMap((compare) => compare(old.expect, now.expect)),
   maxAge({ maxAgeMs: before }, { maxAgeMs: after }) {

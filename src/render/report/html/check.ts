@@ -2,6 +2,7 @@ import type { HandoffTask } from "../../../report/types.ts";
 import type { Reason, RunRecord } from "../../../store/record.ts";
 import { formatDuration } from "../../../support/duration.ts";
 import { commandLine } from "../../../support/text.ts";
+import { partsText } from "../../environment.ts";
 import { markup as html, lines, type Markup } from "../markup.ts";
 import {
   changesOf,
@@ -74,6 +75,7 @@ function runFacts(run: RunRecord): Markup {
     Started: time(run.startedAt),
     Finished: run.checkedAt !== null && time(run.checkedAt),
     Platform: run.platform,
+    ...(run.environment && { "Ran on": partsText(run.environment.parts) }),
     "Log SHA-256": run.logHash !== null && code(run.logHash),
   });
 }

@@ -1,0 +1,75 @@
+import { dirname, join } from "node:path";
+import { statAt } from "../../environment/files.ts";
+import type { InstallQuestion, StaleInstall } from "../../environment/types.ts";
+import type { DiskPath } from "../../support/paths.ts";
+import { withoutRepeats } from "../../support/text.ts";
+import { readBunLock } from "./lockfiles/bun.ts";
+import { mismatches } from "./lockfiles/mismatches.ts";
+import { readNpmLock } from "./lockfiles/npm.ts";
+import { readPnpmLock } from "./lockfiles/pnpm.ts";
+import type { LockGraph } from "./lockfiles/types.ts";
+import { readYarnLock } from "./lockfiles/yarn.ts";
+import { installerOf } from "./packages.ts";
+
+interface LockfileKind {
+  name: string;
+  manager: string;
+  read(text: string, folder: DiskPath): LockGraph;
+}
+
+const KINDS: LockfileKind[] = [
+  { name: "bun.lock", manager: "bun", read: readBunLock },
+  { name: "pnpm-lock.yaml", manager: "pnpm", read: readPnpmLock },
+  { name: "yarn.lock", manager: "yarn", read: readYarnLock },
+  { name: "npm-shrinkwrap.json", manager: "npm", read: readNpmLock },
+  { name: "package-lock.json", manager: "npm", read: readNpmLock },
+];
+
+/** Compares the install with the lockfile that is nearest to the check. */
+export async function staleInstall(question: InstallQuestion): Promise<StaleInstall | undefined> {
+  const { check, installs, commands, isNamed } = question;
+  for (const folder of withoutRepeats([...check.folders, ...installs.map(dirname)])) {
+    const found = await lockfileIn(folder, question);
+    if (!found) continue;
+    const { kind, text } = found;
+    const graph = graphOf(kind, text, folder);
+    const isAbsent = installs.length === 0;
+    // Without any install, a check that may need no package is left to show whether it does.
+    if (!graph || (isAbsent && !isNamed)) return undefined;
+    if (isAbsent) {
+      for (const member of graph.members) member.isInstalled = true;
+      graph.includesDevelopment = /\b(npm|npx|pnpm|yarn|bunx?)\b/.test(commands);
+    }
+    const plugAndPlay = [".pnp.cjs", ".pnp.js"].map((name) => join(folder, name)).find(statAt);
+    const packages = mismatches(graph, { folder, cwd: check.cwd, plugAndPlay });
+    if (packages.length === 0) return undefined;
+    const source = join(folder, kind.name);
+    return { kind: "lockfile", source, packages, argv: graph.installCommand, folder };
+  }
+  return undefined;
+}
+
+/** Of several, that of the package manager which made the install, or else which the check uses. */
+async function lockfileIn(
+  folder: DiskPath,
+  { commands, readLockfile }: InstallQuestion,
+): Promise<{ kind: LockfileKind; text: string } | undefined> {
+  const installer = installerOf(join(folder, "node_modules"))?.replace("berry", "yarn");
+  const manager = installer ?? /\b(npm|pnpm|yarn|bun)\b/.exec(commands)?.[0];
+  const preferred = KINDS.filter((kind) => kind.manager === manager);
+  for (const kind of [...preferred, ...KINDS]) {
+    const text = await readLockfile(join(folder, kind.name));
+    if (text !== undefined) return { kind, text };
+  }
+  return undefined;
+}
+
+/** A lockfile with conflict markers has no install to ask for. Mending it ends the pass anyway. */
+function graphOf({ read }: LockfileKind, text: string, folder: DiskPath): LockGraph | undefined {
+  try {
+    return /^<{7} /m.test(text) ? undefined : read(text, folder);
+  } catch (error) {
+    if (error instanceof SyntaxError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,142 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { ECOSYSTEMS } from "../ecosystems/environment.ts";
+import { findExecutable } from "../platform/index.ts";
+import { remembered } from "../support/memo.ts";
+import type { DiskPath } from "../support/paths.ts";
+import { withoutRepeats } from "../support/text.ts";
+import { statAt, textAt } from "./files.ts";
+import { steadyLocation } from "./locations.ts";
+import { type ProgramFile, programName, readProgram } from "./programs.ts";
+import type { Check, EcosystemEnvironment, Program, Wanted } from "./types.ts";
+import { behindShim } from "./version-managers.ts";
+
+const LARGEST_SCRIPT = 256 * 1024;
+/** Shims and `#!` lines can lead in a circle. */
+const MOST_STEPS = 6;
+const SHELL = /^(ba|da|z|k|fi)?sh$/;
+/** Programs that run the commands of a file. */
+const RECIPE_FILES = new Map([
+  ["make", ["GNUmakefile", "makefile", "Makefile"]],
+  ["just", ["justfile", "Justfile", ".justfile"]],
+  ["task", ["Taskfile.yml", "Taskfile.yaml"]],
+]);
+
+export interface Toolchain {
+  programs: Program[];
+  /** By version manager: the versions that it is set to, where we cannot find their programs. */
+  unresolved: Map<string, string>;
+  /** The ecosystems that the check uses, and whether its commands name one of their programs. */
+  ecosystems: Map<EcosystemEnvironment, boolean>;
+  /** The commands that the check is known to run: its own, and those of its scripts. */
+  commands: string;
+}
+
+/** Finds the programs behind checks. Tasks share most of them, so each is looked up once. */
+export class ToolchainFinder {
+  readonly #files = new Map<DiskPath, { file: ProgramFile | undefined }>();
+  readonly #lookups = new Map<string, Lookup>();
+
+  read(location: DiskPath): ProgramFile | undefined {
+    return remembered(this.#files, location, () => ({ file: readProgram(location) })).file;
+  }
+
+  find(check: Check): Toolchain {
+    const lookUp = (wanted: Wanted): Lookup => {
+      const key = JSON.stringify([wanted, check.context]);
+      return remembered(this.#lookups, key, () => this.#lookUp(wanted, check));
+    };
+    const first = lookUp({ command: check.argv[0] ?? "" });
+    const isKnown = ECOSYSTEMS.some((it) => first.programs.some((program) => owns(it, program)));
+    const isLauncher = !isKnown || RECIPE_FILES.has(programName(check.argv[0] ?? ""));
+
+    const scripts = isLauncher ? [check.argv.join(" "), ...scriptsOf(check, first.programs)] : [];
+    const known = [check.argv.join(" "), ...scripts].join("\n");
+    scripts.push(...ECOSYSTEMS.flatMap((it) => it.scriptsBehind?.(check, known) ?? []));
+    const mentioned = programsIn(scripts.join("\n")).map((command) => lookUp({ command }));
+
+    const lookups = [first, ...mentioned];
+    const named = lookups.flatMap(({ programs }) => programs);
+    const ecosystems: Toolchain["ecosystems"] = new Map();
+    for (const ecosystem of ECOSYSTEMS) {
+      const own = named.filter((program) => owns(ecosystem, program)).map(({ name }) => name);
+      if (own.length === 0 && !(isLauncher && hasProjectFile(ecosystem, check))) continue;
+      ecosystems.set(ecosystem, own.length > 0);
+      lookups.push(...ecosystem.toolchain(check, own).map(lookUp));
+    }
+    return {
+      programs: distinct(lookups.flatMap(({ programs }) => programs)),
+      unresolved: new Map(lookups.flatMap(({ unresolved }) => unresolved)),
+      ecosystems,
+      commands: [check.argv.join(" "), ...scripts].join("\n"),
+    };
+  }
+
+  /** A program, followed by its interpreters. */
+  #lookUp(start: Wanted, check: Check): Lookup {
+    const lookup: Lookup = { programs: [], unresolved: [] };
+    let wanted: Wanted | undefined = start;
+    for (let step = 0; wanted && step < MOST_STEPS; step++) {
+      const found = findExecutable(wanted.command, check.cwd, check.env);
+      if (!found) break;
+      const behind = behindShim(found, check);
+      if (behind.kind === "found") {
+        wanted = { command: behind.location, chosenBy: behind.chosenBy };
+        continue;
+      }
+      if (behind.kind === "unknown") {
+        lookup.unresolved.push([behind.manager, behind.versions.join(" ")]);
+      }
+      const name = programName(wanted.command);
+      const location = steadyLocation(found);
+      const isOnPath: boolean = basename(wanted.command) === wanted.command;
+      const chosenBy: string | undefined = wanted.chosenBy ?? (isOnPath ? "$PATH" : undefined);
+      lookup.programs.push({ name, location, chosenBy });
+      if (ECOSYSTEMS.some(({ standalone }) => standalone?.test(name))) break;
+      const interpreter: Wanted | undefined = this.read(location)?.interpreter;
+      // pyenv's pytest names its Python by path, so what chose the one chose the other.
+      const isByPath = interpreter && basename(interpreter.command) !== interpreter.command;
+      wanted = isByPath && chosenBy ? { ...interpreter, chosenBy } : interpreter;
+    }
+    return lookup;
+  }
+}
+
+interface Lookup {
+  programs: Program[];
+  unresolved: [manager: string, versions: string][];
+}
+
+function owns(ecosystem: EcosystemEnvironment, { name, location }: Program): boolean {
+  return ecosystem.programs.test(name) || (ecosystem.hasInstalled?.(location) ?? false);
+}
+
+function hasProjectFile({ projectFiles }: EcosystemEnvironment, { folders }: Check): boolean {
+  return folders.some((folder) => projectFiles.some((name) => statAt(join(folder, name))));
+}
+
+/** The shell script that the command runs, or its Makefile. */
+function scriptsOf({ argv, cwd }: Check, [program, interpreter]: Program[]): string[] {
+  const name = program?.name ?? "";
+  const files = (RECIPE_FILES.get(name) ?? []).map((file) => join(cwd, file));
+  const script = argv.slice(1).find((word) => !word.startsWith("-"));
+  if (SHELL.test(name) && script) files.push(resolve(cwd, script));
+  if (program && SHELL.test(interpreter?.name ?? "")) files.push(program.location);
+  return files.flatMap((file) => textAt(file, LARGEST_SCRIPT)?.replace(/(^|\s)#.*/g, "") ?? []);
+}
+
+/** The words of shell text that name a program of some ecosystem, or one in a `bin` folder. */
+function programsIn(text: string): string[] {
+  const words = withoutRepeats(text.replace(/\$[({]?(CC|CXX)\b/g, " cc ").split(/[\s;&|()`"'=@]+/));
+  const isKnown = (word: string): boolean =>
+    /\bbin\/[\w.-]+$/.test(word) || ECOSYSTEMS.some((it) => it.programs.test(programName(word)));
+  return words.filter(isKnown);
+}
+
+/** `python` and `python3` in one folder are one program. */
+function distinct(programs: Program[]): Program[] {
+  const seen = new Map<string, Program>();
+  for (const program of programs) {
+    remembered(seen, `${program.name} ${dirname(program.location)}`, () => program);
+  }
+  return [...seen.values()];
+}
