@@ -1,5 +1,5 @@
-import type { EcosystemEnvironment } from "../environment/types.ts";
 import { cEnvironment } from "./c/toolchain.ts";
+import type { EcosystemEnvironment } from "./environment-types.ts";
 import { goEnvironment } from "./go/toolchain.ts";
 import { javaEnvironment } from "./java/toolchain.ts";
 import { javascriptEnvironment } from "./javascript/toolchain.ts";

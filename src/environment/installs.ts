@@ -1,5 +1,10 @@
 import { renameSync, writeFileSync } from "node:fs";
 import * as z from "zod";
+import type {
+  EcosystemEnvironment,
+  InstallContents,
+  InstalledPackage,
+} from "../ecosystems/environment-types.ts";
 import { settlesAt } from "../inputs/stamp.ts";
 import type { PackageVersions } from "../store/environment.ts";
 import { hasLocalFolder } from "../store/evidence-folder.ts";
@@ -8,9 +13,8 @@ import { conforms } from "../store/record.ts";
 import { sha256 } from "../support/digest.ts";
 import { readJsonIfIntact } from "../support/files.ts";
 import { remembered } from "../support/memo.ts";
+import { statAt } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
-import { statAt } from "./files.ts";
-import type { EcosystemEnvironment, InstallContents, InstalledPackage } from "./types.ts";
 
 const MOST_CACHED = 50;
 

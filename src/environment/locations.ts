@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
+import { homeFolder } from "../platform/home.ts";
 import { type DiskPath, pathInside, realLocation } from "../support/paths.ts";
-import { homeFolder } from "./machine.ts";
 
 interface Place {
   root: DiskPath;

@@ -1,7 +1,8 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { linkSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { hostname, userInfo } from "node:os";
+import { hostname } from "node:os";
 import { dirname, join } from "node:path";
+import { homeFolder } from "../platform/home.ts";
 import { readText } from "../platform/procfs.ts";
 import { isWindows } from "../platform/system.ts";
 import type { Environment } from "../store/environment.ts";
@@ -52,15 +53,6 @@ export function haveSameKey(digest: string, other: string): boolean {
 /** Call before a run. An agent's sandbox may allow no write outside the project. */
 export function ensureKey(layout: Layout, env: NodeJS.ProcessEnv): void {
   if (!createKey(userKeyFile(env))) createKey(checkoutKeyFile(layout));
-}
-
-export function homeFolder(env: NodeJS.ProcessEnv): DiskPath {
-  try {
-    return (isWindows ? env.USERPROFILE : env.HOME) || userInfo().homedir;
-  } catch {
-    // A container may run as a user that /etc/passwd does not list.
-    return "/";
-  }
 }
 
 /** XDG_STATE_HOME is not read: hooks and MCP servers do not get it, and must find the same key. */

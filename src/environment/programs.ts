@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { basename } from "node:path";
 import { ECOSYSTEMS } from "../ecosystems/environment.ts";
+import type { Wanted } from "../ecosystems/environment-types.ts";
 import { READ_WITHOUT_WAITING } from "../support/files.ts";
 import { type DiskPath, realLocation } from "../support/paths.ts";
-import type { Wanted } from "./types.ts";
 
 /**
  * A larger program counts by its size and this much of each end, which is where linkers put the

@@ -1,5 +1,11 @@
 import { join } from "node:path";
 import { ECOSYSTEMS } from "../ecosystems/environment.ts";
+import type {
+  Check,
+  EcosystemEnvironment,
+  InstalledPackage,
+  Program,
+} from "../ecosystems/environment-types.ts";
 import { foldersUpToRoot } from "../inputs/automatic.ts";
 import { matcherOf } from "../inputs/glob.ts";
 import type { Scan, ScanSubject } from "../inputs/scan.ts";
@@ -22,7 +28,6 @@ import { locate, spell, steadyLocation } from "./locations.ts";
 import { Machine } from "./machine.ts";
 import { settingsFiles } from "./settings.ts";
 import { type Toolchain, ToolchainFinder } from "./toolchain.ts";
-import type { Check, EcosystemEnvironment, InstalledPackage, Program } from "./types.ts";
 
 export interface Install {
   ecosystem: EcosystemEnvironment;

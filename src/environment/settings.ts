@@ -3,8 +3,8 @@ import { matcherOf } from "../inputs/glob.ts";
 import { resolvePath } from "../inputs/resolve.ts";
 import type { FileTree, TreeNode } from "../inputs/tree.ts";
 import type { Task } from "../registry/types.ts";
+import { statAt } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
-import { statAt } from "./files.ts";
 
 const DOT_ENV = /^\.env(\..+)?$/;
 /** Templates, and what editors leave beside a file: vim's swap file for `.env` is `.env.swp`. */

@@ -1,11 +1,11 @@
+import type { InstallQuestion, StaleInstall } from "../ecosystems/environment-types.ts";
 import { resolvePath } from "../inputs/resolve.ts";
 import type { Scan } from "../inputs/scan.ts";
 import type { Task } from "../registry/types.ts";
 import { lazy } from "../support/memo.ts";
+import { textAt } from "../support/optional-files.ts";
 import { type DiskPath, pathInside } from "../support/paths.ts";
-import { textAt } from "./files.ts";
 import type { EnvironmentReader } from "./reader.ts";
-import type { InstallQuestion, StaleInstall } from "./types.ts";
 import { installsItself } from "./watch.ts";
 
 /**

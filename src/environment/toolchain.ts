@@ -1,13 +1,18 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { ECOSYSTEMS } from "../ecosystems/environment.ts";
+import type {
+  Check,
+  EcosystemEnvironment,
+  Program,
+  Wanted,
+} from "../ecosystems/environment-types.ts";
 import { findExecutable } from "../platform/index.ts";
 import { remembered } from "../support/memo.ts";
+import { statAt, textAt } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { withoutRepeats } from "../support/text.ts";
-import { statAt, textAt } from "./files.ts";
 import { steadyLocation } from "./locations.ts";
 import { type ProgramFile, programName, readProgram } from "./programs.ts";
-import type { Check, EcosystemEnvironment, Program, Wanted } from "./types.ts";
 import { behindShim } from "./version-managers.ts";
 
 const LARGEST_SCRIPT = 256 * 1024;

@@ -1,14 +1,14 @@
 import { basename, delimiter, dirname, join } from "node:path";
+import type { Check, VersionChoice } from "../ecosystems/environment-types.ts";
 import { voltaChoice } from "../ecosystems/javascript/volta.ts";
 import { rustupChoice } from "../ecosystems/rust/rustup.ts";
 import { shimAt } from "../inputs/shims.ts";
 import { variableIn } from "../inputs/variables.ts";
+import { homeFolder } from "../platform/home.ts";
 import { findExecutable } from "../platform/index.ts";
+import { filesUpFrom, namesAt, textAt } from "../support/optional-files.ts";
 import { type DiskPath, realLocation } from "../support/paths.ts";
-import { filesUpFrom, namesAt, textAt } from "./files.ts";
-import { homeFolder } from "./machine.ts";
 import { programName } from "./programs.ts";
-import type { Check, VersionChoice } from "./types.ts";
 
 // A shim has the same bytes whichever version it starts. These functions repeat each manager's
 // choice from its files, since a reading command starts nothing.

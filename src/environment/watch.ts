@@ -1,14 +1,14 @@
 import { basename, join } from "node:path";
+import type { Check, EcosystemEnvironment } from "../ecosystems/environment-types.ts";
 import { matcherOf } from "../inputs/glob.ts";
 import { untilSettled } from "../inputs/stamp.ts";
 import { findExecutable } from "../platform/index.ts";
 import type { Task } from "../registry/types.ts";
 import type { EnvironmentPart } from "../store/environment.ts";
+import { statAt } from "../support/optional-files.ts";
 import { type DiskPath, pathInside } from "../support/paths.ts";
 import { changedParts, type PartChange } from "./compare.ts";
-import { statAt } from "./files.ts";
 import type { CurrentEnvironment, EnvironmentReader } from "./reader.ts";
-import type { Check, EcosystemEnvironment } from "./types.ts";
 
 export interface EnvironmentDuringRun {
   /** Parts that are not as they were when the run started. */

@@ -11,7 +11,7 @@ export function partsText(parts: readonly EnvironmentPart[]): string {
   return parts.map(partText).join(", ");
 }
 
-function partText({ kind, name, version }: EnvironmentPart): string {
+export function partText({ kind, name, version }: EnvironmentPart): string {
   if (kind === "outputs") return `the outputs of ${name}`;
   if (version === undefined) return name;
   return kind === "packages" ? `${name} (${version})` : `${name} ${version}`;

@@ -1,6 +1,7 @@
 import type { InspectedEntry, InspectedTool, Inspection } from "../run/inspect.ts";
 import { formatDuration } from "../support/duration.ts";
 import { commandLine, count, listOf } from "../support/text.ts";
+import { partText } from "./environment.ts";
 import { heading, lastLine } from "./status.ts";
 import type { Style } from "./style.ts";
 import { aligned, asLines, padded, printable, withHomeAsTilde } from "./text.ts";
@@ -53,6 +54,10 @@ function fieldsOf(inspection: Inspection): Record<string, string[]> {
       ...inspection.setEnv.map((name) => `${name} (fixed by the registry)`),
     ],
     tools: inspection.tools.flatMap(toolLines),
+    "runs on": inspection.environment
+      ? inOneLine(inspection.environment.map(partText))
+      : ["not tracked"],
+    platforms: inOneLine(inspection.platforms),
     needs: inspection.prerequisites.map(({ message }) => message),
     guide: guide === null ? [] : [guide],
     status: [inspection.status, ...inspection.reasons.map(({ message }) => message)],

@@ -1,7 +1,7 @@
 import { relative, sep } from "node:path";
 import { secretsOf } from "../capture/capture.ts";
 import { maskText } from "../capture/mask.ts";
-import type { StaleInstall } from "../environment/types.ts";
+import type { StaleInstall } from "../ecosystems/environment-types.ts";
 import type { Project } from "../project/project.ts";
 import { THIS_PLATFORM } from "../registry/platforms.ts";
 import type { Readiness } from "../status/assessor.ts";

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { EcosystemEnvironment, Wanted } from "../../environment/types.ts";
+import type { EcosystemEnvironment, Wanted } from "../environment-types.ts";
 
 const COMPILERS = { CC: "cc", CXX: "c++" };
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { textAt } from "../../environment/files.ts";
-import type { EcosystemEnvironment } from "../../environment/types.ts";
+import { textAt } from "../../support/optional-files.ts";
+import type { EcosystemEnvironment } from "../environment-types.ts";
 
 export const javaEnvironment: EcosystemEnvironment = {
   name: "Java",

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { entriesAt, jsonAt, textOf } from "../../environment/files.ts";
-import type { InstallContents } from "../../environment/types.ts";
+import { entriesAt, jsonAt, textOf } from "../../support/optional-files.ts";
 import { type DiskPath, pathInside, realLocation } from "../../support/paths.ts";
+import type { InstallContents } from "../environment-types.ts";
 
 const IN_NODE_MODULES = /^.*[\\/]node_modules(?=[\\/])/;
 

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
-import { fieldsOf, jsonAt, statAt, textAt, textOf } from "../../environment/files.ts";
-import type { Check, InstallContents, InstalledPackage } from "../../environment/types.ts";
 import { sha256 } from "../../support/digest.ts";
+import { fieldsOf, jsonAt, statAt, textAt, textOf } from "../../support/optional-files.ts";
 import { type DiskPath, foldersUpFrom } from "../../support/paths.ts";
+import type { Check, InstallContents, InstalledPackage } from "../environment-types.ts";
 import { listPackages, walkPackages } from "./node-modules.ts";
 import { parseOutline, sectionOf, splitAtName, textIn } from "./outline.ts";
 

@@ -1,8 +1,8 @@
 import { dirname, join } from "node:path";
-import { statAt } from "../../environment/files.ts";
-import type { InstallQuestion, StaleInstall } from "../../environment/types.ts";
+import { statAt } from "../../support/optional-files.ts";
 import type { DiskPath } from "../../support/paths.ts";
 import { withoutRepeats } from "../../support/text.ts";
+import type { InstallQuestion, StaleInstall } from "../environment-types.ts";
 import { readBunLock } from "./lockfiles/bun.ts";
 import { mismatches } from "./lockfiles/mismatches.ts";
 import { readNpmLock } from "./lockfiles/npm.ts";

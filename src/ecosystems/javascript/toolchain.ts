@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
-import { fieldsOf, filesUpFrom, jsonAt, textAt, textOf } from "../../environment/files.ts";
-import type { Check, EcosystemEnvironment, ProgramVersion } from "../../environment/types.ts";
+import { fieldsOf, filesUpFrom, jsonAt, textAt, textOf } from "../../support/optional-files.ts";
 import type { DiskPath } from "../../support/paths.ts";
+import type { Check, EcosystemEnvironment, ProgramVersion } from "../environment-types.ts";
 import { installsFor, LOCKFILES, readInstall } from "./packages.ts";
 
 const RUNS_SCRIPTS = /\b(npm|pnpm|yarn|bun|turbo|run-[sp]|node --run)\b/;

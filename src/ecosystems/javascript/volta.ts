@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
-import { fieldsOf, filesUpFrom, jsonAt, textOf } from "../../environment/files.ts";
-import type { Check, VersionChoice } from "../../environment/types.ts";
+import { fieldsOf, filesUpFrom, jsonAt, textOf } from "../../support/optional-files.ts";
 import type { DiskPath } from "../../support/paths.ts";
+import type { Check, VersionChoice } from "../environment-types.ts";
 
 const MOST_EXTENDS = 8;
 

@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
 import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { statAt, textAt } from "../../environment/files.ts";
-import type { InstallQuestion, StaleInstall } from "../../environment/types.ts";
 import { readIfPresent } from "../../support/files.ts";
+import { statAt, textAt } from "../../support/optional-files.ts";
 import { type DiskPath, pathInside } from "../../support/paths.ts";
+import type { InstallQuestion, StaleInstall } from "../environment-types.ts";
 import { type Distribution, distributionsIn, normalName, recordOf } from "./packages.ts";
 
 /** They read the sources and import nothing, or install a copy of their own. */

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
-import { fieldsOf, jsonAt, namesAt, statAt, textAt, textOf } from "../../environment/files.ts";
-import type { InstallContents } from "../../environment/types.ts";
 import { sha256 } from "../../support/digest.ts";
+import { fieldsOf, jsonAt, namesAt, statAt, textAt, textOf } from "../../support/optional-files.ts";
 import { type DiskPath, realLocation } from "../../support/paths.ts";
+import type { InstallContents } from "../environment-types.ts";
 
 export interface Distribution {
   /** Normalised, as in lockfiles. */

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
-import { statAt } from "../../environment/files.ts";
-import type { InstallQuestion, StaleInstall } from "../../environment/types.ts";
+import { statAt } from "../../support/optional-files.ts";
 import { type DiskPath, realLocation } from "../../support/paths.ts";
+import type { InstallQuestion, StaleInstall } from "../environment-types.ts";
 import { staleCopy } from "./installed-copy.ts";
 import { type PythonLock, readPoetryLock, readUvLock } from "./lockfiles.ts";
 import { distributionsIn, sitePackagesOf } from "./packages.ts";

@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
-import { statAt, textAt } from "../../environment/files.ts";
-import type { Check, EcosystemEnvironment, Wanted } from "../../environment/types.ts";
+import { statAt, textAt } from "../../support/optional-files.ts";
 import type { DiskPath } from "../../support/paths.ts";
+import type { Check, EcosystemEnvironment, Wanted } from "../environment-types.ts";
 import { readSitePackages, sitePackagesOf } from "./packages.ts";
 import { managedVenv, pythonIn } from "./venvs.ts";
 

@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
 import { dirname, join, resolve } from "node:path";
-import { filesUpFrom, namesAt, statAt, textAt } from "../../environment/files.ts";
-import { homeFolder } from "../../environment/machine.ts";
-import type { Check } from "../../environment/types.ts";
+import { homeFolder } from "../../platform/home.ts";
 import { isWindows } from "../../platform/index.ts";
+import { filesUpFrom, namesAt, statAt, textAt } from "../../support/optional-files.ts";
 import { type DiskPath, realLocation } from "../../support/paths.ts";
+import type { Check } from "../environment-types.ts";
 
 interface Venv {
   folder: DiskPath;

@@ -1,8 +1,8 @@
 import { isAbsolute, join } from "node:path";
-import { namesAt, textAt } from "../../environment/files.ts";
-import { homeFolder } from "../../environment/machine.ts";
-import type { Check, VersionChoice } from "../../environment/types.ts";
+import { homeFolder } from "../../platform/home.ts";
+import { namesAt, textAt } from "../../support/optional-files.ts";
 import { type DiskPath, foldersUpFrom } from "../../support/paths.ts";
+import type { Check, VersionChoice } from "../environment-types.ts";
 
 export function rustupChoice(check: Check): VersionChoice[] {
   const home = check.env.RUSTUP_HOME || join(homeFolder(check.env), ".rustup");

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { namesAt } from "../../environment/files.ts";
-import type { EcosystemEnvironment } from "../../environment/types.ts";
+import { namesAt } from "../../support/optional-files.ts";
+import type { EcosystemEnvironment } from "../environment-types.ts";
 
 export const rustEnvironment: EcosystemEnvironment = {
   name: "Rust",

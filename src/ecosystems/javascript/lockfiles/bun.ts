@@ -1,5 +1,5 @@
 import { parse } from "jsonc-parser";
-import { fieldsOf, textOf } from "../../../environment/files.ts";
+import { fieldsOf, textOf } from "../../../support/optional-files.ts";
 import { splitAtName } from "../outline.ts";
 import { declaredIn } from "./declared.ts";
 import type { Locked, LockGraph } from "./types.ts";

@@ -1,4 +1,4 @@
-import { fieldsOf } from "../../../environment/files.ts";
+import { fieldsOf } from "../../../support/optional-files.ts";
 import type { Locked, Member } from "./types.ts";
 
 /** Resolves the dependencies of a package.json, or of a lockfile's entry with the same keys. */

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { jsonAt, statAt, textOf } from "../../../environment/files.ts";
-import type { StaleInstall } from "../../../environment/types.ts";
 import { remembered } from "../../../support/memo.ts";
+import { jsonAt, statAt, textOf } from "../../../support/optional-files.ts";
 import { type DiskPath, foldersUpFrom, pathInside, realLocation } from "../../../support/paths.ts";
+import type { StaleInstall } from "../../environment-types.ts";
 import { isLinkedPackage } from "../node-modules.ts";
 import { splitAtName } from "../outline.ts";
 import { readInstall } from "../packages.ts";

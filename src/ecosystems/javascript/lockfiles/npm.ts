@@ -1,5 +1,5 @@
 import { join, posix } from "node:path";
-import { fieldsOf, jsonAt, statAt, textOf } from "../../../environment/files.ts";
+import { fieldsOf, jsonAt, statAt, textOf } from "../../../support/optional-files.ts";
 import type { DiskPath } from "../../../support/paths.ts";
 import { declaredIn } from "./declared.ts";
 import type { Locked, LockGraph, Member } from "./types.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { statAt, textAt } from "../../../environment/files.ts";
+import { statAt, textAt } from "../../../support/optional-files.ts";
 import type { DiskPath } from "../../../support/paths.ts";
 import { type Outline, parseOutline, sectionOf, textIn } from "../outline.ts";
 import type { Locked, LockGraph, Member } from "./types.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { jsonAt, textAt } from "../../../environment/files.ts";
+import { jsonAt, textAt } from "../../../support/optional-files.ts";
 import { type DiskPath, pathInside, realLocation } from "../../../support/paths.ts";
 import { listPackages } from "../node-modules.ts";
 import { type Outline, parseOutline, sectionOf, textIn } from "../outline.ts";

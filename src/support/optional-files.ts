@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
-import { readIfPresent } from "../support/files.ts";
-import { type DiskPath, foldersUpFrom } from "../support/paths.ts";
-import { decodeText } from "../support/text.ts";
+import { readIfPresent } from "./files.ts";
+import { type DiskPath, foldersUpFrom } from "./paths.ts";
+import { decodeText } from "./text.ts";
 
 // Other programs' files. One that cannot be read counts as absent, which shows as a change.
 
