@@ -33,7 +33,7 @@ export async function runInTerminal(context: Context, request: TerminalRun): Pro
     } catch (error) {
       if (!signal.aborted) throw error;
       // Whatever else went wrong, a calling script must learn that we were told to stop.
-      reportError(error, context);
+      if (error !== signal.reason) reportError(error, context);
       return exitCodeForSignal(signal.reason);
     } finally {
       if (signal.aborted) exitSoon();

@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { endingGitOn } from "../git/git.ts";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 /** Under `npm run` or `npx`, one Ctrl-C arrives twice: from the terminal, and passed on by npm. */
@@ -33,13 +34,18 @@ export async function catchingSignals<T>(
   }
 }
 
-/** The result, or the exit code for a signal once the work has removed its temporary files. */
+/** The result, or the exit code for a signal once git has ended and the temporary files are gone. */
 export function unlessInterrupted<T>(
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T | number> {
   return catchingSignals(async ({ signal }) => {
+    // Work that does not watch the signal, such as importing runs, is safe to end at any point.
+    signal.addEventListener("abort", () => {
+      process.exitCode = exitCodeForSignal(signal.reason);
+      exitSoon();
+    });
     try {
-      const result = await work(signal);
+      const result = await endingGitOn(signal, () => work(signal));
       signal.throwIfAborted();
       return result;
     } catch (error) {

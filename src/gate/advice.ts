@@ -99,10 +99,15 @@ function areRunAlike(task: Task, twin: Task | undefined): boolean {
 }
 
 /** A submodule's files come from its checkout, so that must be at the recorded commit first. */
-function submoduleStep(state: "absent" | "differs", otherCommit: string | undefined): NextStep {
+function submoduleStep(
+  state: NonNullable<Gap["submodule"]>,
+  otherCommit: string | undefined,
+): NextStep {
   const update = ["submodule", "update", "--init", "--recursive"];
   const inGit = (...commands: string[][]): NextStep => ({ kind: "git", commands, after: null });
   if (otherCommit) return inGit(["switch", "--detach", otherCommit.slice(0, 12)], update);
+  if (state === "sparse")
+    return inGit(["submodule", "foreach", "--recursive", "git", "sparse-checkout", "disable"]);
   // Its changes may be meant to be kept or dropped, and only the user knows which.
   return inGit(state === "absent" ? update : ["status"]);
 }

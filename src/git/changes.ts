@@ -1,8 +1,8 @@
-import { copyFileSync, lstatSync, statSync, utimesSync } from "node:fs";
+import { copyFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import type { DiskPath } from "../support/paths.ts";
-import { byteOrder, systemPath } from "../support/raw-names.ts";
+import { byteOrder } from "../support/raw-names.ts";
 import { withTemporaryFolder } from "../support/temporary-folder.ts";
+import { isPresent } from "./absent.ts";
 import { type Content, emptyObject, type GitEntry, parseRawDiff } from "./content.ts";
 import { type GitOptions, git } from "./git.ts";
 import { fieldsOf, rowsOf } from "./listing.ts";
@@ -129,12 +129,4 @@ async function exposeToDiff(untracked: string[], options: GitOptions): Promise<v
     if (tag === "h" || isSkipped) entries.push({ mode, id, path });
   }
   if (entries.length > 0) await addToIndex(entries, options);
-}
-
-function isPresent(location: DiskPath): boolean {
-  try {
-    return Boolean(lstatSync(systemPath(location)));
-  } catch {
-    return false;
-  }
 }

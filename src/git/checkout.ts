@@ -15,11 +15,18 @@ export interface Checkout {
   write(paths: readonly string[]): Promise<void>;
 }
 
+export interface CheckoutOptions {
+  /** Where the files are written; by default the system's temporary folder. */
+  within?: string | undefined;
+  /** A filter such as Git LFS's may download for minutes. */
+  signal?: AbortSignal | undefined;
+}
+
 export function withCheckout<T>(
   { top, gitDir }: Repository,
   entries: readonly GitEntry[],
   work: (checkout: Checkout) => Promise<T>,
-  within?: string,
+  { within, signal }: CheckoutOptions,
 ): Promise<T> {
   return withTemporaryFolder(async (temporary) => {
     const folder = join(temporary, "files");
@@ -31,7 +38,7 @@ export function withCheckout<T>(
       GIT_INDEX_FILE: join(temporary, "index"),
       CHECKPOINT_WORK_TREE: top,
     };
-    const options: GitOptions = { cwd: folder, env };
+    const options: GitOptions = { cwd: folder, env, signal };
     const [filters] = await Promise.all([filtersRunFromTop(top), addToIndex(entries, options)]);
 
     const written = new Set<string>();

@@ -1,3 +1,5 @@
+import { setMaxListeners } from "node:events";
+import { terminateTree } from "../platform/index.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { type ProgramResult, runProgram } from "../support/program.ts";
 import { localWriteFailure } from "./write-failure.ts";
@@ -9,15 +11,32 @@ export interface GitOptions {
   env?: NodeJS.ProcessEnv;
   /** Set when we move our own refs: a pre-push hook that calls `checkpoint push` would loop. */
   skipsHooks?: boolean;
+  /** Ends git, with its filters and helpers. By default, the signal of `endingGitOn`. */
+  signal?: AbortSignal | undefined;
 }
 
-/** What `git rev-parse --local-env-vars` lists, and what git adds for its hooks. */
+let signalOfCommand: AbortSignal | undefined;
+
+/** For a command that has the process to itself: once `signal` aborts, no git runs or starts. */
+export async function endingGitOn<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  // Every git that is running listens, and Node warns of a leak at eleven.
+  setMaxListeners(0, signal);
+  signalOfCommand = signal;
+  try {
+    return await work();
+  } finally {
+    signalOfCommand = undefined;
+  }
+}
+
+/**
+ * What `git rev-parse --local-env-vars` lists, and what git adds for its hooks. GIT_CONFIG_COUNT
+ * and GIT_CONFIG_PARAMETERS are not here: CI systems pass credentials and `safe.directory` in them.
+ */
 const LOCAL_VARIABLES = new Set([
   "GIT_ALTERNATE_OBJECT_DIRECTORIES",
   "GIT_COMMON_DIR",
   "GIT_CONFIG",
-  "GIT_CONFIG_COUNT",
-  "GIT_CONFIG_PARAMETERS",
   "GIT_DIR",
   "GIT_GRAFT_FILE",
   "GIT_IMPLICIT_WORK_TREE",
@@ -37,12 +56,10 @@ export function withoutGitLocals(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 }
 
 function gitEnvironment(extra: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv {
-  // CI systems pass credentials and `safe.directory` this way, so our own calls keep them.
-  const { GIT_CONFIG_COUNT, GIT_CONFIG_PARAMETERS } = process.env;
   return {
     ...withoutGitLocals(process.env),
-    GIT_CONFIG_COUNT,
-    GIT_CONFIG_PARAMETERS,
+    // A push sends the commit itself, and not what `git replace` shows in its place.
+    GIT_NO_REPLACE_OBJECTS: "1",
     // Editors set these, and they reach hooks. They change what our paths mean, or make git fail.
     GIT_LITERAL_PATHSPECS: undefined,
     GIT_GLOB_PATHSPECS: undefined,
@@ -57,12 +74,18 @@ function gitEnvironment(extra: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv
 /** Undefined if git cannot be started. */
 export function spawnGit(
   args: readonly string[],
-  { cwd, input, env, skipsHooks }: GitOptions,
+  { cwd, input, env, skipsHooks, signal = signalOfCommand }: GitOptions,
 ): Promise<ProgramResult | undefined> {
   // A repository's fsmonitor setting names a program, and reading must not start one.
   const settings = ["-c", "core.fsmonitor=false"];
   if (skipsHooks) settings.push("-c", "core.hooksPath=/dev/null");
-  return runProgram("git", [...settings, ...args], { cwd, input, env: gitEnvironment(env) });
+  const cancel = signal && { signal, end: terminateTree };
+  return runProgram("git", [...settings, ...args], {
+    cwd,
+    input,
+    env: gitEnvironment(env),
+    cancel,
+  });
 }
 
 /** Git's output, or nothing if it is missing or fails. */
@@ -99,8 +122,18 @@ export async function git(args: readonly string[], options: GitOptions): Promise
   const result = await tryGit(args, options);
   if (result.exitCode !== 0) {
     const command = args.find((arg, at) => arg !== "-c" && args[at - 1] !== "-c");
-    const message = `git ${command} failed: ${result.stderr.trim()}`;
+    const message = `git ${command} failed: ${complaintOf(result)}`;
     throw localWriteFailure(result.stderr) ?? new CheckpointError("git-failed", message);
   }
   return result.stdout;
+}
+
+/** On one line, as our messages are. Git's advice often ends in a command, which stays as it is. */
+export function complaintOf({ stderr }: ProgramResult): string {
+  const lines = stderr.split(/[\r\n]+/).map((line) => line.replace(/\s+/g, " ").trim());
+  const sentences = lines.filter(Boolean);
+  const ended = sentences.map((line, at) =>
+    at === sentences.length - 1 || /[.:,;!?]$/.test(line) ? line : `${line}.`,
+  );
+  return ended.join(" ");
 }

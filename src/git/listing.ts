@@ -1,5 +1,6 @@
+import { CheckpointError } from "../support/errors.ts";
 import { decodeName, encodeName } from "../support/raw-names.ts";
-import { askGit, spawnGit } from "./git.ts";
+import { askGit, complaintOf, spawnGit } from "./git.ts";
 
 // Paths here are relative to the folder that is asked about.
 
@@ -16,11 +17,18 @@ export function rowsOf(output: Buffer): { words: string[]; path: string }[] {
   });
 }
 
-/** What git ignores and does not track. A folder ends in "/". Nothing if git cannot say. */
+/**
+ * What git ignores and does not track. A folder ends in "/". Undefined without git or a repository.
+ * A refusal is an error, because `.gitignore` alone would hide tracked files that match a rule.
+ */
 export async function listIgnored(folder: string): Promise<string[] | undefined> {
   const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-  const output = await askGit(args, { cwd: folder });
-  return output && fieldsOf(output);
+  const result = await spawnGit(args, { cwd: folder });
+  if (result?.exitCode === 0) return fieldsOf(result.stdout);
+  // As in a worktree that was copied away from its repository.
+  if (!result || result.stderr.includes("not a git repository")) return undefined;
+  const message = `Git will not list the files of ${folder}, so the inputs are unknown. Git says: ${complaintOf(result)}`;
+  throw new CheckpointError("git-failed", message);
 }
 
 /** Those of `paths` that git ignores and does not track. They need not exist. */

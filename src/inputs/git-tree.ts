@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { changesSince } from "../git/changes.ts";
-import { type Checkout, withCheckout } from "../git/checkout.ts";
-import { type GitEntry, MODES } from "../git/content.ts";
+import { type Checkout, type CheckoutOptions, withCheckout } from "../git/checkout.ts";
+import { type GitEntry, listEntries, MODES } from "../git/content.ts";
 import { findCommit, type Repository, repositoryAround } from "../git/revisions.ts";
 import { workTreeAt } from "../git/work-tree.ts";
 import { remembered } from "../support/memo.ts";
@@ -15,7 +15,8 @@ type GitFolder = Map<string, GitFolder | GitEntry>;
 
 /** Where a folder's children come from. Folders that are wholly on disk have none. */
 type Origin =
-  | { kind: "git"; held: GitFolder; onDisk: TreeNode | undefined }
+  /** `submodule` is the commit of the submodule that it lies in, whose files are read from disk. */
+  | { kind: "git"; held: GitFolder; onDisk: TreeNode | undefined; submodule?: string | undefined }
   | { kind: "submodule"; commit: string; onDisk: TreeNode | undefined };
 
 /** The tree lasts as long as `work` does. `entries` are those of the whole repository. */
@@ -24,7 +25,7 @@ export function withGitTree<T>(
   root: DiskPath,
   entries: readonly GitEntry[],
   work: (tree: FileTree) => Promise<T>,
-  within?: DiskPath,
+  options: CheckoutOptions = {},
 ): Promise<T> {
   const { prefix } = repository;
   const inside = entries.filter(({ path }) => path.startsWith(prefix));
@@ -36,7 +37,7 @@ export function withGitTree<T>(
     await checkout.write(inside.filter(({ mode }) => mode === MODES.link).map(({ path }) => path));
     return work(new GitTree(root, nested(inside, prefix), checkout));
   };
-  return withCheckout(repository, [...attributes, ...inside], open, within);
+  return withCheckout(repository, [...attributes, ...inside], open, options);
 }
 
 /** A commit or the index, with the ignored files that are on disk. Only what is hashed is written. */
@@ -59,9 +60,7 @@ class GitTree implements FileTree {
     const origin = this.#origins.get(folder);
     if (!origin) return this.#disk.children(folder);
     return remembered(this.#children, folder, () =>
-      origin.kind === "git"
-        ? this.#merge(folder, origin.held, origin.onDisk)
-        : this.#submodule(origin.commit, origin.onDisk),
+      origin.kind === "git" ? this.#merge(folder, origin) : this.#submodule(folder, origin),
     );
   }
 
@@ -77,8 +76,7 @@ class GitTree implements FileTree {
 
   async #merge(
     folder: TreeNode,
-    held: GitFolder,
-    onDisk: TreeNode | undefined,
+    { held, onDisk, submodule }: Omit<Extract<Origin, { kind: "git" }>, "kind">,
   ): Promise<TreeNode[]> {
     const present = onDisk ? await this.#disk.children(onDisk) : [];
     const onlyOnDisk = new Map(present.map((node) => [node.name, node]));
@@ -88,7 +86,12 @@ class GitTree implements FileTree {
       const name = composed.get(spelling) ?? spelling;
       const sameName = onlyOnDisk.get(name);
       onlyOnDisk.delete(name);
-      return this.#node(folder, name, item, sameName?.kind === "folder" ? sameName : undefined);
+      const inner = sameName?.kind === "folder" ? sameName : undefined;
+      if (submodule === undefined || item instanceof Map || item.mode === MODES.submodule)
+        return this.#node(folder, name, item, inner, submodule);
+      // Git calls a sparse checkout clean, though files are missing.
+      if (!sameName) throw new SubmoduleError("sparse", submodule);
+      return sameName;
     });
     for (const node of onlyOnDisk.values()) {
       if (node.isIgnored) nodes.push(node);
@@ -105,6 +108,7 @@ class GitTree implements FileTree {
     name: string,
     item: GitFolder | GitEntry,
     onDisk: TreeNode | undefined,
+    submodule?: string,
   ): TreeNode {
     const common = { name, path: childPath(parent.path, name), isIgnored: false };
     if (item instanceof Map || item.mode === MODES.submodule) {
@@ -112,7 +116,7 @@ class GitTree implements FileTree {
       const folder: TreeNode = { ...common, location, kind: "folder", isExecutable: undefined };
       const origin: Origin =
         item instanceof Map
-          ? { kind: "git", held: item, onDisk }
+          ? { kind: "git", held: item, onDisk, submodule }
           : { kind: "submodule", commit: item.id, onDisk };
       this.#origins.set(folder, origin);
       return folder;
@@ -124,14 +128,19 @@ class GitTree implements FileTree {
     return file;
   }
 
-  async #submodule(commit: string, onDisk: TreeNode | undefined): Promise<readonly TreeNode[]> {
+  async #submodule(
+    folder: TreeNode,
+    { commit, onDisk }: Extract<Origin, { kind: "submodule" }>,
+  ): Promise<readonly TreeNode[]> {
     if (!onDisk || !workTreeAt(onDisk.location)) throw new SubmoduleError("absent", commit);
     const repository = await repositoryAround(onDisk.location);
     const isClean =
       (await findCommit(repository, "HEAD")) === commit &&
       (await changesSince(repository, commit, { kind: "working-tree" })).length === 0;
-    if (isClean) return this.#disk.children(onDisk);
-    throw new SubmoduleError("differs", commit);
+    if (!isClean) throw new SubmoduleError("differs", commit);
+    // By its commit's entries and not by the disk's, where a nested submodule may be an empty folder.
+    const held = nested(await listEntries(repository, { kind: "commit", commit }), "");
+    return this.#merge(folder, { held, onDisk, submodule: commit });
   }
 }
 

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { CheckpointError } from "../support/errors.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import { type Anchored, Glob } from "./glob.ts";
@@ -35,6 +36,9 @@ export async function selectEntry(
   const walk = new Walk(tree, root, rules);
   let namedFile: TreeNode | undefined;
   for (const anchor of anchors) namedFile = await walk.start(anchor);
+
+  // Git's refusal is no fault of one folder, and says itself how to mend it.
+  for (const error of walk.errors.values()) if (error instanceof CheckpointError) throw error;
 
   // A plain walk is already in order; only links and alternatives disturb it.
   const isInOrder = anchors.length === 1 && !walk.metLinks;

@@ -5,15 +5,19 @@ export interface Unreadable {
   path: RootPath;
   cause: string;
   /** Set for a submodule that cannot stand for the commit which its parent records. */
-  submodule?: "absent" | "differs";
+  submodule?: SubmoduleError["state"];
 }
 
 export class SubmoduleError extends Error {
-  readonly state: "absent" | "differs";
+  readonly state: "absent" | "differs" | "sparse";
 
   constructor(state: SubmoduleError["state"], commit: string) {
-    const differs = `is not clean at its recorded commit, ${commit.slice(0, 7)}`;
-    super(`the submodule ${state === "absent" ? "is not checked out" : differs}`);
+    const problems = {
+      absent: "is not checked out",
+      differs: `is not clean at its recorded commit, ${commit.slice(0, 7)}`,
+      sparse: "has a sparse checkout that leaves files out",
+    };
+    super(`the submodule ${problems[state]}`);
     this.state = state;
   }
 }

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 
 export interface ProcEntry {
+  readonly pid: number;
+  readonly parent: number;
   /** Exited, though perhaps not yet collected by its parent. */
   readonly ended: boolean;
   readonly group: number;
@@ -18,10 +20,10 @@ export function procEntry(pid: number): ProcEntry | undefined {
   if (!stat) return undefined;
   // The command's name comes first, in brackets, and may hold spaces and brackets of its own.
   const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  const { 0: state, 2: group, 17: threads, 19: start = "" } = fields;
+  const { 0: state, 1: parent, 2: group, 17: threads, 19: start = "" } = fields;
   // A killed process shows as a zombie while its other threads may still be finishing a write.
   const ended = (state === "Z" || state === "X") && Number(threads) <= 1;
-  return { ended, group: Number(group), start };
+  return { pid, parent: Number(parent), ended, group: Number(group), start };
 }
 
 export function procEntries(): ProcEntry[] {

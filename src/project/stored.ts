@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { CheckoutOptions } from "../git/checkout.ts";
 import { type GitEntry, listEntries, type StoredContent, stagedContent } from "../git/content.ts";
 import { type Repository, repositoryAround, requireCommit } from "../git/revisions.ts";
 import { withGitTree } from "../inputs/git-tree.ts";
@@ -9,7 +10,7 @@ import { parseRegistry } from "../registry/load.ts";
 import { existingFolder } from "../registry/root.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
-import { type DiskPath, foldersUpFrom, pathInside } from "../support/paths.ts";
+import { foldersUpFrom, pathInside } from "../support/paths.ts";
 import { type Project, projectWith } from "./project.ts";
 
 /** Which files a verdict is about. */
@@ -26,18 +27,16 @@ export interface StoredProject {
   label: string;
 }
 
-export interface StoredChoice {
+export interface StoredChoice extends CheckoutOptions {
   /** Without it, the index. */
   rev?: string | undefined;
-  /** Where git writes the files; by default the system's temporary folder. */
-  within?: DiskPath | undefined;
 }
 
 /** Starts from a folder and not from a project, since the registry on disk may be broken. */
 export async function withStoredProject<T>(
   start: string,
   env: NodeJS.ProcessEnv,
-  { rev, within }: StoredChoice,
+  { rev, within, signal }: StoredChoice,
   work: (stored: StoredProject) => Promise<T>,
 ): Promise<T> {
   const folder = existingFolder(start);
@@ -55,7 +54,7 @@ export async function withStoredProject<T>(
     const registry = parseRegistry(text, `${REGISTRY_PATH} in ${target.label}`);
     return work({ ...target, project: projectWith(root, registry, env), tree });
   };
-  return withGitTree({ ...around, prefix }, root, entries, open, within);
+  return withGitTree({ ...around, prefix }, root, entries, open, { within, signal });
 }
 
 export async function registryInGit(

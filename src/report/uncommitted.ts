@@ -1,10 +1,11 @@
 import { changesOfWork } from "../gate/base.ts";
-import { coverageMatcher } from "../gate/changed-files.ts";
+import { coverageMatcher, exemptionMatcher } from "../gate/changed-files.ts";
+import { listNotCheckedOut } from "../git/absent.ts";
 import type { Change } from "../git/changes.ts";
 import { emptyObject } from "../git/content.ts";
 import { listIgnored } from "../git/listing.ts";
 import { repositoryAround } from "../git/revisions.ts";
-import { matcherOf } from "../inputs/glob.ts";
+import { Glob, matcherOf, splitEntries } from "../inputs/glob.ts";
 import { type ManifestLine, parseManifest } from "../inputs/manifest.ts";
 import type { Project } from "../project/project.ts";
 import { taskNamed } from "../registry/select.ts";
@@ -23,7 +24,7 @@ interface CheckedInputs {
 
 /**
  * The inputs of `runs` that `commit` does not hold as they were checked: edited, removed, never
- * added, or ignored. Null where git cannot say.
+ * added, ignored, or not checked out. Null where git cannot say.
  */
 export async function uncommittedInputs(
   project: Project,
@@ -31,8 +32,9 @@ export async function uncommittedInputs(
   commit: string | null,
 ): Promise<string[] | null> {
   const { root, registry } = project;
-  const [changes, ignored] = await Promise.all([changesSince(project, commit), listIgnored(root)]);
+  const changes = await changesSince(project, commit);
   if (!changes) return null;
+  const [ignored, notCheckedOut] = await Promise.all([listIgnored(root), listNotCheckedOut(root)]);
 
   const checked = distinctInputs(project, runs);
   const tests = checked.map(({ task, files }) =>
@@ -41,6 +43,18 @@ export async function uncommittedInputs(
   const changed = changes
     .filter((change) => !change.path.startsWith("../") && tests.some((covers) => covers(change)))
     .map(({ path }) => path);
+
+  const reaches = checked.map(({ task }) =>
+    Glob.of(splitEntries([...task.files, ...task.optionalFiles]).wanted),
+  );
+  const isExempt = exemptionMatcher(registry);
+  const absent = notCheckedOut
+    .map((path) => path.normalize())
+    .filter((path) => {
+      if (!path.endsWith("/")) return tests.some((covers) => covers({ path, change: "removed" }));
+      const folder = path.slice(0, -1);
+      return !isExempt(folder) && reaches.some((glob) => glob.at(folder).isAlive);
+    });
 
   // What a check builds is not meant to be committed.
   const outputs = [...registry.tasks.values()].map((task) => matcherOf(task.outputs));
@@ -51,7 +65,7 @@ export async function uncommittedInputs(
       const entry = ignoredAs(path);
       return entry === undefined || outputs.some((has) => has(path)) ? [] : [entry];
     });
-  return withoutRepeats([...changed, ...ignoredInputs]).sort(byteOrder);
+  return withoutRepeats([...changed, ...absent, ...ignoredInputs]).sort(byteOrder);
 }
 
 async function changesSince(project: Project, commit: string | null): Promise<Change[] | null> {

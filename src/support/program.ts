@@ -6,6 +6,14 @@ export interface ProgramResult {
   stderr: string;
 }
 
+interface ProgramOptions {
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  input?: string | Uint8Array | undefined;
+  /** When `signal` aborts, `end` is given the program's pid, and the call rejects with the reason. */
+  cancel?: { signal: AbortSignal; end: (pid: number) => void } | undefined;
+}
+
 /**
  * Runs a helper such as git to its end. Nothing if it cannot be started. This uses
  * `node:child_process` rather than execa, which takes longer to load than they take to answer.
@@ -13,10 +21,11 @@ export interface ProgramResult {
 export function runProgram(
   program: string,
   args: readonly string[],
-  options: { cwd?: string; env?: NodeJS.ProcessEnv; input?: string | Uint8Array | undefined },
+  options: ProgramOptions,
 ): Promise<ProgramResult | undefined> {
-  const { cwd, env, input } = options;
-  return new Promise((resolve) => {
+  const { cwd, env, input, cancel } = options;
+  return new Promise((resolve, reject) => {
+    cancel?.signal.throwIfAborted();
     const stdin = input === undefined ? "ignore" : "pipe";
     const child = spawn(program, args, {
       cwd,
@@ -31,7 +40,16 @@ export function runProgram(
     // If it stops reading early, its exit code tells why.
     child.stdin?.on("error", () => {}).end(input);
     child.on("error", () => resolve(undefined));
+    const abort = (): void => {
+      const isRunning = child.exitCode === null && child.signalCode === null;
+      if (child.pid !== undefined && isRunning) cancel?.end(child.pid);
+      // Something that it started may hold the pipes open for much longer.
+      for (const pipe of child.stdio) pipe?.destroy();
+    };
+    cancel?.signal.addEventListener("abort", abort);
     child.on("close", (exitCode) => {
+      cancel?.signal.removeEventListener("abort", abort);
+      if (cancel?.signal.aborted) return reject(cancel.signal.reason);
       resolve({
         exitCode,
         stdout: Buffer.concat(stdout),

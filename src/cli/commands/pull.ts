@@ -1,5 +1,6 @@
 import { defineCommand } from "../command.ts";
 import { list } from "../options.ts";
+import { unlessInterrupted } from "../signals.ts";
 
 export const pullCommand = defineCommand({
   name: "pull",
@@ -19,12 +20,15 @@ export const pullCommand = defineCommand({
   async execute({ words: [remote], options }, context) {
     const { pull } = await import("../../sharing/pull.ts");
     const { renderPull } = await import("../../render/sharing.ts");
-    const result = await pull(context.project(), {
-      remote,
-      from: options.from,
-      cwd: context.folder,
-      onProgress: context.progress.showHashing,
-    });
+    const result = await unlessInterrupted(() =>
+      pull(context.project(), {
+        remote,
+        from: options.from,
+        cwd: context.folder,
+        onProgress: context.progress.showHashing,
+      }),
+    );
+    if (typeof result === "number") return result;
     context.answer(result, (style) => renderPull(result, style));
     return 0;
   },

@@ -1,5 +1,6 @@
 import { defineCommand } from "../command.ts";
 import { flag } from "../options.ts";
+import { unlessInterrupted } from "../signals.ts";
 
 export const pushCommand = defineCommand({
   name: "push",
@@ -16,11 +17,14 @@ export const pushCommand = defineCommand({
   async execute({ words: [remote], options }, context) {
     const { push } = await import("../../sharing/push.ts");
     const { renderPush } = await import("../../render/sharing.ts");
-    const result = await push(context.project(), {
-      remote,
-      dryRun: options["dry-run"],
-      onProgress: context.progress.showHashing,
-    });
+    const result = await unlessInterrupted(() =>
+      push(context.project(), {
+        remote,
+        dryRun: options["dry-run"],
+        onProgress: context.progress.showHashing,
+      }),
+    );
+    if (typeof result === "number") return result;
     context.answer(result, (style) => renderPush(result, style));
     return 0;
   },

@@ -20,7 +20,7 @@ export const EFFECTS: Record<Finding["effect"], string> = {
 };
 
 export const UNCOMMITTED_MEANING =
-  "The checks saw these files as they are on disk. The commit does not hold them that way.";
+  "The checks saw these files as they are on disk, or not at all if they are not checked out. The commit does not hold them that way.";
 
 /** What the verdict depends on comes first, and of that the worst. */
 export function bySeverity<T extends TaskStatus>(tasks: readonly T[]): T[] {

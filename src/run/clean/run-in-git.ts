@@ -22,7 +22,7 @@ export function runInGit(
 export async function withRunnableContent<T>(
   start: string,
   env: NodeJS.ProcessEnv,
-  { staged, rev }: ContentChoice,
+  { staged, rev, signal }: ContentChoice & Pick<RunOptions, "signal">,
   work: (stored: StoredProject) => Promise<T>,
 ): Promise<T> {
   if (staged && rev !== undefined) {
@@ -30,7 +30,7 @@ export async function withRunnableContent<T>(
   }
   const scratch = new Scratch();
   try {
-    return await withStoredProject(start, env, { rev, within: scratch.location }, work);
+    return await withStoredProject(start, env, { rev, signal, within: scratch.location }, work);
   } finally {
     scratch.close();
   }
