@@ -7,7 +7,7 @@ import { Context } from "./context.ts";
 import { BAD_INPUT } from "./exit-code.ts";
 import { isFlag, type Parsed, parseCommandLine } from "./parse.ts";
 import { reportError, reportLostOutput } from "./report-error.ts";
-import { NO_COMMAND, requireWordCount, unknownCommand, unknownFlag } from "./usage-errors.ts";
+import { noCommandAmong, requireWordCount, unknownCommand, unknownFlag } from "./usage-errors.ts";
 
 const FOLDER_IS_GONE =
   "The working folder no longer exists. Change to the project's folder, or give its absolute path with -C.";
@@ -42,7 +42,7 @@ export async function main(args: string[], { isFolderGone = false } = {}): Promi
   try {
     const parsed = read();
     context = new Context(parsed.globals, github);
-    exitCode = await dispatch(command, parsed, context, { args, isFolderGone });
+    exitCode = await dispatch(command, parsed, context, isFolderGone);
   } catch (error) {
     context ??= new Context({ C: "/", json: asksForJson(args), color: undefined }, github);
     const others = args.filter((word) => word !== command?.name);
@@ -59,10 +59,10 @@ async function dispatch(
   command: Command | undefined,
   parsed: Parsed,
   context: Context,
-  { args, isFolderGone }: { args: string[]; isFolderGone: boolean },
+  isFolderGone: boolean,
 ): Promise<number> {
   const { version, help, C } = parsed.globals;
-  if (!command) refuseWords(parsed.words, args);
+  if (!command && parsed.words.length > 0) throw noCommandAmong(parsed.words, COMMANDS);
   if (version) return showVersion(context);
   if (command === helpCommand) return invoke(command, parsed, context);
   if (help) return showHelp(command, context);
@@ -78,16 +78,6 @@ function invoke(command: Command, parsed: Parsed, context: Context): Promise<num
   const invocation = command.takesRest ? { words, rest } : { words: [...words, ...rest], rest: [] };
   requireWordCount(command, invocation.words);
   return command.execute({ ...invocation, options }, context);
-}
-
-/** No command was found. In `--profle quick status` the mistake is the flag, not `quick`. */
-function refuseWords([first]: string[], args: string[]): void {
-  if (first === undefined) return;
-  if (!isFlag(first)) throw unknownCommand(first, COMMANDS);
-  const named = COMMANDS.find(({ name }) => args.includes(name));
-  const isOfSomeCommand = COMMANDS.some(({ options }) => Object.hasOwn(options, first.slice(2)));
-  if (named || !isOfSomeCommand) throw unknownFlag(first, named ?? NO_COMMAND);
-  throw new CheckpointError("usage", `${first} needs a command. See: checkpoint --help`);
 }
 
 /** For a command line that could not be parsed. */

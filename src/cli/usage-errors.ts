@@ -41,6 +41,19 @@ export function unknownCommand(name: string, commands: readonly Command[]): Chec
   return new CheckpointError("usage", `Unknown command "${name}".${advice}`);
 }
 
+/** Names the likeliest mistake: the flag in `--profle quick status`, the name in `--all rnu`. */
+export function noCommandAmong(words: string[], commands: readonly Command[]): CheckpointError {
+  const [first = ""] = words;
+  if (!first.startsWith("-")) return unknownCommand(first, commands);
+  const named = commands.find(({ name }) => words.includes(name));
+  const isKnownFlag = commands.some(({ options }) => Object.hasOwn(options, first.slice(2)));
+  if (named || !isKnownFlag) return unknownFlag(first, named ?? NO_COMMAND);
+  const names = commands.map(({ name }) => name);
+  const mistyped = words.findLast((word) => !word.startsWith("-") && nearest(word, names));
+  if (mistyped !== undefined) return unknownCommand(mistyped, commands);
+  return new CheckpointError("usage", `${first} needs a command. See: checkpoint --help`);
+}
+
 export function requireWordCount({ name, words: pattern }: Command, words: string[]): void {
   const slots: string[] = pattern.split(" -- ")[0]?.match(/<.*?>|\[.*?\]/g) ?? [];
   const usage = `Usage: ${["checkpoint", name, pattern].join(" ").trim()}`;

@@ -48,7 +48,11 @@ test("both messages stay short and keep their advice, however much there is to s
   const { reason } = await agent.stop();
 
   expect(brief.length).toBeLessThan(2000);
-  expect(brief).toMatch(/Next: checkpoint run\n.*- and 14\d more.*after the last edit\.$/s);
+  // How many tasks fit depends on the length of the paths, but none may go uncounted.
+  const [, leftOut] = /Next: checkpoint run\n.*- and (\d+) more.*after the last edit\.$/s.exec(
+    brief,
+  );
+  expect(brief.match(/^- \d+x/gm).length + Number(leftOut)).toBe(150);
   expect(reason.length).toBeLessThan(8000);
   expect(reason).toMatch(/more: checkpoint status.*\| noise.*\nNext: checkpoint run\n/s);
 });

@@ -21,6 +21,8 @@ test.each([
   ["push --dry-run=1", "--dry-run takes no value."],
   ["verify -staged", "Unknown flag -staged. Did you mean --staged?"],
   ["--profle quick status", "Unknown flag --profle. Did you mean --profile?"],
+  ["--profile quick stauts", 'Did you mean "status"?'],
+  ["status --matrix -v", "Drop --verbose."],
   ["--profile quick", "--profile needs a command."],
   ["verify --scope src", "--base"],
   ["report --diff", "--base"],

@@ -1,6 +1,7 @@
 import { renderJson } from "../../render/json.ts";
 import { renderStatus } from "../../render/status.ts";
 import { status } from "../../status/status.ts";
+import { CheckpointError } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
 import { flag, profileOption } from "../options.ts";
 
@@ -20,6 +21,9 @@ export const statusCommand = defineCommand({
   },
 
   async execute({ words: tasks, options }, context) {
+    if (options.matrix && options.verbose) {
+      throw new CheckpointError("usage", "--matrix prints only what is due. Drop --verbose.");
+    }
     const project = context.project();
     const report = await status(project, {
       tasks,
