@@ -9,8 +9,10 @@ export const NO_COMMAND = { name: "", options: {} };
 export function flagNear(word: string, options: OptionSet): string | undefined {
   const flags = Object.keys({ ...GLOBAL_OPTIONS, ...options }).map(spelled);
   const [typed = ""] = word.split("=");
-  if (typed.startsWith("--")) return nearest(typed, flags);
-  return flags.find((flag) => flag === `-${typed}`);
+  if (!typed.startsWith("--")) return flags.find((flag) => flag === `-${typed}`);
+  // Short names are close to each other: `--grep` is two edits from `--rev`, and no typo of it.
+  const withSameInitial = flags.filter((flag) => flag.startsWith(typed.slice(0, 3)));
+  return nearest(typed, withSameInitial);
 }
 
 export function unknownFlag(
