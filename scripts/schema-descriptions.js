@@ -46,7 +46,9 @@ export const EXPECT = {
   forbid: "Texts that must not appear in the output.",
   junit: "Where the run writes JUnit XML: paths or globs, relative to the root.",
   tap: "Where the run writes TAP: paths or globs, or true for its output.",
-  minTests: "The fewest tests that must execute, skips not included. Default: 1 with junit or tap.",
+  trx: "Where the run writes TRX, as dotnet test does: paths or globs, relative to the root.",
+  retries: "Accept a test that a JUnit report lists as failing and then as passing.",
+  minTests: "The fewest tests that must execute, skips not included. Default: 1 with a report.",
   maxSkipped: "The most tests that may be skipped.",
 };
 
@@ -75,7 +77,9 @@ export const RECORD = {
   tests: "The test counts, if the task's expectations read any.",
   task: "The name of the task.",
   reasons: "What was wrong with the run itself, whatever has changed since.",
-  failures: "The first tests that failed, with their messages.",
+  failures: "The first tests that failed, with their messages and the commands that rerun them.",
+  errorLines: "The lines of the output that say why it failed, if no test did.",
+  testList: "The SHA-256 of the list of tests that history keeps, and how many tests it lacks.",
   reports: "The test reports that were read, with their SHA-256.",
   logBytes: "The size of the log.",
   logOmittedBytes: "How much output was left out of the log, past maxLogBytes.",

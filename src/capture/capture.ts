@@ -3,11 +3,14 @@ import { storedFiles } from "../inputs/own-files.ts";
 import type { ScanSubject } from "../inputs/scan.ts";
 import { childEnvironment } from "../inputs/variables.ts";
 import type { Task } from "../registry/types.ts";
+import { plainText } from "../support/plain-text.ts";
 import type { ExpectationChecker, Judgement } from "../test-results/types.ts";
 import { type ChildOutcome, runChild } from "./child.ts";
+import type { Folders } from "./expect/test-list-file.ts";
 import { watchReports } from "./fresh-reports.ts";
 import { type LogOutcome, openLog } from "./log-file.ts";
 import { createMasker, maskText } from "./mask.ts";
+import { OutputEnds } from "./output-ends.ts";
 import { createPathRewriter, type ShownAs, withPathsShown } from "./path-rewriter.ts";
 import { secretValues } from "./secrets.ts";
 
@@ -41,6 +44,8 @@ export interface Observed {
 
 export interface Captured extends Observed {
   log: LogOutcome;
+  /** Why it exited with an error, where no failing test says so. */
+  errorLines: string[];
 }
 
 export const NOTHING_JUDGED: Judgement = { tests: null, failures: [], reports: [], unmet: [] };
@@ -52,17 +57,33 @@ export async function capture(
   request: CaptureRequest,
 ): Promise<Captured> {
   const log = openLog({ ...request.log, maxBytes: subject.registry.maxLogBytes });
+  const ends = new OutputEnds();
   const observed = await observe(subject, task, {
     ...request,
     onOutput(masked) {
       log.write(masked);
+      ends.push(masked);
       return request.onOutput(masked);
     },
   }).catch(async (error: unknown) => {
     await log.close();
     throw error;
   });
-  return { ...observed, log: await log.close() };
+  const written = await log.close();
+  const errorLines = await errorLinesOf(observed, ends, secretsOf(subject, task));
+  return { ...observed, log: written, errorLines };
+}
+
+async function errorLinesOf(
+  { child, judgement }: Observed,
+  output: OutputEnds,
+  secrets: string[],
+): Promise<string[]> {
+  if (child.kind !== "exited" || child.exitCode === 0 || judgement.hasFailingTest) return [];
+  const { errorLinesIn } = await import("./error-lines.ts");
+  // Masked once more, since a colour code may have split a secret.
+  const lines = errorLinesIn(maskText(plainText(output.text()), secrets));
+  return lines.filter((line) => !judgement.failures.some(({ message }) => message.includes(line)));
 }
 
 /** Runs a task's command. Expectations see its true output; the caller sees it masked. */
@@ -75,7 +96,7 @@ export async function observe(
   const cwd = join(root, task.cwd);
   const secrets = secretsOf(subject, task);
   const masker = createMasker(secrets);
-  const checker = await checkerFor(task, cwd);
+  const checker = await checkerFor(task, { cwd, root, projectRoot: subject.root });
   const freshReports = await watchReports(root, task.expect, storedFiles(subject.registry));
   const pass = (masked: Buffer): void | Promise<void> =>
     masked.length > 0 ? request.onOutput(masked) : undefined;
@@ -115,8 +136,11 @@ export function secretsOf({ env, registry }: ScanSubject, task?: Task): string[]
   );
 }
 
-async function checkerFor({ expect }: Task, cwd: string): Promise<ExpectationChecker | undefined> {
+async function checkerFor(
+  { expect, argv }: Task,
+  folders: Folders,
+): Promise<ExpectationChecker | undefined> {
   if (Object.keys(expect).length === 0) return undefined;
   const { createChecker } = await import("./expect/index.ts");
-  return createChecker(expect, { cwd });
+  return createChecker(expect, { ...folders, argv });
 }

@@ -3,7 +3,7 @@ import { DiskTree } from "../inputs/disk-tree.ts";
 import { anchorsOf, Glob } from "../inputs/glob.ts";
 import { selectEntry } from "../inputs/select.ts";
 import { type Stamp, untilSettled } from "../inputs/stamp.ts";
-import type { Expect } from "../registry/types.ts";
+import { type Expect, REPORT_KEYS, reportPatternsOf } from "../registry/types.ts";
 import type { ReportFile } from "../test-results/types.ts";
 
 /** The kernel updates its clock for file times only once a tick, so they can be this early. */
@@ -49,17 +49,17 @@ function identityOf({ ino, mtimeMs }: Stamp): string {
   return `${ino} ${mtimeMs}`;
 }
 
-async function findReports(root: string, { junit, tap }: Expect, skipped: Glob): Promise<Found> {
+async function findReports(root: string, expect: Expect, skipped: Glob): Promise<Found> {
   const tree = new DiskTree(root);
   const rules = {
     skipped: skipped.or(Glob.of(["**/.git"])),
     barred: Glob.NOTHING,
     takesIgnored: true,
   };
-  const patterns = { junit: junit ?? [], tap: Array.isArray(tap) ? tap : [] };
   const found: Found = new Map();
-  for (const format of ["junit", "tap"] as const) {
-    const { nodes } = await selectEntry(tree, root, patterns[format].flatMap(anchorsOf), rules);
+  for (const format of REPORT_KEYS) {
+    const anchors = reportPatternsOf(expect, format).flatMap(anchorsOf);
+    const { nodes } = await selectEntry(tree, root, anchors, rules);
     for (const { path, location } of nodes.filter(({ kind }) => kind !== "link")) {
       const stamp = statSync(location, { throwIfNoEntry: false });
       if (stamp) found.set(`${format} ${path}`, { report: { format, path, location }, stamp });

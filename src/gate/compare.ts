@@ -3,6 +3,7 @@ import { listEntries } from "../git/content.ts";
 import { scriptsOf } from "../inputs/automatic.ts";
 import { withGitTree } from "../inputs/git-tree.ts";
 import { resolvePath } from "../inputs/resolve.ts";
+import type { Project } from "../project/project.ts";
 import { withPrerequisites } from "../registry/graph.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
@@ -15,6 +16,7 @@ import {
   fewerTests,
   missingBaselines,
   summaryOf,
+  type TestComparison,
   type TestCount,
   testComparisons,
   testCountOf,
@@ -27,6 +29,7 @@ import {
   scriptChanged,
   uncovered,
 } from "./changed-files.ts";
+import type { TestChanges } from "./test-names/changes.ts";
 import { counterparts } from "./weakening/counterparts.ts";
 import { snapshotInGit, snapshotOnDisk, weakenedBetween } from "./weakening/since-snapshot.ts";
 import { registryOf, type Snapshot } from "./weakening/snapshot.ts";
@@ -38,6 +41,7 @@ export interface BaseComparison {
   changedFiles: ChangedFile[];
   testCounts: TestCount[];
   baselines: BaselineSummary[];
+  testChanges: TestChanges[];
 }
 
 export interface CompareOptions extends Selection, BaselineOptions {
@@ -80,16 +84,46 @@ export async function compareWithBase(
     : [];
   const haveAllPassed = assessments.every(({ status }) => status === "passed");
 
+  const byName = await compareByName(project, base, tests);
+
   const findings = [
     ...(await weakenedBetween(before, after, assessor, options)),
     ...tests.flatMap(fewerTests),
+    ...byName.findings,
     ...(options.requireBaseline ? missingBaselines(tests, mergeBase, haveAllPassed) : []),
     ...outOfScope(changes, options.scope ?? []),
     ...uncovered(changedFiles),
     ...(await editedScripts(assessor, involved, { before, after }, changes)),
   ];
   const [testCounts, baselines] = [tests.map(testCountOf), tests.flatMap(summaryOf)];
-  return { comparison: { ref, mergeBase, changedFiles, testCounts, baselines }, findings };
+  return {
+    comparison: {
+      ref,
+      mergeBase,
+      changedFiles,
+      testCounts,
+      baselines,
+      testChanges: byName.changes,
+    },
+    findings,
+  };
+}
+
+async function compareByName(
+  project: Project,
+  base: Base,
+  tests: TestComparison[],
+): Promise<{ changes: TestChanges[]; findings: Finding[] }> {
+  const results: { changes: TestChanges; findings: Finding[] }[] = [];
+  // One at a time, so that only one task's tests are in memory.
+  for (const comparison of tests) {
+    const { compareTestNames } = await import("./test-names/compare.ts");
+    results.push(await compareTestNames(project, base, comparison));
+  }
+  return {
+    changes: results.map(({ changes }) => changes),
+    findings: results.flatMap(({ findings }) => findings),
+  };
 }
 
 async function withCoverage(

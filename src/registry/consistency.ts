@@ -8,8 +8,7 @@ import { nameOf } from "./explain.ts";
 import { findCycle } from "./graph.ts";
 import type { RegistryFile } from "./keys.ts";
 import { isNegated } from "./normalize.ts";
-import type { Registry } from "./types.ts";
-import { NAME_RULE, TASK_NAME } from "./types.ts";
+import { NAME_RULE, REPORT_KEYS, type Registry, TASK_NAME } from "./types.ts";
 
 /** The mistakes that a schema cannot see. */
 export function* inconsistencies(file: RegistryFile, registry: Registry): Generator<Mistake> {
@@ -21,7 +20,7 @@ export function* inconsistencies(file: RegistryFile, registry: Registry): Genera
     for (const key of ["files", "optionalFiles", "outputs", "allowRewrite"] as const) {
       yield* badPatterns(["tasks", name, key], task[key], { mayNegate: true });
     }
-    for (const key of ["junit", "tap"] as const) {
+    for (const key of REPORT_KEYS) {
       const patterns = [task.expect?.[key]].flat().filter((item) => typeof item === "string");
       yield* badPatterns(["tasks", name, "expect", key], patterns, { mayNegate: false });
     }

@@ -62,6 +62,8 @@ export const EXPECT_KEYS = {
   forbid: { schema: oneOrMore.optional(), weakenedBy: "custom" },
   junit: { schema: oneOrMore.optional(), weakenedBy: "custom" },
   tap: { schema: z.union([z.literal(true), oneOrMore]).optional(), weakenedBy: "custom" },
+  trx: { schema: oneOrMore.optional(), weakenedBy: "custom" },
+  retries: { schema: flag, weakenedBy: "custom" },
   minTests: { schema: wholeNumber.optional(), weakenedBy: "custom" },
   maxSkipped: { schema: wholeNumber.optional(), weakenedBy: "custom" },
 } as const satisfies Record<string, Key & { weakenedBy: "never" | "custom" }>;

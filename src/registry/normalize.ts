@@ -54,13 +54,15 @@ function normalizeTask(name: string, written: TaskFile | string[]): Task {
 }
 
 function normalizeExpect(written: NonNullable<TaskFile["expect"]>): Expect {
-  const { output, forbid, junit, tap, minTests, maxSkipped } = written;
+  const { output, forbid, junit, tap, trx, retries, minTests, maxSkipped } = written;
   const expect: Expect = {};
   if (output) expect.output = [output].flat();
   if (forbid) expect.forbid = [forbid].flat();
   if (junit) expect.junit = entries([junit].flat());
   if (tap) expect.tap = tap === true ? true : entries([tap].flat());
-  if (minTests !== undefined || junit || tap) expect.minTests = minTests ?? 1;
+  if (trx) expect.trx = entries([trx].flat());
+  if (retries) expect.retries = true;
+  if (minTests !== undefined || junit || tap || trx) expect.minTests = minTests ?? 1;
   if (maxSkipped !== undefined) expect.maxSkipped = maxSkipped;
   return expect;
 }

@@ -10,9 +10,16 @@ export interface Expect {
   junit?: string[];
   /** `true` if the output itself is TAP. */
   tap?: string[] | true;
+  trx?: string[];
   minTests?: number;
   maxSkipped?: number;
+  /** A test that a report lists as failing and then as passing is a pass. */
+  retries?: true;
 }
+
+/** The keys of `expect` that name reports, each after its format. */
+export const REPORT_KEYS = ["junit", "tap", "trx"] as const;
+export type ReportKey = (typeof REPORT_KEYS)[number];
 
 /** A task with its defaults filled in, and its paths in one spelling: `/`, NFC, no `./`. */
 export interface Task {
@@ -54,5 +61,10 @@ export interface Registry {
 }
 
 export function reportPatterns({ expect }: Task): string[] {
-  return [...(expect.junit ?? []), ...(Array.isArray(expect.tap) ? expect.tap : [])];
+  return REPORT_KEYS.flatMap((key) => reportPatternsOf(expect, key));
+}
+
+export function reportPatternsOf(expect: Expect, key: ReportKey): string[] {
+  const patterns = expect[key];
+  return Array.isArray(patterns) ? patterns : [];
 }

@@ -3,7 +3,12 @@ import type { BaseComparison } from "../gate/compare.ts";
 import { count, listOf } from "../support/text.ts";
 
 /** What the tests were compared with, unless that is the merge base, and what was not compared. */
-export function baselineLines({ mergeBase, testCounts, baselines = [] }: BaseComparison): string[] {
+export function baselineLines({
+  mergeBase,
+  testCounts,
+  baselines = [],
+  testChanges = [],
+}: BaseComparison): string[] {
   const lines = baselines
     .filter(({ commitsBehind }) => commitsBehind > 0)
     .map(
@@ -20,6 +25,13 @@ export function baselineLines({ mergeBase, testCounts, baselines = [] }: BaseCom
   if (outdated.length > 0)
     lines.push(
       `fewer-tests: not compared for ${listOf(outdated, 10)}; the base may have changed its tests since`,
+    );
+  const unnamed = testChanges
+    .filter(({ task, comparedWithBase }) => !comparedWithBase && !lacking.includes(task))
+    .map(({ task }) => task);
+  if (unnamed.length > 0)
+    lines.push(
+      `test names: not compared for ${listOf(unnamed, 10)}; its runs do not both name their tests`,
     );
   if (uncompared.length > 0)
     lines.push(`to compare them, first: ${baselineCommand(uncompared, mergeBase)}`);

@@ -71,8 +71,13 @@ export function programLines({ program }: Place): string[] {
   return [`checkpoint is not on PATH; in its place type: ${line(commandLine([program]), 200)}`];
 }
 
-export function taskLine({ name, status, demanded, reasons }: TaskStatus, most: number): string {
-  const why = reasons.map(({ message }) => message).join("; ");
+export function taskLine(
+  { name, status, demanded, reasons, run }: TaskStatus,
+  most: number,
+): string {
+  const errors = status === "failed" ? run?.errorLines?.join(" | ") : undefined;
+  const why =
+    reasons.map(({ message }) => message).join("; ") + (errors ? ` (it printed: ${errors})` : "");
   return line(`- ${name}: ${status}${demanded ? "" : " (optional)"}${why && `, ${why}`}`, most);
 }
 

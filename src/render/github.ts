@@ -65,6 +65,8 @@ function ofTask(task: Row): Annotation {
       ...failures.map((test) =>
         [test.name, test.message.split("\n")[0]].filter(Boolean).join(": "),
       ),
+      ...(status === "failed" ? (run?.errorLines ?? []) : []),
+      ...failures.slice(0, 1).flatMap(({ rerun }) => (rerun ? [`Rerun: ${rerun}`] : [])),
       ...reasons.flatMap(({ hint }) => hint ?? []),
       ...(next === null ? [] : [`Next: ${next}`]),
     ],

@@ -3,7 +3,7 @@ import { isPlainRun } from "../status/next-step.ts";
 import type { TaskStatus } from "../status/status-report.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import { formatAge, formatDuration } from "../support/duration.ts";
-import { count } from "../support/text.ts";
+import { count, withoutRepeats } from "../support/text.ts";
 import { ranOnText } from "./environment.ts";
 
 const MOST_FILES = 8;
@@ -39,7 +39,13 @@ export function detailsOf(
   const ofFailure = reasons.filter(({ code }) => code === "exit-code" || code === "tests-failed");
   if (ofFailure.length > 0) details.push(main(ofFailure.map(({ message }) => message).join(", ")));
   details.push(...ofFailure.flatMap(({ hint }) => (hint ? [aside(hint)] : [])));
-  if (status === "failed" && run) details.push(...failingTests(run, isVerbose).map(aside));
+  if (status === "failed" && run) {
+    const lines = [
+      ...failingTests(run, isVerbose),
+      ...(run.errorLines ?? []).map((line) => `  ${line}`),
+    ];
+    details.push(...lines.map(aside));
+  }
 
   for (const reason of reasons.filter((other) => !ofFailure.includes(other))) {
     const age = reason.code === "interrupted" && run ? `, ${formatAge(run.startedAt, now)}` : "";
@@ -47,7 +53,12 @@ export function detailsOf(
     if (reason.hint) details.push(aside(reason.hint));
   }
 
-  if (status === "failed" && run) details.push(command(logCommand(row, run)));
+  if (status === "failed" && run) {
+    const reruns = run.failures
+      .slice(0, isVerbose ? undefined : 1)
+      .flatMap(({ rerun }) => rerun ?? []);
+    details.push(...[...withoutRepeats(reruns), logCommand(row, run)].map(command));
+  }
   const wasCutShort = reasons.some(({ code }) => code === "interrupted");
   const needsGuide = status === "failed" || (status === "unverified" && run && !wasCutShort);
   if (needsGuide && row.guide) details.push(aside(`guide: ${row.guide}`));

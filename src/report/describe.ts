@@ -11,6 +11,7 @@ import type { Layout } from "../store/layout.ts";
 import type { ReasonCode } from "../store/reason-codes.ts";
 import { VERSION } from "../support/version.ts";
 import { logEndOf } from "./log-end.ts";
+import { reportedTests } from "./test-changes.ts";
 import type { HandoffReport, HandoffTask, PastRun } from "./types.ts";
 import { uncommittedInputs } from "./uncommitted.ts";
 
@@ -28,7 +29,7 @@ export async function describe(project: Project, verdicts: VerifyReport): Promis
   const { note, judged } = verdicts;
   const tasks: HandoffTask[] = [];
   for (const task of verdicts.tasks) {
-    tasks.push(await describeTask(project, task, secrets));
+    tasks.push(await describeTask(project, task, verdicts, secrets));
   }
   const commit = judged.kind === "commit" ? judged.commit : await currentCommit(project.root);
   const checked = tasks.flatMap(({ run, outdated }) => (run && !outdated ? [run] : []));
@@ -52,17 +53,20 @@ export async function describe(project: Project, verdicts: VerifyReport): Promis
 async function describeTask(
   { root, registry, layout }: Project,
   task: TaskStatus,
+  verdicts: VerifyReport,
   secrets: readonly string[],
 ): Promise<HandoffTask> {
   const { name, reasons, run } = task;
   // A commit that is judged may have a task that the working tree lacks.
   const registered = registry.tasks.get(name);
   const guide = task.guide === null ? null : await readGuideFile(root, task.guide);
+  const outdated = run !== null && reasons.some(({ code }) => OUTDATED_REASONS.has(code));
   return {
     ...task,
     argv: (run?.argv ?? registered?.argv ?? []).map((word) => maskText(word, secrets)),
     manual: registered?.manual ?? false,
-    outdated: run !== null && reasons.some(({ code }) => OUTDATED_REASONS.has(code)),
+    outdated,
+    testChanges: run && !outdated ? await reportedTests(layout, run, verdicts) : null,
     log: run && logEndOf(layout, task, run, secrets),
     guideText: guide?.kind === "valid" ? maskText(guide.body.trim(), secrets) : null,
     history: pastRuns(layout, name),

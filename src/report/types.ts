@@ -1,6 +1,7 @@
 import type { VerifyReport } from "../gate/verify.ts";
 import type { TaskStatus } from "../status/status-report.ts";
 import type { Status } from "../store/record.ts";
+import type { ReportedTests } from "./test-changes.ts";
 
 /** What `report` answers, and its JSON. `ok` is the verdict. */
 export interface HandoffReport extends VerifyReport {
@@ -26,6 +27,8 @@ export interface HandoffTask extends TaskStatus {
   outdated: boolean;
   /** Null without a run. */
   log: LogEnd | null;
+  /** Null where its tests were not compared with anything, and none is flaky. */
+  testChanges: ReportedTests | null;
   /** The body of `guide`. */
   guideText: string | null;
   /** The latest runs, oldest first. */

@@ -5,6 +5,7 @@ import { manifestPieces } from "../inputs/manifest.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Task } from "../registry/types.ts";
 import { forgetBuilt, recordBuilt } from "../store/built.ts";
+import { writeDurably } from "../store/durable.ts";
 import { storeEnvironment } from "../store/environment.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
 import { listRuns, removeRun, writeRun } from "../store/history.ts";
@@ -17,7 +18,9 @@ import { nextRunId, type RunName, runNameOf } from "../store/run-names.ts";
 import { type State, updateState } from "../store/state.ts";
 import { removeOldTemporaryFiles } from "../store/temporary-files.ts";
 import { listTombstones } from "../store/tombstones.ts";
+import { sha256 } from "../support/digest.ts";
 import { causeOf } from "../support/errors.ts";
+import type { TestListFile } from "../test-results/types.ts";
 import { resultOf } from "../verdict/of-run.ts";
 import { isFinished, seenBy } from "../verdict/precedence.ts";
 import { because } from "../verdict/reasons.ts";
@@ -114,7 +117,7 @@ export class Journal {
 
   async finish(
     { status, reasons }: Verdict,
-    { child, log, judgement }: Captured,
+    { child, log, judgement, errorLines }: Captured,
     after: AfterRun | undefined,
   ): Promise<RunRecord> {
     const { task, runId, fingerprint } = this.#record;
@@ -143,11 +146,19 @@ export class Journal {
       logOmittedBytes: written?.omittedBytes ?? 0,
       tests: judgement.tests && { ...judgement.tests },
       failures: judgement.failures.map((failure) => ({ ...failure })),
+      ...(errorLines.length > 0 && { errorLines }),
+      ...(judgement.testList && { testList: await this.#keepTestList(judgement.testList) }),
       reports: judgement.reports,
       ...(after?.environment && { environment: after.environment.environment }),
       ...(hasOutputs && { outputs: after.outputs }),
       ...(warnings.length > 0 && { warnings }),
     });
+  }
+
+  async #keepTestList({ bytes, unnamed }: TestListFile): Promise<RunRecord["testList"]> {
+    const { task, runId } = this.#record;
+    if (bytes) await writeDurably(this.#layout.runFile(task, runId, "tests.gz"), bytes);
+    return { hash: bytes && sha256(bytes), unnamed };
   }
 
   async #saveRunning(): Promise<void> {

@@ -5,7 +5,7 @@ import type { RunName } from "../store/run-names.ts";
 import { sha256 } from "../support/digest.ts";
 import type { ReadableFolder } from "./source.ts";
 
-export const ATTACHMENTS = ["log", "manifest", "sig"] as const;
+export const ATTACHMENTS = ["log", "manifest", "sig", "tests.gz"] as const;
 
 const SIGNATURE = /^-----BEGIN SSH SIGNATURE-----\s[\w\s+/=]+-----END SSH SIGNATURE-----\s*$/;
 const LARGEST_SIGNATURE = 2 ** 16;
@@ -58,6 +58,8 @@ export async function validateRun(
   const { logHash, manifestHash } = record;
   if (logHash !== null) take("log", "log", (log) => sha256(log) === logHash);
   if (manifestHash !== null) take("manifest", "manifest", (text) => sha256(text) === manifestHash);
+  const listHash = record.testList?.hash;
+  if (listHash) take("tests.gz", "list of tests", (list) => sha256(list) === listHash);
   // Whose signature it is, and whether it holds, is for `verify --signers` to say.
   if (folder.sizes.has(`${name.runId}.sig`)) take("sig", "signature", looksLikeSignature);
   if (faults.length === 0) return { kind: "whole", record, files };

@@ -125,4 +125,12 @@ function commonStoreOf(root: DiskPath): CommonStore | undefined {
  * `worktree`, in the common store, has the path of the worktree in which the run was made.
  */
 export type RunFileKind =
-  "log" | "manifest" | "sig" | "worktree" | "packages" | `env-${string}` | "imported" | "rejected";
+  | "log"
+  | "manifest"
+  | "sig"
+  | "tests.gz"
+  | "worktree"
+  | "packages"
+  | `env-${string}`
+  | "imported"
+  | "rejected";

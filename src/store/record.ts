@@ -66,7 +66,12 @@ export const runRecordSchema = z.looseObject({
   task: text,
   /** What was wrong with the run itself, whatever has changed since. */
   reasons: z.array(reasonSchema),
-  failures: z.array(z.looseObject({ name: text, message: text })),
+  failures: z.array(z.looseObject({ name: text, message: text, rerun: text.optional() })),
+  errorLines: texts.optional(),
+  /** `hash` is null where the runner named no test, and there is no file. */
+  testList: z
+    .looseObject({ hash: textOrNull, unnamed: z.looseObject({ passed: amount, skipped: amount }) })
+    .optional(),
   reports: z.array(z.looseObject({ path: text, hash: text })),
   logBytes: amount.nullable(),
   logOmittedBytes: amount,

@@ -1,10 +1,13 @@
 import { win32 } from "node:path";
 import { isFilePlaceholder } from "./file-without-tests.ts";
+import { type Case, type Fault, idOf, labelOf, messageOf, outcomeOf } from "./junit-case.ts";
 import type { ReportParser } from "./report-file.ts";
-import { KEPT_CHARACTERS, type Outcome, type Reading, Tally } from "./tally.ts";
-import { type Attributes, restoreEscapes, type XmlListener, XmlStream } from "./xml.ts";
+import { Retries } from "./retries.ts";
+import { KEPT_CHARACTERS, type Reading, Tally } from "./tally.ts";
+import { type Attributes, type XmlListener, XmlStream } from "./xml.ts";
 
-const NOT_RUN = /^(?:notrun|disabled|skip(?:ped)?|ignored|pending|suppressed)$/i;
+/** In the reports of these runners, two cases of one name are two tests. */
+const NEVER_REPEATS = /^(?:vitest|jest|mocha) tests$/i;
 
 interface Suite {
   kind: "suite";
@@ -12,22 +15,8 @@ interface Suite {
   /** The reader's two failure counts when the suite opened. */
   brokenBefore: number;
   harmlessBefore: number;
-}
-
-interface Case {
-  kind: "case";
-  attributes: Attributes;
-  failed?: Fault;
-  errored?: Fault;
-  skipped?: boolean;
-  todo?: boolean;
-}
-
-interface Fault {
-  kind: "fault";
-  attributes: Attributes;
-  outcome: "failed" | "errored";
-  text: string;
+  cases: number;
+  retries: Retries;
 }
 
 /** Nothing inside `output` is a result, whatever it looks like. */
@@ -42,6 +31,8 @@ export class JunitReader implements ReportParser, XmlListener {
   /** Retried passes and failing todos, which a suite's header may count among its failures. */
   #harmless = 0;
   #placeholders = 0;
+  #isPytest = false;
+  #mayRetry = true;
   /** The totals that node:test writes as comments. */
   readonly #nodeTotals = new Map<string, number>();
 
@@ -62,6 +53,7 @@ export class JunitReader implements ReportParser, XmlListener {
   open(name: string, attributes: Attributes): void {
     const element = this.#classify(name, attributes);
     if (this.#open.length === 0 && element.kind !== "suite") {
+      if (name === "TestRun") this.#xml.refuse('it is TRX, so name it in "expect.trx"');
       this.#xml.refuse(`its root is <${name}>, where JUnit XML has <testsuites> or <testsuite>`);
     }
     this.#open.push(element);
@@ -81,7 +73,8 @@ export class JunitReader implements ReportParser, XmlListener {
   }
 
   comment(text: string): void {
-    const [, key, value] = /^\s*(pass|fail|cancelled|duration_ms) ([\d.]+)\s*$/.exec(text) ?? [];
+    const [, key, value] =
+      /^\s*(pass|fail|cancelled|skipped|todo|duration_ms) ([\d.]+)\s*$/.exec(text) ?? [];
     if (key && this.#open.length === 1) this.#nodeTotals.set(key, wholeNumber(value));
   }
 
@@ -91,11 +84,15 @@ export class JunitReader implements ReportParser, XmlListener {
     switch (name) {
       case "testsuites":
       case "testsuite":
+        this.#isPytest ||= /^pytest( tests)?$/.test(attributes.name ?? "");
+        this.#mayRetry &&= !NEVER_REPEATS.test(attributes.name ?? "");
         return {
           kind: "suite",
           attributes,
           brokenBefore: this.#tally.broken,
           harmlessBefore: this.#harmless,
+          cases: 0,
+          retries: new Retries(this.#isPytest),
         };
       case "testcase":
         return { kind: "case", attributes };
@@ -112,9 +109,12 @@ export class JunitReader implements ReportParser, XmlListener {
         return { kind: "output" };
       }
       case "flakyFailure":
-      case "flakyError":
+      case "flakyError": {
+        const owner = this.#owner();
+        if (owner?.kind === "case") owner.wasRetried = true;
         this.#harmless += 1;
         return { kind: "output" };
+      }
       case "rerunFailure":
       case "rerunError":
       case "system-out":
@@ -131,21 +131,36 @@ export class JunitReader implements ReportParser, XmlListener {
 
   #closeFault(fault: Fault): void {
     const owner = this.#owner();
-    if (owner?.kind === "case") owner[fault.outcome] ??= fault;
-    else if (owner) this.#fail(fault.outcome, nameOf(owner), messageOf(fault));
+    if (owner?.kind === "case") {
+      owner[fault.outcome] ??= fault;
+    } else if (owner) {
+      this.#tally.count(fault.outcome);
+      this.#tally.describe(labelOf(owner.attributes), messageOf(fault));
+    }
   }
 
-  #closeCase(test: Case): void {
-    const outcome = outcomeOf(test);
-    const fault = test.failed ?? test.errored;
-    if (outcome === "failed" || outcome === "errored") {
-      this.#fail(outcome, nameOf(test), fault ? messageOf(fault) : "");
-    } else if (outcome === "passed" && this.#isPlaceholder(test.attributes)) {
+  #closeCase(element: Case): void {
+    const { attributes } = element;
+    const outcome = outcomeOf(element);
+    const fault = element.failed ?? element.errored;
+    if (outcome === "passed" && this.#isPlaceholder(attributes)) {
       this.#placeholders += 1;
-    } else if (outcome === "skipped" || test.attributes.name !== undefined) {
-      // After `pytest.exit()`, the test that was cut short is left as a case without a name.
-      this.#tally.count(outcome);
-      if (fault) this.#harmless += 1;
+      return;
+    }
+    // After `pytest.exit()`, the test that was cut short is left as a case without a name.
+    if (outcome === "passed" && attributes.name === undefined) return;
+    if (outcome === "skipped" && fault) this.#harmless += 1;
+
+    const suites = this.#open.filter((open) => open.kind === "suite");
+    const suite = suites.at(-1);
+    const enclosing = suites.slice(1).map((one) => one.attributes);
+    const test = idOf(attributes, enclosing, this.#isPytest);
+    const current = { name: labelOf(attributes), message: messageOf(fault), test, outcome };
+    if (suite) suite.cases += 1;
+    if (this.#mayRetry && attributes.classname !== "test" && suite?.retries.holds(current)) return;
+    this.#tally.record(outcome, test, current);
+    if (outcome === "passed" && element.wasRetried) {
+      this.#tally.tests.amend({ ...test, outcome: "flaky" });
     }
   }
 
@@ -157,49 +172,34 @@ export class JunitReader implements ReportParser, XmlListener {
   }
 
   #closeSuite(suite: Suite): void {
+    const headerCountsAll = wholeNumber(suite.attributes.tests) === suite.cases;
+    this.#harmless += suite.retries.size;
+    for (const duplicate of suite.retries.settle(this.#tally, headerCountsAll)) {
+      this.#tally.record(duplicate.outcome, duplicate.test, duplicate);
+    }
     if (this.#tally.broken > suite.brokenBefore) return;
     const failures = wholeNumber(suite.attributes.failures);
     const errors = wholeNumber(suite.attributes.errors);
     if (failures + errors <= this.#harmless - suite.harmlessBefore) return;
     this.#tally.count("failed", failures);
     this.#tally.count("errored", errors);
-    this.#tally.describe(nameOf(suite), "the suite's header counts a failure that no test shows");
+    this.#tally.describe(
+      labelOf(suite.attributes),
+      "the suite's header counts a failure that no test shows",
+    );
   }
 
-  /** node:test writes an empty `describe` as a pass, and nothing for a parent that fails. */
+  /** node:test writes an empty `describe` as a pass, and nothing for a parent that fails or skips. */
   #applyNodeTotals(): void {
     const total = (key: string): number => this.#nodeTotals.get(key) ?? 0;
-    this.#tally.retractPasses(this.#tally.counts.passed - (total("pass") - this.#placeholders));
+    const { passed, skipped } = this.#tally.counts;
+    this.#tally.retract("passed", passed - (total("pass") - this.#placeholders));
+    this.#tally.count("skipped", total("skipped") + total("todo") - skipped);
     const failures = total("fail") + total("cancelled");
     if (failures === 0 || this.#tally.broken > 0) return;
     this.#tally.count("failed", failures);
     this.#tally.describe("node:test", "the report's totals count a failure that no test shows");
   }
-
-  #fail(outcome: Outcome, name: string, message: string): void {
-    this.#tally.count(outcome);
-    this.#tally.describe(restoreEscapes(name), restoreEscapes(message));
-  }
-}
-
-function outcomeOf(test: Case): Outcome {
-  const { status = "", result = "" } = test.attributes;
-  if (test.todo) return "skipped";
-  if (test.failed) return "failed";
-  if (test.errored || /^error(?:ed)?$/i.test(status)) return "errored";
-  if (/^fail(?:ed|ure)?$/i.test(status)) return "failed";
-  return test.skipped || NOT_RUN.test(status) || NOT_RUN.test(result) ? "skipped" : "passed";
-}
-
-function nameOf({ attributes }: Suite | Case): string {
-  const { name = "", classname = "" } = attributes;
-  // node:test gives every case the class "test"; Jest and CTest repeat the name.
-  const classAddsNothing = classname === "test" || name.includes(classname);
-  return (classAddsNothing ? name : `${classname} > ${name}`) || "(unnamed)";
-}
-
-function messageOf({ attributes, text }: Fault): string {
-  return attributes.message?.trim() || text.trim() || (attributes.type ?? "");
 }
 
 function wholeNumber(text: string | undefined): number {

@@ -40,6 +40,8 @@ export class Details {
   message = "";
   isSuite = false;
   fromNodeTest = false;
+  /** Where node:test says that a failing test is. */
+  file = "";
   /** The indentation of the key whose block scalar is being read. */
   #scalarIndent: number | undefined;
 
@@ -51,6 +53,7 @@ export class Details {
     this.#scalarIndent = undefined;
     if (content === "type: 'suite'") this.isSuite = true;
     if (content.startsWith("duration_ms: ")) this.fromNodeTest = true;
+    this.file ||= /^location: '(.+):\d+:\d+'$/.exec(content)?.[1] ?? "";
 
     const value = /^(?:error|message): +(.+)/.exec(content)?.[1];
     if (value === undefined || this.message !== "") return;

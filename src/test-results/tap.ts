@@ -1,6 +1,8 @@
 import { isFilePlaceholder } from "./file-without-tests.ts";
+import { isFailureOutsideTests, isScriptPath } from "./not-tests.ts";
 import { type LineReader, type Reading, Tally } from "./tally.ts";
 import { type Details, type Point, parsePoint } from "./tap-point.ts";
+import { type NamedTest, NESTING, TestList, type TestOutcome } from "./test-list.ts";
 
 const MAX_DEPTH = 256;
 const INDENT = 4;
@@ -12,9 +14,15 @@ interface Level {
   plan?: { count: number; line: number; trailing: boolean };
   /** Whether a failure has been counted at this level or below. */
   failed: boolean;
+  /** Whether a point at this level or below was more than a skip. */
+  ran: boolean;
+  /** Without the names of their parents, which may come after them. */
+  tests: TestList;
   /** The latest point, not yet counted because its details or braced subtests may follow. */
-  held?: { point: Point; subtests: Level | undefined } | undefined;
+  held?: { point: Point; subtests: Level | undefined; heading: string } | undefined;
 }
+
+type TapOutcome = Exclude<TestOutcome, "flaky">;
 
 /** Counts the leaves of TAP 12 to 14 and judges every level, holding one point per level. */
 export class TapReader implements LineReader {
@@ -24,6 +32,9 @@ export class TapReader implements LineReader {
   /** Where a YAML block may start, or has started. */
   #yaml: { details: Details; indent: number; openedAt?: number } | undefined;
   #line = 0;
+  /** tape names a test in a comment before its assertions, and starts its output with one. */
+  #heading: string | undefined;
+  #versionLine = -1;
   #sawTap = false;
   #stopped = false;
   #problem: string | undefined;
@@ -82,6 +93,11 @@ export class TapReader implements LineReader {
     } else if (depth === 0 && /^TAP version \d+$/i.test(content)) {
       this.#closeStream();
       this.#enter(0);
+      this.#versionLine = this.#line;
+      this.#heading = undefined;
+    } else if (depth === 0 && /^# (?!Subtest\b)/.test(content)) {
+      const isTape = this.#heading !== undefined || this.#line === this.#versionLine + 1;
+      if (isTape) this.#takeHeading(content.slice(2));
     } else if (held && content === "{") {
       held.point.opensBrace = true;
     } else if (held?.point.opensBrace && content === "}") {
@@ -89,12 +105,19 @@ export class TapReader implements LineReader {
     }
   }
 
+  #takeHeading(text: string): void {
+    this.#heading = text;
+    // tape gives a skipped test no point at all.
+    const name = /^SKIP (.+)/.exec(text)?.[1];
+    if (name) this.#tally.tests.add({ name, file: "", outcome: "skipped" });
+  }
+
   #takePoint(point: Point, depth: number): void {
     // Streams can follow one another, as when a script runs several test files.
     if (depth === 0 && this.#levels[0]?.plan?.trailing) this.#closeStream();
     const level = this.#enter(depth);
     this.#release(depth);
-    level.held = { point, subtests: this.#closeBelow(depth) };
+    level.held = { point, subtests: this.#closeBelow(depth), heading: this.#heading ?? "" };
     level.points += 1;
     level.highestId = Math.max(level.highestId, point.id ?? 0);
     this.#yaml = { details: point.details, indent: depth * INDENT };
@@ -115,7 +138,13 @@ export class TapReader implements LineReader {
       const parent = this.#levels.length - 1;
       // Counting it now keeps failures in the order of the stream.
       if (!this.#levels[parent]?.held?.point.opensBrace) this.#release(parent);
-      this.#levels.push({ points: 0, highestId: 0, failed: false });
+      this.#levels.push({
+        points: 0,
+        highestId: 0,
+        failed: false,
+        ran: false,
+        tests: new TestList(),
+      });
     }
   }
 
@@ -123,19 +152,35 @@ export class TapReader implements LineReader {
   #release(depth: number): void {
     const level = this.#levels[depth];
     if (!level?.held) return;
-    const { point, subtests } = level.held;
+    const { point, subtests, heading } = level.held;
     level.held = undefined;
 
-    if (point.isSkipOrTodo) {
-      if (!subtests?.points && !point.details.isSuite) this.#tally.count("skipped");
-    } else if (point.ok) {
-      if (!subtests && !this.#isEmptyGroup(point, depth)) this.#tally.count("passed");
-    } else if (!subtests?.failed) {
-      this.#tally.count("failed");
-      this.#tally.describe(point.name || `test ${point.id ?? level.points}`, point.details.message);
-      level.failed = true;
+    const { name, details } = point;
+    if (subtests) level.tests.addAll(subtests.tests, (test) => within(point, depth, test));
+    const outcome = this.#ownOutcome(point, subtests, depth);
+    level.failed ||= outcome === "failed" || (subtests?.failed ?? false);
+    level.ran ||= subtests?.points ? subtests.ran : outcome !== "skipped";
+    if (!outcome) return;
+
+    this.#tally.count(outcome);
+    const title = heading && !details.fromNodeTest ? heading + NESTING + name : name;
+    const test = { name: title, file: "" };
+    if (outcome === "failed") {
+      const label = name || `test ${point.id ?? level.points}`;
+      this.#tally.describe(label, details.message, { test: { name, file: details.file } });
+      if (isFailureOutsideTests(test)) return;
     }
-    level.failed ||= subtests?.failed ?? false;
+    level.tests.add({ ...test, outcome });
+  }
+
+  /** What a point adds to its subtests, which count in its place. */
+  #ownOutcome(point: Point, subtests: Level | undefined, depth: number): TapOutcome | undefined {
+    if (point.isSkipOrTodo) {
+      const skipsMidway = subtests?.ran && !point.details.isSuite;
+      return !subtests?.points || skipsMidway ? "skipped" : undefined;
+    }
+    if (!point.ok) return subtests?.failed ? undefined : "failed";
+    return subtests || this.#isEmptyGroup(point, depth) ? undefined : "passed";
   }
 
   #isEmptyGroup({ name, details }: Point, depth: number): boolean {
@@ -156,7 +201,8 @@ export class TapReader implements LineReader {
   }
 
   #closeStream(): void {
-    this.#closeBelow(-1);
+    const top = this.#closeBelow(-1);
+    if (top) this.#tally.tests.addAll(top.tests);
   }
 
   #checkPlan({ plan, points, highestId }: Level): void {
@@ -182,4 +228,11 @@ export class TapReader implements LineReader {
   #flag(problem: string, line = this.#line): void {
     this.#problem ??= `line ${line}: ${problem}`;
   }
+}
+
+/** node-tap and Vitest make each file a top-level test. */
+function within({ name, details }: Point, depth: number, test: NamedTest): NamedTest {
+  const title = name.replace(/\s*\{$/, "");
+  const isFile = depth === 0 && !details.fromNodeTest && isScriptPath(title);
+  return isFile ? { ...test, file: title } : { ...test, name: title + NESTING + test.name };
 }

@@ -1,3 +1,4 @@
+import type { ReportKey } from "../registry/types.ts";
 import type { DiskPath, RootPath } from "../support/paths.ts";
 
 /** `total` is always the sum of the other four. */
@@ -13,10 +14,12 @@ export interface TestFailure {
   name: string;
   /** Empty when the report or the output gives none. */
   message: string;
+  /** A line of shell that runs this test alone, from the root. */
+  rerun?: string;
 }
 
 export interface ReportFile {
-  format: "junit" | "tap";
+  format: ReportKey;
   /** Relative to the project root, for messages. */
   path: RootPath;
   /** Absolute. */
@@ -27,9 +30,11 @@ export type Unmet =
   | { code: "output-mismatch"; missing: string[]; forbidden: string[] }
   /** `failed` includes the tests that errored. */
   | { code: "tests-failed"; failed: number; total: number }
+  /** Tests passed only on a retry, and `expect.retries` is not set. `names` are the first few. */
+  | { code: "tests-retried"; names: string[]; retried: number }
   | { code: "too-few-tests"; executed: number; minTests: number }
   | { code: "too-many-skipped"; skipped: number; maxSkipped: number }
-  | { code: "report-missing"; source: "junit" | "tap" | "summary" }
+  | { code: "report-missing"; source: ReportKey | "summary" }
   /** `path` is `(output)` for TAP that was read from the check's output. */
   | { code: "report-invalid"; path: RootPath; cause: string };
 
@@ -41,6 +46,16 @@ export interface Judgement {
   /** The SHA-256 of each report that was read to its end. */
   reports: { path: RootPath; hash: string }[];
   unmet: Unmet[];
+  hasFailingTest?: boolean;
+  /** Absent when `tests` is null. */
+  testList?: TestListFile | undefined;
+}
+
+export interface TestListFile {
+  /** The file to keep beside the log. Null if no test is named. */
+  bytes: Buffer | null;
+  /** The tests that were counted, but that the runner did not name. */
+  unnamed: { passed: number; skipped: number };
 }
 
 export interface ExpectationChecker {

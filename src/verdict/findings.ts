@@ -7,6 +7,8 @@ import { tallyOn } from "./deciding-run.ts";
 export const GATE_FINDINGS = [
   "weakened",
   "fewer-tests",
+  "test-skipped",
+  "test-removed",
   "no-baseline",
   "out-of-scope",
   "uncovered",

@@ -13,6 +13,8 @@ import type { Unmet } from "../test-results/types.ts";
 /** Stored lists are cut short, so that `state.json` does not grow with the project. */
 const MOST_STORED_PATHS = 100;
 
+const REPORT_FORMATS = { junit: "JUnit", tap: "TAP", trx: "TRX" };
+
 const NO_SUCH_COMMAND =
   "That usually means a command was not found. Are the dependencies installed?";
 
@@ -151,6 +153,12 @@ function unmet(fact: Unmet): Reason {
     }
     case "tests-failed":
       return reason(fact.code, `${fact.failed} of ${count(fact.total, "test")} failed`);
+    case "tests-retried": {
+      const names = listOf(fact.names.map(quoted), 3, fact.retried);
+      return reason("tests-failed", `${names} failed, and passed on a retry`, {
+        hint: 'Fix the flaky test. To accept a pass on a retry, set "retries": true in "expect".',
+      });
+    }
     case "too-few-tests":
       return reason(
         fact.code,
@@ -168,16 +176,12 @@ function unmet(fact: Unmet): Reason {
     case "report-missing":
       if (fact.source === "summary") {
         return reason(fact.code, "no test summary was found in the output", {
-          hint: 'Have the runner print one (go test needs -v; pytest -qq and mvn -q print none), or name a report in "expect.junit" or "expect.tap".',
+          hint: 'Have the runner print one (go test needs -v; pytest -qq and mvn -q print none), or name a report in "expect.junit", "expect.tap" or "expect.trx".',
         });
       }
-      return reason(
-        fact.code,
-        `this run wrote no ${fact.source === "tap" ? "TAP" : "JUnit"} report`,
-        {
-          hint: `Have the runner write it where "expect.${fact.source}" says, relative to the root. Older reports do not count.`,
-        },
-      );
+      return reason(fact.code, `this run wrote no ${REPORT_FORMATS[fact.source]} report`, {
+        hint: `Have the runner write it where "expect.${fact.source}" says, relative to the root. Older reports do not count.`,
+      });
   }
 }
 

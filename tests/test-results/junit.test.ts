@@ -70,6 +70,8 @@ describe("counting", () => {
 
     expect(await judgeMany({ ...expectations, minTests: 2, maxSkipped: 2 }, files)).toEqual({
       tests: counts({ passed: 2, skipped: 2 }),
+      hasFailingTest: false,
+      testList: { bytes: expect.any(Buffer), unnamed: { passed: 0, skipped: 0 } },
       failures: [],
       reports: Object.entries(files).map(([path, text]) => ({
         path,

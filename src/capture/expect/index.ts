@@ -1,17 +1,31 @@
-import type { Expect } from "../../registry/types.ts";
+import { sep } from "node:path";
+import { type Expect, REPORT_KEYS, reportPatternsOf } from "../../registry/types.ts";
+import { pathInside } from "../../support/paths.ts";
 import { plainText } from "../../support/plain-text.ts";
-import { combine } from "../../test-results/tally.ts";
-import type { ExpectationChecker, ReportFile, Unmet } from "../../test-results/types.ts";
+import { isFailureOutsideTests } from "../../test-results/not-tests.ts";
+import { combine, type Failure, type Tally } from "../../test-results/tally.ts";
+import type {
+  ExpectationChecker,
+  ReportFile,
+  TestFailure,
+  Unmet,
+} from "../../test-results/types.ts";
 import { judgeCounts } from "./judge.ts";
 import { type OutputResults, OutputWatcher } from "./output.ts";
 import type { ReportReading } from "./reports.ts";
+import { type Folders, testListFile } from "./test-list-file.ts";
 
 export type * from "../../test-results/types.ts";
 
 const LONGEST_MESSAGE = 300;
+const LONGEST_RERUN = 1000;
+const MOST_FAILURES = 5;
 
-/** Watches one run of a check. `cwd` is the child's absolute working folder. */
-export function createChecker(expect: Expect, { cwd }: { cwd: string }): ExpectationChecker {
+type CheckedCommand = Pick<Folders, "cwd"> & Partial<Folders> & { argv?: string[] };
+
+/** Watches one run of a check. */
+export function createChecker(expect: Expect, command: CheckedCommand): ExpectationChecker {
+  const { cwd, root = cwd, projectRoot = root } = command;
   const watcher = new OutputWatcher(expect, cwd);
   return {
     write: (chunk) => watcher.write(chunk),
@@ -33,14 +47,15 @@ export function createChecker(expect: Expect, { cwd }: { cwd: string }): Expecta
       const { tally } = combine(readings);
       return {
         tests: tally?.counts ?? null,
-        failures: (tally?.failures ?? []).map(({ name, message }) => ({
-          name: oneLine(name, mask),
-          message: oneLine(message, mask),
-        })),
+        testList: tally && testListFile(tally, { root, cwd, projectRoot }, mask),
+        hasFailingTest: tally !== undefined && hasFailingTest(tally),
+        failures: await described(tally?.failures ?? [], command, mask),
         reports: readings.flatMap(({ path, hash }) => (hash ? [{ path: mask(path), hash }] : [])),
         unmet: [
           ...outputMismatch(output.missing.map(mask), output.forbidden.map(mask)),
-          ...(tally ? judgeCounts(expect, tally, reportProblems.length === 0) : []),
+          ...(tally
+            ? judgeCounts(expect, tally, reportProblems.length === 0, (name) => oneLine(name, mask))
+            : []),
           ...reportProblems,
         ],
       };
@@ -55,6 +70,36 @@ async function read(reports: ReportFile[], cwd: string): Promise<ReportReading[]
   return readReports(reports, cwd);
 }
 
+/** Rather than a package that does not compile, or a file that does not load. */
+function hasFailingTest({ failures, counts }: Tally): boolean {
+  return failures.some(({ test, message }) =>
+    test ? !isFailureOutsideTests(test) : counts.failed > 0 && message !== "",
+  );
+}
+
+async function described(
+  failures: Failure[],
+  { cwd, root = cwd, argv = [] }: CheckedCommand,
+  mask: (text: string) => string,
+): Promise<TestFailure[]> {
+  if (failures.length === 0) return [];
+  const { rerunCommand } = await import("../../ecosystems/reruns.ts");
+  const task = { argv, cwd: pathInside(root, cwd) || ".", location: cwd };
+  return failures.slice(0, MOST_FAILURES).map((failure) => {
+    const isTest = failure.test && !isFailureOutsideTests(failure.test);
+    // A run in a temporary copy must not name its files there.
+    const rerun = isTest ? rerunCommand(failure, task)?.replaceAll(cwd + sep, "") : undefined;
+    // A command with a masked word or a control character in it could not be copied and run.
+    const isUsable =
+      rerun && rerun.length <= LONGEST_RERUN && !/\p{Cc}/u.test(rerun) && mask(rerun) === rerun;
+    return {
+      name: oneLine(failure.name, mask),
+      message: oneLine(failure.message, mask),
+      ...(isUsable && { rerun }),
+    };
+  });
+}
+
 function outputMismatch(missing: string[], forbidden: string[]): Unmet[] {
   const matches = missing.length === 0 && forbidden.length === 0;
   return matches ? [] : [{ code: "output-mismatch", missing, forbidden }];
@@ -62,9 +107,8 @@ function outputMismatch(missing: string[], forbidden: string[]): Unmet[] {
 
 function missingSources(expect: Expect, reports: ReportFile[], { tests }: OutputResults): Unmet[] {
   const unmet: Unmet[] = [];
-  for (const source of ["junit", "tap"] as const) {
-    const paths = expect[source];
-    const isNamed = Array.isArray(paths) && paths.length > 0;
+  for (const source of REPORT_KEYS) {
+    const isNamed = reportPatternsOf(expect, source).length > 0;
     if (isNamed && !reports.some(({ format }) => format === source)) {
       unmet.push({ code: "report-missing", source });
     }

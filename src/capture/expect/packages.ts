@@ -52,7 +52,7 @@ export class PackageRouter implements LineReader {
   }
 
   #readerFor(prefix: string): LineReader {
-    const reader = this.#open.get(prefix) ?? this.#createReader();
+    const reader = this.#open.get(prefix) ?? inOtherFolder(this.#createReader());
     // Inserting it anew keeps the map in order of last use.
     this.#open.delete(prefix);
     this.#open.set(prefix, reader);
@@ -71,5 +71,17 @@ function refusingReplay(reader: LineReader): LineReader {
   return {
     line: (text, number) => reader.line(text, number),
     end: () => (reader.end().tally ? { problem } : {}),
+  };
+}
+
+/** A prefix does not say where its package is, so no command can be given to rerun a test there. */
+function inOtherFolder(reader: LineReader): LineReader {
+  return {
+    line: (text, number) => reader.line(text, number),
+    end() {
+      const reading = reader.end();
+      for (const failure of reading.tally?.failures ?? []) failure.test = undefined;
+      return reading;
+    },
   };
 }

@@ -4,7 +4,14 @@ import { LineSplitter } from "../../test-results/lines.ts";
 import { type ReportParser, readReport } from "../../test-results/report-file.ts";
 import type { Reading } from "../../test-results/tally.ts";
 import { TapReader } from "../../test-results/tap.ts";
+import { TrxReader } from "../../test-results/trx.ts";
 import type { ReportFile } from "../../test-results/types.ts";
+
+const PARSERS: Record<ReportFile["format"], (cwd: string) => ReportParser> = {
+  junit: (cwd) => new JunitReader(cwd),
+  tap: tapFileParser,
+  trx: () => new TrxReader(),
+};
 
 export interface ReportReading extends Reading {
   path: string;
@@ -14,7 +21,7 @@ export interface ReportReading extends Reading {
 export async function readReports(reports: ReportFile[], cwd: string): Promise<ReportReading[]> {
   const readings: ReportReading[] = [];
   for (const { format, path, location } of reports) {
-    const parser = format === "junit" ? new JunitReader(cwd) : tapFileParser(cwd);
+    const parser = PARSERS[format](cwd);
     readings.push({ path, ...(await readReport(location, parser)) });
   }
   return readings;

@@ -66,6 +66,11 @@ const EXPECT_COMPARERS: Record<CustomKey<typeof EXPECT_KEYS>, Comparer<Expect>> 
   junit: (old, now) =>
     listing("expect.junit no longer reads", droppedReports(old.junit, now.junit)),
   tap: (old, now) => listing("expect.tap no longer reads", droppedReports(old.tap, now.tap)),
+  trx: (old, now) => listing("expect.trx no longer reads", droppedReports(old.trx, now.trx)),
+  retries: (old, now) =>
+    now.retries && !old.retries
+      ? ["expect.retries was turned on, so a failed first try passes"]
+      : [],
   minTests: ({ minTests: before }, { minTests: after }) =>
     (after ?? 0) < (before ?? 0) ? [changed("expect.minTests", before, after)] : [],
   maxSkipped: ({ maxSkipped: before }, { maxSkipped: after }) =>

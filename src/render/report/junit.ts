@@ -1,3 +1,4 @@
+import { describeTest } from "../../gate/test-names/changes.ts";
 import type { HandoffReport, HandoffTask } from "../../report/types.ts";
 import { commandLine } from "../../support/text.ts";
 import type { Finding } from "../../verdict/findings.ts";
@@ -6,6 +7,7 @@ import { verdictOf } from "../status.ts";
 import { printable } from "../text.ts";
 import { excerpt } from "./excerpt.ts";
 import { lines, type Markup, markup as xml } from "./markup.ts";
+import { type TestGroup, testGroups } from "./test-changes.ts";
 import { changesOf, EFFECTS, logCaveatOf, runSummaryOf, uncomparedOf, whyOpen } from "./wording.ts";
 
 /** Common XML parsers refuse a text of more than 10 MB. */
@@ -52,7 +54,11 @@ function caseOfTask(task: HandoffTask): TestCase {
       runSummaryOf(task),
       ...(run ? [`started ${run.startedAt}, finished ${run.checkedAt ?? "never"}`] : []),
       ...(run?.logHash ? [`log SHA-256 ${run.logHash}`] : []),
-      ...(run?.failures ?? []).map((failure) => `${failure.name}: ${failure.message}`),
+      ...(run?.failures ?? []).flatMap(({ name, message, rerun }) => [
+        `${name}: ${message}`,
+        ...(rerun ? [`  Rerun: ${rerun}`] : []),
+      ]),
+      ...(run?.errorLines ?? []),
       ...reasons.flatMap((reason) =>
         [...changesOf(reason).slice(0, MOST_PATHS), reason.hint ?? []].flat(),
       ),
@@ -130,6 +136,7 @@ function suiteOutputOf(report: HandoffReport): Markup | false {
     [`Note (${CLAIM_LABEL})`]: note?.text,
     "Uncommitted inputs": uncommitted?.map(printable).join("\n"),
     "Changed files, and the checks that cover them": changed.map(printable).join("\n"),
+    ...Object.fromEntries(testGroups(report).map(testsPart)),
     "Not compared": uncomparedOf(report),
     Diff: diff,
   };
@@ -139,4 +146,10 @@ function suiteOutputOf(report: HandoffReport): Markup | false {
     )
     .join("\n\n");
   return text !== "" && xml`\n    <system-out>${lines(text)}</system-out>`;
+}
+
+function testsPart({ task, title, count, tests, more }: TestGroup): [string, string] {
+  const names = tests.map((test) => printable(describeTest(test)));
+  const rest = more > 0 ? [`and ${more} more`] : [];
+  return [`${title}: ${count} in ${task}`, [...names, ...rest].join("\n")];
 }

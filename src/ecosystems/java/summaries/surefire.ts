@@ -6,6 +6,7 @@ const TOTALS =
   /^Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: (\d+)(?:, Flakes: \d+)?$/;
 
 export class SurefireSummary extends Summary {
+  protected readonly runner = "surefire";
   #listingFailures = false;
 
   line(text: string): void {
@@ -17,16 +18,17 @@ export class SurefireSummary extends Summary {
       this.tally.count("failed", failed);
       this.tally.count("errored", errored);
       this.tally.count("skipped", skipped);
-      this.found = true;
+      this.reachedTotals();
       this.#listingFailures = false;
     } else if (content === "Failures:" || content === "Errors:" || content === "Flakes:") {
       this.#listingFailures = content !== "Flakes:";
     } else if (content === "No tests to run." || content === "Tests are skipped.") {
-      this.found = true;
+      this.reachedTotals();
     } else if (this.#listingFailures && text.includes("[ERROR] ")) {
       const [, name, message = ""] = /^ {2}(?:Run \d+: )?(\S+) ?(?:» )?(.*)/.exec(content) ?? [];
       if (!name) return;
-      this.startFailure(name);
+      const [, file = "", method] = /^([\w.$]+)\.(\w+)(?:[:(>[]|$)/.exec(name) ?? [];
+      this.startFailure(name, method ? { name: method, file } : undefined);
       this.addMessage(message);
     }
   }

@@ -1,8 +1,8 @@
 import { isFilePlaceholder } from "../../../test-results/file-without-tests.ts";
 import { Summary } from "../../../test-results/summary.ts";
-import type { Reading } from "../../../test-results/tally.ts";
 import { TapReader } from "../../../test-results/tap.ts";
 import { parsePoint } from "../../../test-results/tap-point.ts";
+import { NodeSpec } from "./node-spec.ts";
 
 const TOTAL = /^[ℹ#] (tests|pass|fail|cancelled|skipped|todo|duration_ms) (\d+)[.\d]*$/;
 /** A result with anything after its duration is a skip or a todo. */
@@ -10,9 +10,12 @@ const SPEC_RESULT = /^([✔✖]) (.+) \([\d.]+ms\)$/;
 
 /** Reads the spec and TAP reporters, which end with the same totals. */
 export class NodeTestSummary extends Summary {
+  protected readonly runner = "node-test";
   readonly #cwd: string;
-  /** Used only to name failures. */
-  readonly #tap: TapReader;
+  /** These two only name the tests. */
+  #tap: TapReader | undefined;
+  #spec: NodeSpec;
+  #failingFile = "";
   readonly #totals = new Map<string, number>();
   #placeholders = 0;
   #sawFailure = false;
@@ -25,7 +28,7 @@ export class NodeTestSummary extends Summary {
   constructor(cwd: string) {
     super();
     this.#cwd = cwd;
-    this.#tap = new TapReader(cwd);
+    this.#spec = new NodeSpec(cwd);
   }
 
   line(text: string): void {
@@ -40,20 +43,20 @@ export class NodeTestSummary extends Summary {
     }
   }
 
-  override end(): Reading {
-    for (const { name, message } of this.#tap.end().tally?.failures ?? []) {
-      this.tally.describe(name, message);
-    }
-    return super.end();
+  override dropPending(): void {
+    this.#spec = new NodeSpec(this.#cwd);
   }
 
   #readSpec(text: string): void {
     const content = this.#fromMark(text);
     const [, mark, name = ""] = SPEC_RESULT.exec(content) ?? [];
+    if (!this.#listingFailures) this.#spec.line(content);
     if (content === "✖ failing tests:") {
       this.#listingFailures = true;
+    } else if (this.#listingFailures && text.startsWith("test at ")) {
+      this.#failingFile = text.slice("test at ".length).replace(/:\d+:\d+$/, "");
     } else if (mark === "✖" && this.#listingFailures) {
-      this.startFailure(name);
+      this.startFailure(name, { name, file: this.#failingFile });
     } else if (mark) {
       this.#takeResult(mark === "✔", name, name === this.#openGroup);
       this.#openGroup = undefined;
@@ -72,10 +75,11 @@ export class NodeTestSummary extends Summary {
   }
 
   #readTap(text: string): void {
-    this.#tap.line(text, 1);
+    this.#tap?.line(text, 1);
     const point = parsePoint(text);
     if (text === "TAP version 13") {
       this.#startRun();
+      this.#tap = new TapReader(this.#cwd);
     } else if (text.startsWith("    1..")) {
       this.#sawSubplan = true;
     } else if (point?.id !== undefined) {
@@ -92,11 +96,18 @@ export class NodeTestSummary extends Summary {
   #countTotals(): void {
     if (!this.#totals.has("tests") || !this.#totals.has("pass")) return;
     const total = (key: string): number => this.#totals.get(key) ?? 0;
-    this.found = true;
+    const { tests, counts, failures } = this.#tap?.end().tally ?? this.#spec.tally;
+    for (const { name, message, test } of failures) this.describe(name, message, test);
+    this.pending = tests;
+    // Node counts a test that has subtests as one more pass.
+    if (!tests.isEmpty)
+      this.tally.nonTests.passed += total("pass") - this.#placeholders - counts.passed;
+    this.reachedTotals();
     this.tally.count("passed", total("pass") - this.#placeholders);
     this.tally.count("failed", total("fail"));
     this.tally.count("errored", total("cancelled"));
-    this.tally.count("skipped", total("skipped") + total("todo"));
+    // Node leaves a `describe.skip` out of its totals, along with the tests in it.
+    this.tally.count("skipped", Math.max(total("skipped") + total("todo"), counts.skipped));
     // A `describe` or one of its hooks can throw without any total showing it.
     if (this.#sawFailure && total("fail") + total("cancelled") === 0) this.tally.count("errored");
     this.#startRun();
@@ -104,6 +115,8 @@ export class NodeTestSummary extends Summary {
 
   #startRun(): void {
     this.#totals.clear();
+    this.#tap = undefined;
+    this.#spec = new NodeSpec(this.#cwd);
     this.#placeholders = 0;
     this.#sawFailure = false;
     this.#openGroup = undefined;

@@ -57,12 +57,13 @@ function reasonDetails(reason: Reason): Markup {
   return html`${files}${reason.hint && html`<p>${reason.hint}</p>`}`;
 }
 
-function failingTests({ failures }: RunRecord): Markup | false {
+function failingTests({ failures, errorLines }: RunRecord): Markup | false {
   const items = failures.map(
-    ({ name, message }) =>
-      html`<li><strong>${name}</strong>${message && html`<span>${lines(message)}</span>`}</li>`,
+    ({ name, message, rerun }) =>
+      html`<li><strong>${name}</strong>${message && html`<span>${lines(message)}</span>`}${rerun && html`<p>Rerun it with ${code(rerun)}</p>`}</li>`,
   );
-  return items.length > 0 && html`<ul class="failures" aria-label="Failing tests">${items}</ul>`;
+  if (errorLines) items.push(html`<li><span>${lines(errorLines.join("\n"))}</span></li>`);
+  return items.length > 0 && html`<ul class="failures" aria-label="Failures">${items}</ul>`;
 }
 
 function runFacts(run: RunRecord): Markup {

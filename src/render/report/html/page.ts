@@ -10,6 +10,7 @@ import { changesSection, diffSection, findingsSection, uncommittedSection } from
 import { checkCard } from "./check.ts";
 import { code, facts, icon, section, time } from "./parts.ts";
 import { STYLES } from "./styles.ts";
+import { testsSection } from "./tests.ts";
 
 const MOST_UNFOLDED_FAILURES = 3;
 
@@ -20,6 +21,7 @@ export function renderHtml(report: HandoffReport): string {
     html`<div class="pair">${nextSection(report)}${noteSection(report)}</div>`,
     findingsSection(report),
     checksSections(report),
+    testsSection(report),
     uncommittedSection(report),
     base && changesSection(base),
     diffSection(report),

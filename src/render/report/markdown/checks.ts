@@ -1,5 +1,5 @@
 import type { HandoffReport, HandoffTask } from "../../../report/types.ts";
-import type { Status } from "../../../store/record.ts";
+import type { RunRecord, Status } from "../../../store/record.ts";
 import { commandLine, count, shorten } from "../../../support/text.ts";
 import { CLAIM_LABEL } from "../../note.ts";
 import { wrapped } from "../../text.ts";
@@ -50,9 +50,8 @@ export function notVerified({ tasks }: HandoffReport): Section {
   const itemOf = (task: HandoffTask): string => {
     const failures = task.outdated ? [] : (task.run?.failures ?? []);
     const details = [
-      ...failures.map(({ name, message }) =>
-        [name, message.split("\n")[0]].flatMap((text) => (text ? [code(text)] : [])).join(": "),
-      ),
+      ...failures.map(failureLine),
+      ...(task.outdated ? [] : (task.run?.errorLines ?? [])).map(code),
       ...changesLine(task.reasons.flatMap(changesOf)),
       ...task.reasons.flatMap(({ hint }) => (hint ? [prose(hint)] : [])),
     ];
@@ -126,6 +125,11 @@ export function timesAndHashes({ tasks }: HandoffReport): Section {
     noun: "run",
     render: (rows) => folded("Times and log hashes", [head, ...rows].join("\n")),
   };
+}
+
+function failureLine({ name, message, rerun }: RunRecord["failures"][number]): string {
+  const parts = [name, message.split("\n")[0]].flatMap((text) => (text ? [code(text)] : []));
+  return parts.join(": ") + (rerun ? `\n    - Rerun it with ${code(rerun)}` : "");
 }
 
 function nameOf({ name, demanded }: HandoffTask): string {

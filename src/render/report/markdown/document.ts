@@ -5,6 +5,7 @@ import { fitted, sizeOf } from "./budget.ts";
 import { changedFiles, diff, findings, uncommitted } from "./changes.ts";
 import { checks, guides, logs, next, note, notVerified, timesAndHashes } from "./checks.ts";
 import { code, prose } from "./syntax.ts";
+import { tests } from "./tests.ts";
 
 /** GitHub takes 65,536 characters. The rest is for the author's own words. */
 export const PULL_REQUEST_BYTES = 60_000;
@@ -25,6 +26,7 @@ export function renderMarkdown(report: HandoffReport, options: MarkdownOptions =
     checks,
     notVerified,
     findings,
+    tests,
     uncommitted,
     note,
     next,
