@@ -9,6 +9,7 @@ export const REGISTRY = {
   exclude: "Globs that no task's folders or globs match, and that need no check.",
   secrets: "More variables whose values are masked. As inputs, they count only as set or unset.",
   maxLogBytes: "The most that is kept of one run's output. Default: 256 MiB.",
+  shareWorktrees: "Whether all worktrees of a clone share their runs and notes. Default: false.",
   keepRuns: "How many runs of each task history keeps. Default: 50.",
 };
 

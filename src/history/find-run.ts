@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Hasher } from "../inputs/hasher.ts";
-import { type ListedRun, listRuns, type ReadRun, readRun } from "../store/history.ts";
+import { isOwn, type ListedRun, listRuns, type ReadRun, readRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
 import { lockHolder } from "../store/lock.ts";
 import { liveness } from "../store/owner.ts";
@@ -12,6 +12,7 @@ import type { DiskPath, RootPath } from "../support/paths.ts";
 import { canDecide, decidingRun, isAbout } from "../verdict/deciding-run.ts";
 import type { StoredFile } from "../verdict/of-run.ts";
 import type { DecidingRun } from "../verdict/of-task.ts";
+import { isPass } from "../verdict/precedence.ts";
 
 const MOST_READINGS = 4;
 
@@ -24,6 +25,10 @@ interface Choice {
   prefersClean?: boolean;
   /** Leaves out the runs that cannot decide, as those of another platform or environment. */
   among?: (runs: readonly ListedRun[]) => Promise<readonly ListedRun[]>;
+  /** Whether a pass meets what is demanded of it. If not, another on the same inputs may. */
+  accepts?: (pass: RunRecord) => Promise<boolean>;
+  /** Where no run has the fingerprint: that of a run which explains it better than the latest. */
+  nearerThan?: (latest: RunRecord, runs: readonly ListedRun[]) => string | undefined;
 }
 
 type Altered = Extract<DecidingRun, { kind: "altered" }>;
@@ -64,9 +69,11 @@ export class RunFinder {
     choice: Choice,
   ): Promise<DecidingRun> {
     const entry = this.#state.tasks.get(task);
-    if (!entry) return { kind: "none" };
+    // The common store outlives the state, which a new worktree does not have either.
+    if (!entry && !this.#layout.common) return { kind: "none" };
 
-    const latestLocal = runs.findLast(({ isImported }) => !isImported);
+    const own = runs.filter(isOwn);
+    const latestLocal = own.findLast(({ isImported }) => !isImported);
     if (
       latestLocal?.outcome === "started" &&
       (!latestLocal.isFromGit?.() || isAbout(latestLocal, fingerprint))
@@ -76,10 +83,15 @@ export class RunFinder {
         started.kind === "intact" && runnerOf(this.#layout, started.record) === "alive";
       if (isAlive) return { kind: "running", run: started.record };
     }
-    const problem = this.#problemWith(task, entry, runs);
+    const problem = entry && this.#problemWith(task, entry, runs);
     if (problem) return problem;
 
-    const name = decidingRun((await choice.among?.(runs)) ?? runs, fingerprint, choice);
+    const name = await this.#choose(
+      task,
+      fingerprint,
+      (await choice.among?.(runs)) ?? runs,
+      choice,
+    );
     if (!name) return { kind: "none" };
     const read = this.#record(task, name);
     if (read.kind === "altered") return read;
@@ -89,7 +101,7 @@ export class RunFinder {
       return { kind: "abandoned", run, lockedBy };
     }
 
-    const isLatest = run.runId === entry.runId && name === runs.findLast(canDecide);
+    const isLatest = run.runId === entry?.runId && name === own.findLast(canDecide);
     const inHistory = (kind: "log" | "manifest"): string =>
       this.#layout.runFilePath(task, run.runId, kind);
     const logPath = isLatest ? this.#layout.latestLogPath(task) : inHistory("log");
@@ -101,6 +113,32 @@ export class RunFinder {
       manifest,
       log: await this.#check(logPath, run.logHash),
     };
+  }
+
+  async #choose(
+    task: string,
+    fingerprint: string,
+    runs: readonly ListedRun[],
+    choice: Choice,
+  ): Promise<ListedRun | undefined> {
+    const first = decidingRun(runs, fingerprint, choice);
+    const read = first && this.#record(task, first);
+    if (!first || read?.kind !== "intact") return first;
+    if (!isAbout(first, fingerprint)) {
+      const nearer = choice.nearerThan?.(read.record, runs);
+      return nearer === undefined ? first : decidingRun(runs, nearer);
+    }
+
+    // Each pass that will not do is taken out, so that it lifts no failure for an earlier one.
+    let rest = runs.filter((run) => isAbout(run, fingerprint));
+    for (let run: ListedRun | undefined = first; run && isPass(run); ) {
+      const pass = this.#record(task, run);
+      if (pass.kind === "altered") break;
+      if ((await choice.accepts?.(pass.record)) ?? true) return run;
+      rest = rest.filter((other) => other !== run);
+      run = decidingRun(rest, fingerprint, choice);
+    }
+    return first;
   }
 
   /** `state.json` must repeat what history says, and the newest record there must be readable. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Hasher } from "../inputs/hasher.ts";
 import { renameWithRetries } from "../platform/index.ts";
 import { writeFailure } from "../store/durable.ts";
-import { listRuns, readRun } from "../store/history.ts";
+import { isOwn, listRuns, readRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
 import type { RunRecord, StateEntry } from "../store/record.ts";
 import type { DiskPath } from "../support/paths.ts";
@@ -15,7 +15,7 @@ import { canDecide } from "../verdict/deciding-run.ts";
  * on deciding, so falling back here lets no older pass through.
  */
 export function latestIntactRun(layout: Layout, task: string): RunRecord | undefined {
-  for (const name of listRuns(layout, task).filter(canDecide).reverse()) {
+  for (const name of listRuns(layout, task).filter(isOwn).filter(canDecide).reverse()) {
     const read = readRun(layout, task, name);
     if (read.kind === "intact") return read.record;
   }

@@ -4,7 +4,7 @@ import { byteOrder } from "../support/raw-names.ts";
 
 // A line a file, in byte order: its type letter, its SHA-256 and its path, with spaces between.
 const HASH_AT = 2;
-const PATH_AT = HASH_AT + 64 + 1;
+export const PATH_AT = HASH_AT + 64 + 1;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they would break the lines
 const NEEDS_QUOTES = /^"|[\x00-\x1f\ud800-\udfff]/;
 const PIECE_LENGTH = 32_000;

@@ -170,6 +170,7 @@ export const REGISTRY_KEYS = {
     schema: wholeNumber.min(1024, "must be at least 1024").optional(),
     weakenedBy: "never",
   },
+  shareWorktrees: { schema: flag, weakenedBy: "never" },
   keepRuns: { schema: wholeNumber.min(1, "must be at least 1").optional(), weakenedBy: "never" },
 } as const satisfies Record<string, Key & { weakenedBy: "never" | "custom" }>;
 

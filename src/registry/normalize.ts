@@ -20,6 +20,7 @@ export function normalizeRegistry(file: RegistryFile, order: string[]): Registry
     exclude: entries(file.exclude),
     secrets: file.secrets ?? [],
     maxLogBytes: file.maxLogBytes ?? DEFAULT_MAX_LOG_BYTES,
+    shareWorktrees: file.shareWorktrees ?? false,
     keepRuns: file.keepRuns ?? DEFAULT_KEEP_RUNS,
   };
 }

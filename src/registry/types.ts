@@ -58,6 +58,7 @@ export interface Registry {
   secrets: string[];
   maxLogBytes: number;
   keepRuns: number;
+  shareWorktrees: boolean;
 }
 
 export function reportPatterns({ expect }: Task): string[] {

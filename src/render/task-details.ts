@@ -32,6 +32,8 @@ export function detailsOf(
   if (status === "passed" && run) details.push(aside(summaryOf(run, now)));
   if (status === "running" && run) details.push(main(runningText(run, now)));
 
+  if (row.worktree) details.push(aside(`ran in ${row.worktree}`));
+
   const repeatsRefusal = ({ code }: Reason): boolean =>
     code === refusal?.code || (refusal?.code === "NOT_READY" && code === "prerequisite-not-passed");
   const shown = isVerbose ? row.reasons : withoutConsequences(row.reasons);

@@ -5,7 +5,6 @@ import type { TaskStatus } from "../status/status-report.ts";
 import { listRuns } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
-import { pathInside, realLocation } from "../support/paths.ts";
 import { plainText } from "../support/plain-text.ts";
 import type { LogEnd } from "./types.ts";
 
@@ -33,8 +32,7 @@ export function logEndOf(
 
   const location = join(layout.root, path);
   // Records may come from someone else, and a link must not put any other file into a report.
-  const isOurs = pathInside(realLocation(layout.evidence), realLocation(location)) !== undefined;
-  if (!isOurs) return withheld("altered");
+  if (!layout.contains(location)) return withheld("altered");
   try {
     const limits = run.status === "passed" ? PASS_LIMITS : FAILURE_LIMITS;
     const { text, isWhole } = readLogEnd({ location }, limits);

@@ -1,7 +1,6 @@
 import type { Task } from "../registry/types.ts";
 import type { Assessor } from "../status/assessor.ts";
 import { readBuilt } from "../store/built.ts";
-import { otherWorktreeOf } from "../store/common-store.ts";
 import { listRuns, readRun } from "../store/history.ts";
 import type { RunRecord } from "../store/record.ts";
 
@@ -32,7 +31,7 @@ function lastRunHere(assessor: Assessor, task: Task): RunRecord | undefined {
   const { layout } = assessor.project;
   for (const name of listRuns(layout, task.name).toReversed()) {
     if (name.isImported || name.outcome === "unstarted") continue;
-    if (otherWorktreeOf(layout, task.name, name.runId) !== undefined) continue;
+    if (layout.otherWorktreeOf(task.name, name.runId) !== null) continue;
     const read = readRun(layout, task.name, name);
     if (read.kind === "damaged" || read.record.clean) continue;
     const { environment, runId } = read.record;

@@ -40,11 +40,12 @@ export async function outgoingRuns(
   blobOf: BlobMaker,
   { task, fingerprint, doubt }: TaskToShare,
 ): Promise<Outgoing> {
-  const folder = folderOnDisk(layout.runs(task));
   const current = { fingerprint: shortFingerprint(fingerprint) };
   const runs = listRuns(layout, task).filter(
     (run) => canDecide(run) && mayShareInputs(run, current),
   );
+  const commonFolders = new Set(runs.flatMap(({ commonFolder }) => commonFolder ?? []));
+  const folder = folderOnDisk(layout.runs(task), ...commonFolders);
   const precedence = new Precedence(runs);
   const cannotGo = (run: ListedRun): boolean => run.isRejected || !isFinished(run);
   const unsent = runs.filter(cannotGo).map((run) => {

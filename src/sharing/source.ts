@@ -23,16 +23,22 @@ export interface Source {
 /** A problem, with the label of the source in which it was found. */
 export type Sourced<Problem> = Problem & { source: string };
 
-export function folderOnDisk(folder: string): ReadableFolder {
+/** Of several folders, the first that has a file gives it. */
+export function folderOnDisk(...folders: string[]): ReadableFolder {
   const sizes: ReadableFolder["sizes"] = new Map();
-  for (const name of namesIn(folder)) {
-    const stats = lstatSync(join(folder, name), { throwIfNoEntry: false });
-    if (stats) sizes.set(name, stats.isFile() ? stats.size : null);
+  const locations = new Map<string, string>();
+  for (const folder of folders.toReversed()) {
+    for (const name of namesIn(folder)) {
+      const stats = lstatSync(join(folder, name), { throwIfNoEntry: false });
+      if (!stats) continue;
+      sizes.set(name, stats.isFile() ? stats.size : null);
+      locations.set(name, join(folder, name));
+    }
   }
   const readOne = (name: string): Buffer | { cause: string } => {
     try {
       const mostBytes = sizes.get(name) ?? 0;
-      return readIfPresent(join(folder, name), { mostBytes }) ?? { cause: "it is missing" };
+      return readIfPresent(locations.get(name) ?? "", { mostBytes }) ?? { cause: "it is missing" };
     } catch (error) {
       return { cause: causeOf(error) };
     }

@@ -1,5 +1,6 @@
 import { EnvironmentReader } from "../environment/reader.ts";
 import { type Found, RunFinder } from "../history/find-run.ts";
+import { NearestRuns } from "../history/nearest-run.ts";
 import { changesSince, type FileChanges } from "../inputs/changes.ts";
 import { piecesOfStored } from "../inputs/manifest.ts";
 import type { CurrentInputs, Scan } from "../inputs/scan.ts";
@@ -12,7 +13,7 @@ import type { RunRecord, Status } from "../store/record.ts";
 import { remembered } from "../support/memo.ts";
 import { passesOnlyInPlace } from "../verdict/deciding-run.ts";
 import { type Finding, findingsOf } from "../verdict/findings.ts";
-import { type DecidingRun, judgeTask } from "../verdict/of-task.ts";
+import { ageReasons, type DecidingRun, judgeTask } from "../verdict/of-task.ts";
 import { acrossPlatforms, awaitedPlatforms } from "../verdict/platforms.ts";
 import type { Verdict } from "../verdict/status.ts";
 import { TaskEnvironment } from "./task-environment.ts";
@@ -54,6 +55,8 @@ export class Assessor {
   readonly environments: EnvironmentReader;
   readonly #environments = new Map<Task, Promise<TaskEnvironment>>();
   readonly #reader: RunFinder;
+  readonly #nearest: NearestRuns;
+  readonly #signatureProblems = new Map<string, Promise<string | undefined>>();
   readonly #checkSignature: SignatureCheck | undefined;
   readonly #assessments = new Map<Task, Promise<Assessment>>();
   readonly #readiness = new Map<Task, Promise<Readiness>>();
@@ -65,6 +68,7 @@ export class Assessor {
     this.scan = scan;
     this.environments = new EnvironmentReader(project, scan);
     this.#reader = new RunFinder(project.layout, scan.hasher);
+    this.#nearest = new NearestRuns(project.layout);
     this.#checkSignature = checkSignature;
   }
 
@@ -156,6 +160,10 @@ export class Assessor {
       prefersClean: demandsClean,
       among: (all) =>
         environment.candidates(platform ? all.filter((it) => covers(platform, it.platform)) : all),
+      accepts: async (pass) =>
+        ageReasons(pass, task, Date.now()).length === 0 && !(await this.#signatureProblem(pass)),
+      nearerThan: (latest, all) =>
+        this.#nearest.nearerThan(latest, this.#changesSince(latest, current), all, current),
     });
     const run = "run" in deciding ? deciding.run : null;
     const isPulled = runs.some(({ runId, isImported }) => isImported && runId === run?.runId);
@@ -166,7 +174,7 @@ export class Assessor {
       deciding,
       changes: run && deciding.kind !== "running" ? this.#changesSince(run, current) : undefined,
       prerequisites: needs.map((need) => ({ name: need.task.name, status: need.status })),
-      signatureProblem: run?.status === "passed" ? await this.#checkSignature?.(run) : undefined,
+      signatureProblem: run?.status === "passed" ? await this.#signatureProblem(run) : undefined,
       demandsClean,
       hasPassedInPlace:
         run?.clean === true &&
@@ -176,6 +184,10 @@ export class Assessor {
       now: Date.now(),
     });
     return { ...verdict, deciding, runs };
+  }
+
+  #signatureProblem(pass: RunRecord): Promise<string | undefined> {
+    return remembered(this.#signatureProblems, pass.seal, async () => this.#checkSignature?.(pass));
   }
 
   #cleanRunOf(task: Task, current: CurrentInputs, run: RunRecord | null): Assessment["cleanRun"] {

@@ -23,6 +23,8 @@ export interface TaskStatus extends NextFields {
   run: RunRecord | null;
   /** False where an earlier run decides, whose log is in history. */
   latest: boolean;
+  /** With `shareWorktrees`, the other worktree in which that run was made. */
+  worktree: string | null;
   /** The path of its guide. Looked up only for a task that is not `passed`. */
   guide: string | null;
 }
@@ -49,7 +51,7 @@ export async function reportOn(
   shown: readonly Task[],
   selection: Selection,
 ): Promise<StatusReport> {
-  const { root, registry, demandsClean, demandsOnlyHere } = assessor.project;
+  const { root, registry, layout, demandsClean, demandsOnlyHere } = assessor.project;
   const required = new Set(demandedTasks(registry, { profile: selection.profile }));
   const demanded = new Set(demandedTasks(registry, selection));
   const rows = await Promise.all(
@@ -89,6 +91,7 @@ export async function reportOn(
       awaiting,
       run,
       latest: deciding.kind !== "finished" || deciding.isLatest,
+      worktree: run && layout.otherWorktreeOf(task.name, run.runId),
       guide,
     })),
     findings: rows.flatMap(({ findings }) => findings),

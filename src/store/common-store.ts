@@ -1,5 +1,5 @@
 import { randomInt } from "node:crypto";
-import { linkSync, lstatSync, readFileSync, rmSync } from "node:fs";
+import { linkSync, lstatSync, rmSync } from "node:fs";
 import { copyFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { renameWithRetries } from "../platform/index.ts";
@@ -60,18 +60,6 @@ export async function shareWithWorktrees(
   await syncFolder(to);
   removeOrphans(to, commonNames, new Set([...present, ...lacking].map(idOf)));
   pruneTask(common.layout, task, keep);
-}
-
-/** The worktree in which a run was made, if that is another one, even one that has been removed. */
-export function otherWorktreeOf(layout: Layout, task: string, runId: string): string | undefined {
-  const { common } = layout;
-  if (!common) return undefined;
-  try {
-    const worktree = readFileSync(common.layout.runFile(task, runId, "worktree"), "utf8").trimEnd();
-    return worktree === common.worktree ? undefined : worktree;
-  } catch {
-    return undefined;
-  }
 }
 
 function worktreeCount({ gitDir }: CommonStore): number {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import * as z from "zod";
 import { sha256 } from "../support/digest.ts";
 import { causeOf } from "../support/errors.ts";
+import { fileNameFor } from "../support/file-names.ts";
 import { namesIn, readIfPresent } from "../support/files.ts";
 import { nestsTooDeeply } from "../support/json-depth.ts";
 import { lazy, remembered } from "../support/memo.ts";
@@ -29,6 +30,8 @@ export interface ListedRun extends RunName {
   isRejected: boolean;
   /** From its marker. A pulled run has none, nor has one of an earlier release. */
   environment?: EnvironmentMark | undefined;
+  /** Where its record is, if only the common store of the worktrees has it. */
+  commonFolder?: string;
   // The rest come from the record, which is read only when one of them is asked for.
   /** The record's `seen`, unless it has none or is damaged. */
   seen?: () => ReadonlySet<string> | undefined;
@@ -39,10 +42,40 @@ export interface ListedRun extends RunName {
 
 export type ReadRun = { kind: "intact"; record: RunRecord } | { kind: "damaged"; cause: string };
 
+/** Oldest first, with those that only the common store has. */
 export function listRuns(layout: Layout, task: string): ListedRun[] {
-  const folder = layout.runs(task);
-  const isLink = lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink ? [] : runsInFolder(folder, task, namesIn(folder));
+  return withCommonRuns(layout, task, runsUnlessLinked(layout.runs(task), task));
+}
+
+export function withCommonRuns(layout: Layout, task: string, own: ListedRun[]): ListedRun[] {
+  const common = layout.common?.layout;
+  if (!common) return own;
+  const all = new Map(own.map((run) => [run.runId, run]));
+  const add = (commonFolder: string, isWanted: (run: ListedRun) => boolean): void => {
+    for (const run of runsUnlessLinked(commonFolder, task).filter(isWanted)) {
+      if (!all.has(run.runId)) all.set(run.runId, { ...run, commonFolder });
+    }
+  };
+  add(common.runs(task), () => true);
+  // This worktree may still have the pass that a failure, since pruned there, had overruled.
+  const passes = [...all.values()].filter(({ outcome }) => outcome === "passed");
+  const passed = new Set(passes.map(({ fingerprint }) => fingerprint));
+  add(
+    join(common.tombstones, fileNameFor(task)),
+    ({ outcome, fingerprint }) => outcome !== "lifted" && passed.has(fingerprint),
+  );
+  return [...all.values()].sort(oldestFirst);
+}
+
+/** Whether it is in this checkout's own history, so that `state.json` may name it. */
+export function isOwn({ commonFolder }: ListedRun): boolean {
+  return commonFolder === undefined;
+}
+
+function runsUnlessLinked(folder: string, task: string): ListedRun[] {
+  const names = namesIn(folder);
+  const isLink = names.length > 0 && lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? [] : runsInFolder(folder, task, names);
 }
 
 /** `fileNames` are a listing of `folder`. */
@@ -103,8 +136,8 @@ function progressOf({ outcome, fingerprint }: RunName): number {
   return outcome === "passed" ? 2 : 3;
 }
 
-export function readRun(layout: Layout, task: string, name: RunName): ReadRun {
-  return readRecord(join(layout.runs(task), name.fileName), task, name);
+export function readRun(layout: Layout, task: string, name: ListedRun): ReadRun {
+  return readRecord(join(name.commonFolder ?? layout.runs(task), name.fileName), task, name);
 }
 
 function readRecord(location: string, task: string, name: RunName): ReadRun {

@@ -3,7 +3,10 @@ import { join, relative, sep } from "node:path";
 import { workTreeAround } from "../git/work-tree.ts";
 import type { Registry } from "../registry/types.ts";
 import { fileNameFor } from "../support/file-names.ts";
+import { readIfPresent } from "../support/files.ts";
 import { type DiskPath, pathInside, type RootPath, realLocation } from "../support/paths.ts";
+
+type Places = Pick<Registry, "state" | "evidence"> & Partial<Pick<Registry, "shareWorktrees">>;
 
 /** The runs and notes that all worktrees of a clone share. */
 export interface CommonStore {
@@ -41,15 +44,7 @@ export class Layout {
   readonly #built: DiskPath;
 
   /** `built` is for a clean copy, where what is built is no part of this checkout. */
-  constructor(
-    root: DiskPath,
-    {
-      state,
-      evidence,
-      shareWorktrees,
-    }: Pick<Registry, "state" | "evidence"> & { shareWorktrees?: boolean },
-    built?: DiskPath,
-  ) {
+  constructor(root: DiskPath, { state, evidence, shareWorktrees }: Places, built?: DiskPath) {
     this.root = root;
     this.statePath = state;
     this.evidencePath = evidence;
@@ -93,6 +88,20 @@ export class Layout {
     return relative(this.root, this.runFile(task, runId, kind))
       .split(sep)
       .join("/");
+  }
+
+  /** The worktree in which a run was made, if that is another one, even one that has been removed. */
+  otherWorktreeOf(task: string, runId: string): string | null {
+    if (!this.common) return null;
+    try {
+      const location = this.common.layout.runFile(task, runId, "worktree");
+      const worktree = readIfPresent(location, { mostBytes: 2 ** 16 })
+        ?.toString()
+        .trimEnd();
+      return worktree && worktree !== this.common.worktree ? worktree : null;
+    } catch {
+      return null;
+    }
   }
 
   /** Whether a file lies in our folders even once links are followed. */

@@ -48,6 +48,19 @@ export function notePath(layout: Layout, branch: string | null): string {
 }
 
 export function readNote(layout: Layout, branch: string | null): ParsedNote | { kind: "none" } {
+  const own = readFrom(layout, branch);
+  const commonLayout = commonLayoutFor(layout, branch);
+  const common = commonLayout && readFrom(commonLayout, branch);
+  if (common?.kind !== "intact" || own.kind === "damaged") return own;
+  return own.kind === "none" || supersedes(common.note, own.note) ? common : own;
+}
+
+/** A note without a branch is about one checkout. */
+function commonLayoutFor({ common }: Layout, branch: string | null): Layout | undefined {
+  return branch === null ? undefined : common?.layout;
+}
+
+function readFrom(layout: Layout, branch: string | null): ParsedNote | { kind: "none" } {
   const fileName = noteFileName(branch);
   try {
     const bytes = readIfPresent(join(layout.notes, fileName), { mostBytes: LARGEST_NOTE_FILE });
@@ -151,4 +164,7 @@ async function store(layout: Layout, note: StoredNote, isOldDamaged: boolean): P
     throw writeFailure(location, error);
   }
   await writeDurably(location, noteText(note));
+  const common = commonLayoutFor(layout, note.branch);
+  // A sandbox may keep git's folder read-only, and the note must still be saved here.
+  if (common) await store(common, note, false).catch(() => {});
 }

@@ -4,7 +4,13 @@ import { nameOfFile } from "../support/file-names.ts";
 import { namesIn } from "../support/files.ts";
 import { lazy, remembered } from "../support/memo.ts";
 import { isFinished, isPass, Precedence } from "../verdict/precedence.ts";
-import { filesByRun, type ListedRun, removeFiles, runsInFolder } from "./history.ts";
+import {
+  filesByRun,
+  type ListedRun,
+  removeFiles,
+  runsInFolder,
+  withCommonRuns,
+} from "./history.ts";
 import type { Layout } from "./layout.ts";
 import { removeUnusedManifests } from "./manifests.ts";
 import { removable } from "./retention.ts";
@@ -38,7 +44,10 @@ export function pruneTask(
   isSpared?: RunFilter,
 ): void {
   const folder = listFolder(layout.runs(task), task);
-  discard(layout, folder, surplusRuns(folder.runs, keepRuns, isSpared));
+  const surplus = surplusRuns(folder.runs, keepRuns, isSpared);
+  // A pulled failure may be all that overrules another worktree's pass.
+  const all = layout.common && withCommonRuns(layout, task, folder.runs);
+  discard(layout, folder, all ? removable(surplus, all) : surplus);
 }
 
 /** What pruning would remove of `runs`, which are oldest first. */
@@ -68,6 +77,11 @@ export function pruneToSize(layout: Layout, mostBytes = MOST_HISTORY_BYTES): voi
     }
   }
   removeUnusedManifests(layout);
+  try {
+    if (layout.common) pruneToSize(layout.common.layout, mostBytes);
+  } catch {
+    // Git's folder is read-only here. The run has said so, and has added nothing to it.
+  }
 }
 
 function runsOverLimit(

@@ -142,10 +142,14 @@ function demandsOnPass(run: RunRecord, facts: TaskFacts): Reason[] {
   const reasons = signatureProblem === undefined ? [] : [because.unsigned(signatureProblem)];
   const isCurrent = run.fingerprint === facts.current.fingerprint;
   if (demandsClean && isCurrent && !run.clean) reasons.push(because.notClean());
-  if (task.maxAgeMs === undefined) return reasons;
+  return [...reasons, ...ageReasons(run, task, now)];
+}
+
+export function ageReasons(run: RunRecord, task: Task, now: number): Reason[] {
+  if (task.maxAgeMs === undefined) return [];
   const checkedAt = run.checkedAt ?? run.startedAt;
   const ageMs = now - Date.parse(checkedAt);
-  if (ageMs < -CLOCK_SKEW_MS) return [...reasons, because.datedAhead(checkedAt)];
+  if (ageMs < -CLOCK_SKEW_MS) return [because.datedAhead(checkedAt)];
   // Put this way round, a date that cannot be read counts as too old.
-  return ageMs <= task.maxAgeMs ? reasons : [...reasons, because.expired(task.maxAgeMs)];
+  return ageMs <= task.maxAgeMs ? [] : [because.expired(task.maxAgeMs)];
 }
