@@ -5,6 +5,7 @@ import { isOwn, type ListedRun, listRuns, type ReadRun, readRun } from "../store
 import type { Layout } from "../store/layout.ts";
 import { lockHolder } from "../store/lock.ts";
 import { liveness } from "../store/owner.ts";
+import { isPass } from "../store/precedence.ts";
 import { agrees, type RunRecord, type StateEntry } from "../store/record.ts";
 import { readState, type State } from "../store/state.ts";
 import { remembered } from "../support/memo.ts";
@@ -12,7 +13,6 @@ import type { DiskPath, RootPath } from "../support/paths.ts";
 import { canDecide, decidingRun, isAbout } from "../verdict/deciding-run.ts";
 import type { StoredFile } from "../verdict/of-run.ts";
 import type { DecidingRun } from "../verdict/of-task.ts";
-import { isPass } from "../verdict/precedence.ts";
 
 const MOST_READINGS = 4;
 

@@ -5,13 +5,13 @@ import { manifestDistance } from "../inputs/manifest-distance.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import { type ListedRun, readRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
+import { isPass } from "../store/precedence.ts";
 import type { RunRecord } from "../store/record.ts";
 import { shortFingerprint } from "../store/run-names.ts";
 import { readIfPresent } from "../support/files.ts";
 import { remembered } from "../support/memo.ts";
 import { canDecide } from "../verdict/deciding-run.ts";
 import { differingKeys } from "../verdict/differences.ts";
-import { isPass } from "../verdict/precedence.ts";
 
 /** Of manifests, for one task. It covers 20 runs over 15,000 files, or 3 over 100,000. */
 const MOST_BYTES_COMPARED = 32 * 2 ** 20;

@@ -7,10 +7,10 @@ import {
   removePlaceholder,
 } from "../store/imports.ts";
 import type { Layout } from "../store/layout.ts";
+import { isFinished, isPass, mayShareInputs, Precedence } from "../store/precedence.ts";
 import type { RunRecord } from "../store/record.ts";
 import { oldestFirst, type RunName } from "../store/run-names.ts";
 import { listTombstones } from "../store/tombstones.ts";
-import { isFinished, isPass, mayShareInputs, Precedence } from "../verdict/precedence.ts";
 import type { RunProblem } from "./shared-run.ts";
 import { placeholderName, type SourceRun, tagOf } from "./source-runs.ts";
 import { ATTACHMENTS, type Validated, validateRun } from "./validate-run.ts";

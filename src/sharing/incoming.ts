@@ -1,8 +1,8 @@
 import { type ListedRun, listRuns } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
+import { isFinished, isPass } from "../store/precedence.ts";
 import { type RunFilter, surplusRuns } from "../store/prune.ts";
 import { oldestFirst, type RunName } from "../store/run-names.ts";
-import { isFinished, isPass } from "../verdict/precedence.ts";
 import { RunImporter } from "./import-run.ts";
 import { type RunProblem, type SharedRun, sharedRun } from "./shared-run.ts";
 import type { Source, Sourced } from "./source.ts";

@@ -1,10 +1,10 @@
 import type { BlobMaker, NewBlob } from "../git/data-commits.ts";
 import { type ListedRun, listRuns, placeholderText } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
+import { isFinished, isPass, mayShareInputs, Precedence } from "../store/precedence.ts";
 import { shortFingerprint } from "../store/run-names.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { canDecide } from "../verdict/deciding-run.ts";
-import { isFinished, isPass, mayShareInputs, Precedence } from "../verdict/precedence.ts";
 import { MOST_RUN_BYTES } from "./ref-layout.ts";
 import type { RunProblem } from "./shared-run.ts";
 import { folderOnDisk, type ReadableFolder } from "./source.ts";

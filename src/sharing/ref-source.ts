@@ -6,9 +6,9 @@ import {
   type StoredBlob,
 } from "../git/data-commits.ts";
 import { LARGEST_RECORD, type ListedRun, parseRun, runsAmong } from "../store/history.ts";
+import { isPass } from "../store/precedence.ts";
 import { nameOfFile } from "../support/file-names.ts";
 import { remembered } from "../support/memo.ts";
-import { isPass } from "../verdict/precedence.ts";
 import { MOST_RUN_BYTES, notesFolder, type SharedPlace, splitPath } from "./ref-layout.ts";
 import type { ReadableFolder, Source } from "./source.ts";
 

@@ -16,6 +16,7 @@ import {
   shortDigest,
 } from "../store/environment.ts";
 import { type ListedRun, listRuns, readRun } from "../store/history.ts";
+import { mayShareInputs } from "../store/precedence.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import { shortFingerprint } from "../store/run-names.ts";
 import { digestOf } from "../support/digest.ts";
@@ -23,7 +24,6 @@ import { lazy } from "../support/memo.ts";
 import { inCurrentEnvironment } from "../verdict/by-environment.ts";
 import { differingKeys } from "../verdict/differences.ts";
 import { environmentDiffers, environmentNotRecorded } from "../verdict/environment-reasons.ts";
-import { mayShareInputs } from "../verdict/precedence.ts";
 
 /** Holds one task's runs against what it would run on now. Nothing is read until a run asks for it. */
 export class TaskEnvironment {

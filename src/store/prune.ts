@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { nameOfFile } from "../support/file-names.ts";
 import { namesIn } from "../support/files.ts";
 import { lazy, remembered } from "../support/memo.ts";
-import { isFinished, isPass, Precedence } from "../verdict/precedence.ts";
 import {
   filesByRun,
   type ListedRun,
@@ -13,6 +12,7 @@ import {
 } from "./history.ts";
 import type { Layout } from "./layout.ts";
 import { removeUnusedManifests } from "./manifests.ts";
+import { isFinished, isPass, Precedence } from "./precedence.ts";
 import { removable } from "./retention.ts";
 import { oldestFirst } from "./run-names.ts";
 import { dropOldTombstones, moveToTombstone } from "./tombstones.ts";

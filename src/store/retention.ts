@@ -1,6 +1,6 @@
 import { remembered } from "../support/memo.ts";
-import { isPass, Precedence } from "../verdict/precedence.ts";
 import type { ListedRun } from "./history.ts";
+import { isPass, Precedence } from "./precedence.ts";
 import { oldestFirst } from "./run-names.ts";
 
 /**

@@ -1,7 +1,7 @@
 import type { ListedRun } from "../store/history.ts";
+import { hasSeen, isFinished, isPass, Precedence } from "../store/precedence.ts";
 import { shortFingerprint } from "../store/run-names.ts";
 import { areComparable } from "./by-environment.ts";
-import { hasSeen, isFinished, isPass, Precedence } from "./precedence.ts";
 
 // Lists of runs are one task's, oldest first.
 

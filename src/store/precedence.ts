@@ -1,6 +1,6 @@
-import type { ListedRun } from "../store/history.ts";
-import { oldestFirst, type RunName } from "../store/run-names.ts";
 import { remembered } from "../support/memo.ts";
+import type { ListedRun } from "./history.ts";
+import { oldestFirst, type RunName } from "./run-names.ts";
 
 // Which run wins. Verdicts, pruning, `push` and `pull` all ask `overrules`, so that none of them can
 // drop or hold back a run that another relies on. Clocks of different machines cannot be compared,
