@@ -1,9 +1,10 @@
 import { withPrerequisites } from "../registry/graph.ts";
 import { covers } from "../registry/platforms.ts";
-import { taskNamed } from "../registry/select.ts";
+import { demandedTasks, type Selection, taskNamed } from "../registry/select.ts";
 import type { Registry, Task } from "../registry/types.ts";
 import type { TaskStatus } from "../status/status-report.ts";
 import type { ReasonCode } from "../store/reason-codes.ts";
+import { because } from "../verdict/reasons.ts";
 
 /** As a CI system takes it: one job for each value of `task`. */
 export interface Matrix {
@@ -20,6 +21,8 @@ export interface PlatformMatrix {
     runner: string;
   }[];
 }
+
+type Verdict = Pick<TaskStatus, "name" | "status" | "demanded" | "reasons" | "run">;
 
 const RUNNERS = new Map([
   ["linux", "ubuntu-latest"],
@@ -44,7 +47,7 @@ export function matrixOf(
 }
 
 /** The same, with a job for each platform from which a task, or one that it needs, lacks a pass. */
-export function platformMatrixOf(registry: Registry, verdicts: TaskStatus[]): PlatformMatrix {
+export function platformMatrixOf(registry: Registry, verdicts: Verdict[]): PlatformMatrix {
   const demanded = verdicts
     .filter((it) => it.demanded)
     .map(({ name }) => taskNamed(registry, name));
@@ -62,6 +65,21 @@ export function platformMatrixOf(registry: Registry, verdicts: TaskStatus[]): Pl
   return { include };
 }
 
+/** Every job, whatever the records say: `ci` believes none of them. */
+export function wholeMatrixOf(registry: Registry, selection: Selection): PlatformMatrix {
+  const demanded = new Set(demandedTasks(registry, selection));
+  const unrun = [...registry.tasks.values()].map(
+    (task): Verdict => ({
+      name: task.name,
+      status: "pending",
+      demanded: demanded.has(task),
+      reasons: [because.neverRun()],
+      run: null,
+    }),
+  );
+  return platformMatrixOf(registry, unrun);
+}
+
 function isDue(registry: Registry, { name, status }: Pick<TaskStatus, "name" | "status">): boolean {
   if (status === "passed" || status === "running") return false;
   const all = withPrerequisites(registry, [taskNamed(registry, name)]);
@@ -71,7 +89,7 @@ function isDue(registry: Registry, { name, status }: Pick<TaskStatus, "name" | "
 function platformsToRun(
   registry: Registry,
   task: Task,
-  { reasons, run }: TaskStatus,
+  { reasons, run }: Verdict,
 ): (string | null)[] {
   const missing = reasons.find(({ code }) => code === "platform-missing")?.names ?? [];
   const hasOwnReason = reasons.some(({ code }) => !NOT_ABOUT_ITS_RUN.has(code));

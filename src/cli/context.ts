@@ -20,7 +20,12 @@ export interface CiService {
   /** Lets the runner take commands again, from us and from the rest of the step. */
   closeFences(): void;
   /** Call before the answer, so that the verdict stays the last line. */
-  announce(context: Context, report: StatusReport, verdict: VerdictWords): Promise<void>;
+  announce(
+    context: Context,
+    report: StatusReport,
+    verdict: VerdictWords,
+    project?: Project,
+  ): Promise<void>;
 }
 
 /** Where a command works, and where it writes. */

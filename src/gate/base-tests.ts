@@ -16,7 +16,7 @@ import {
   changedLines,
 } from "./baseline/blame.ts";
 import { type Baseline, findBaselines } from "./baseline/find.ts";
-import { executedIn, type RunSource } from "./baseline/runs.ts";
+import { executedIn } from "./baseline/runs.ts";
 import { counterparts } from "./weakening/counterparts.ts";
 
 /** How many tests a task executed. */
@@ -49,7 +49,7 @@ export interface TestComparison {
 
 export interface BaselineOptions extends ScanObserver {
   /** Where to look for a baseline. By default, all of the project's history. */
-  baselineSources?: readonly RunSource[] | undefined;
+  baselineSources?: readonly Layout[] | undefined;
 }
 
 /** `base.registry` is the merge base's. A new task has nothing to compare, and is left out. */
@@ -61,11 +61,12 @@ export async function testComparisons(
 ): Promise<TestComparison[]> {
   const became = counterparts(base.registry, project.registry);
   const namesOnBase = new Map([...became].map(([name, task]) => [task, name]));
-  const passed = assessments.flatMap(({ task, status, run }) => {
+  const passed = assessments.flatMap(({ task, run, reasons }) => {
+    // One worker of a matrix has only its own platform's pass.
+    const holds =
+      run?.status === "passed" && reasons.every(({ code }) => code === "platform-missing");
     const nameOnBase = namesOnBase.get(task);
-    return nameOnBase && run && status === "passed"
-      ? [{ task, nameOnBase, run, platform: run.platform }]
-      : [];
+    return nameOnBase && holds ? [{ task, nameOnBase, run, platform: run.platform }] : [];
   });
   const sources = options.baselineSources ?? historiesOf(project, base.registry);
   const baselines = await findBaselines(project, passed, { ...options, ...base, sources });
@@ -79,9 +80,9 @@ export async function testComparisons(
   return comparisons;
 }
 
-function historiesOf({ root, registry, layout }: Project, onBase: Registry): RunSource[] {
+function historiesOf({ root, registry, layout }: Project, onBase: Registry): Layout[] {
   const hasMoved = onBase.evidence !== registry.evidence;
-  return [{ layout }, ...(hasMoved ? [{ layout: new Layout(root, onBase) }] : [])];
+  return hasMoved ? [layout, new Layout(root, onBase)] : [layout];
 }
 
 async function blameFor(

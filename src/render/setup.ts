@@ -1,15 +1,17 @@
+import type { WorkflowChange } from "../ci/workflow/write.ts";
 import type { AddReport } from "../init/add.ts";
 import type { InitReport } from "../init/init.ts";
 import type { SwitchReport } from "../init/switch.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { commandLine, count, listOf } from "../support/text.ts";
+import { workflowLines } from "./ci.ts";
 import { heading, lastLine, section } from "./status.ts";
 import type { Style } from "./style.ts";
 import { aligned, asLines, bulleted, printable } from "./text.ts";
 
 const MOST_LISTED = 12;
 
-export function renderInit(report: InitReport, style: Style): string {
+export function renderInit(report: InitReport, style: Style, workflow?: WorkflowChange): string {
   const { added, skipped, dryRun } = report;
   // A dry run is asked for in order to see all of it.
   const most = dryRun ? Number.POSITIVE_INFINITY : MOST_LISTED;
@@ -33,6 +35,7 @@ export function renderInit(report: InitReport, style: Style): string {
       ...fileChanges(report).flatMap((text) => bulleted(" ", text, style.columns)),
       ...report.warnings.flatMap((text) => bulleted(style.yellow("!"), text, style.columns)),
     ]),
+    ...section(workflow ? workflowLines(workflow, dryRun, style) : []),
     initVerdict(report, style),
   ]);
 }

@@ -9,7 +9,12 @@ import { aligned, printable, withHomeAsTilde } from "./text.ts";
 
 const SIGNS = { added: "+", modified: "~", removed: "-" };
 
-export function renderVerify(report: VerifyReport, style: Style, isVerbose: boolean): string {
+export function renderVerify(
+  report: VerifyReport,
+  style: Style,
+  isVerbose: boolean,
+  footnotes: string[] = [],
+): string {
   const { judged, base, signers } = report;
   const remarks = [
     ...(base ? baseLines(base, isVerbose) : []),
@@ -22,7 +27,7 @@ export function renderVerify(report: VerifyReport, style: Style, isVerbose: bool
   return renderStatus({ ...report, note: null }, style, isVerbose, {
     title: `${heading(report, style)}  ${printable(nameOf(judged))}`,
     remarks: remarks.map(aside),
-    footnotes: waiverHint(report.findings).map(aside),
+    footnotes: [...waiverHint(report.findings), ...footnotes].map(aside),
   });
 }
 

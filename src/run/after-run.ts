@@ -43,15 +43,15 @@ export async function checkAfterRun(
   const { task, written } = run;
   const current = await scan.current(task);
   // Only a file whose stamp has settled is cached, and the final report would hash it again.
-  const log = lstatSync(join(project.root, written.log.path), { throwIfNoEntry: false });
+  const log = lstatSync(join(project.layout.root, written.log.path), { throwIfNoEntry: false });
   if (log && log.size > LARGE_LOG_BYTES) await untilSettled([log]);
   return {
     current,
     changes: await run.changesSeenBy(scan),
     outputs: { digest: await scan.outputsDigest(task), files: await scan.outputCounts(task) },
     environment: await run.environment?.after(scan),
-    log: await checkStored(project.root, scan.hasher, written.log),
-    manifest: await checkStored(project.root, scan.hasher, written.manifest),
+    log: await checkStored(project.layout.root, scan.hasher, written.log),
+    manifest: await checkStored(project.layout.root, scan.hasher, written.manifest),
     prerequisites: disturbedPrerequisites(project, run, current),
   };
 }

@@ -1,6 +1,7 @@
 import type { Command } from "../command.ts";
 import { addCommand } from "./add.ts";
 import { auditCommand } from "./audit.ts";
+import { ciCommand } from "./ci.ts";
 import { completionCommand } from "./completion.ts";
 import { disableCommand } from "./disable.ts";
 import { enableCommand } from "./enable.ts";
@@ -33,7 +34,14 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
 
   "Looking closer": [historyCommand, inspectCommand, guideCommand, auditCommand],
 
-  "Handoff and CI": [noteCommand, reportCommand, pushCommand, pullCommand, repairCommand],
+  "Handoff and CI": [
+    noteCommand,
+    reportCommand,
+    ciCommand,
+    pushCommand,
+    pullCommand,
+    repairCommand,
+  ],
 
   "Agents and git": [hookCommand, mcpCommand],
 };

@@ -1,5 +1,5 @@
 import { defineCommand } from "../command.ts";
-import { flag } from "../options.ts";
+import { choice, flag } from "../options.ts";
 
 export const initCommand = defineCommand({
   name: "init",
@@ -9,9 +9,14 @@ export const initCommand = defineCommand({
     ["checkpoint init && checkpoint run", "Get to a first verified checkpoint"],
     ["checkpoint init --dry-run", "See what it would register"],
     ["checkpoint init --workspaces", "Give each package of a monorepo its own checks"],
+    ["checkpoint init --ci github", "Also write a workflow that gates pull requests"],
   ],
   options: {
     workspaces: flag("Give each npm, pnpm or yarn workspace package its own tasks"),
+    ci: choice("SERVICE", "Also write a workflow that runs checkpoint ci", [
+      "github",
+      "gitlab",
+    ] as const),
     "dry-run": flag("Show the plan, and write nothing"),
   },
 
@@ -22,7 +27,9 @@ export const initCommand = defineCommand({
       workspaces: options.workspaces,
       dryRun: options["dry-run"],
     });
-    context.answer(report, (style) => renderInit(report, style));
+    const { writeWorkflow } = await import("../../ci/workflow/write.ts");
+    const workflow = options.ci && (await writeWorkflow(report, options.ci));
+    context.answer({ ...report, workflow }, (style) => renderInit(report, style, workflow));
     return 0;
   },
 });

@@ -1,19 +1,11 @@
-import { extname, resolve } from "node:path";
-import { REPORT_FORMATS, type ReportFormat } from "../../render/report/formats.ts";
+import { resolve } from "node:path";
+import { formatOfFile, REPORT_FORMATS } from "../../render/report/formats.ts";
 import { verdictLine } from "../../render/status.ts";
 import { asLines, printable } from "../../render/text.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { listOf } from "../../support/text.ts";
 import { defineCommand } from "../command.ts";
 import { choice, flag, profileOption, text } from "../options.ts";
-
-const FORMAT_OF_EXTENSION: Record<string, ReportFormat> = {
-  ".md": "md",
-  ".html": "html",
-  ".htm": "html",
-  ".json": "json",
-  ".xml": "junit",
-};
 
 export const reportCommand = defineCommand({
   name: "report",
@@ -34,7 +26,7 @@ export const reportCommand = defineCommand({
 
   async execute({ options }, context) {
     const output = options.output === "-" ? undefined : options.output;
-    const implied = FORMAT_OF_EXTENSION[extname(output ?? "").toLowerCase()];
+    const implied = formatOfFile(output ?? "");
     const format = options.format ?? implied ?? (context.isJson ? "json" : "md");
     if (context.isJson && format !== "json" && output === undefined) {
       const message = `--json and --format ${format} both want standard output. Drop one, or add --output FILE.`;

@@ -1,5 +1,6 @@
 import { fstatSync } from "node:fs";
 import { workTreeAround } from "../../git/work-tree.ts";
+import type { Project } from "../../project/project.ts";
 import { annotationLines } from "../../render/github.ts";
 import type { VerdictWords } from "../../render/status.ts";
 import type { StatusReport } from "../../status/status-report.ts";
@@ -28,7 +29,12 @@ export class GitHubActions implements CiService {
     for (const output of this.#fenced) output.closeFence();
   }
 
-  async announce(context: Context, report: StatusReport, verdict: VerdictWords): Promise<void> {
+  async announce(
+    context: Context,
+    report: StatusReport,
+    verdict: VerdictWords,
+    project?: Project,
+  ): Promise<void> {
     this.closeFences();
     const candidates = context.isJson ? [context.stderr] : [context.stdout, context.stderr];
     const output = candidates.find((candidate) => candidate instanceof FencedOutput);
@@ -40,7 +46,7 @@ export class GitHubActions implements CiService {
     try {
       const { describe } = await import("../../report/describe.ts");
       const { appendToSummary } = await import("./step-summary.ts");
-      const handoff = await describe(context.project(), { ...ON_DISK_ALONE, ...report });
+      const handoff = await describe(project ?? context.project(), { ...ON_DISK_ALONE, ...report });
       appendToSummary(file, handoff, verdict);
     } catch (error) {
       // The verdict stands, whatever becomes of its summary.

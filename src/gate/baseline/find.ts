@@ -6,10 +6,11 @@ import { compareWithManifest, piecesOfStored } from "../../inputs/manifest.ts";
 import type { Project } from "../../project/project.ts";
 import { REGISTRY_PATH, type Task } from "../../registry/types.ts";
 import { readManifest } from "../../store/history.ts";
+import type { Layout } from "../../store/layout.ts";
 import { canonicalJson } from "../../support/digest.ts";
 import { remembered } from "../../support/memo.ts";
 import { type EarlierTask, isRunOf, tasksAt } from "./commit-content.ts";
-import { fullest, type RunSource, runsWithCounts, type StoredRun } from "./runs.ts";
+import { fullest, runsWithCounts, type StoredRun } from "./runs.ts";
 
 const MOST_ANCESTORS = 500;
 /** To confirm a match, a commit's files are checked out and hashed. */
@@ -27,7 +28,7 @@ export interface Baseline extends StoredRun {
 export interface BaselineSearch extends ScanObserver {
   repository: Repository;
   mergeBase: string;
-  sources: readonly RunSource[];
+  sources: readonly Layout[];
 }
 
 /** A task that the merge base has too. */

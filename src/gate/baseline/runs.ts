@@ -2,13 +2,6 @@ import { listRuns, readRun } from "../../store/history.ts";
 import type { Layout } from "../../store/layout.ts";
 import type { RunRecord } from "../../store/record.ts";
 
-/** A place where runs of the base may be found. */
-export interface RunSource {
-  layout: Layout;
-  /** Only these runs, by id. Without it, all. */
-  only?: ReadonlySet<string>;
-}
-
 export interface StoredRun {
   run: RunRecord;
   layout: Layout;
@@ -20,13 +13,13 @@ export function executedIn({ tests }: RunRecord): number | null {
 
 /** Other platforms skip other tests, so their runs are never a baseline. */
 export function runsWithCounts(
-  sources: readonly RunSource[],
+  sources: readonly Layout[],
   task: string,
   platform: string,
 ): StoredRun[] {
-  return sources.flatMap(({ layout, only }) =>
+  return sources.flatMap((layout) =>
     listRuns(layout, task)
-      .filter((name) => name.platform === platform && (only?.has(name.runId) ?? true))
+      .filter((name) => name.platform === platform)
       .filter(({ outcome }) => outcome === "passed" || outcome === "failed")
       .map((name) => readRun(layout, task, name))
       .flatMap((read) =>

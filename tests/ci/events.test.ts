@@ -1,0 +1,154 @@
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { expect, onTestFinished, test } from "vitest";
+import { sh } from "../support/project.ts";
+import { FEWER, github, gitlab, outcome, proposal, pullRequest, SUITE } from "./services.ts";
+
+const ZEROS = "0".repeat(40);
+const dropLint = (author) => author.editRegistry(({ tasks }) => delete tasks.lint);
+const WITH_LINT = { tasks: { lint: ["true"], other: ["true"] } };
+
+test("a pull request on a fresh machine is compared with a run of its base, and summed up", async () => {
+  const job = pullRequest(proposal(FEWER).checkout());
+
+  const { code, stdout } = await job.cli("ci", "--report", "evidence/report.xml");
+
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/^::error .*fewer-tests.*it executed 1 test, and 3 on the base$/m);
+  expect(stdout).toContain("the label allow-weakened-checks");
+  expect(readFileSync(job.env.GITHUB_STEP_SUMMARY, "utf8")).toContain("fewer-tests");
+  expect(job.read("evidence/report.xml")).toContain('name="fewer-tests (test)"');
+  expect((await job.ok("log", "test")).stdout).toContain("ok 1 - adds");
+});
+
+test("the label waives, and hostile names stay text", async () => {
+  const base = "release/$(>pwned);x'y";
+  const hosted = proposal(dropLint, { ...WITH_LINT, base });
+  const gate = async (labels) => {
+    const job = pullRequest(hosted.checkout(), { base, labels });
+    const result = await job.cli("ci", "--json");
+    expect(job.has("pwned")).toBe(false);
+    return outcome(result);
+  };
+
+  expect(await gate(["--allow weakened", "x,allow-weakened-checks", "$(touch pwned)"])).toBe(
+    "1 weakened",
+  );
+  expect(await gate(["bug", "allow-weakened-checks"])).toBe("0");
+});
+
+test.each([
+  ["a merge queue", (job, base) => github(job, "merge_group", { merge_group: { base_sha: base } })],
+  [
+    "a push to main",
+    (job, base) => github(job, "push", { before: base }, { GITHUB_REF: "refs/heads/main" }),
+  ],
+  [
+    "a second push to a branch",
+    (job) =>
+      github(
+        job,
+        "push",
+        { before: job.git("rev-parse", "HEAD") },
+        { GITHUB_REF: "refs/heads/work" },
+      ),
+  ],
+  [
+    "a merge request",
+    (job, base) =>
+      gitlab(job, { CI_MERGE_REQUEST_DIFF_BASE_SHA: base, CI_MERGE_REQUEST_TARGET_BRANCH_SHA: "" }),
+  ],
+  [
+    "a push to GitLab's main",
+    (job, base) => gitlab(job, { CI_COMMIT_BRANCH: "main", CI_COMMIT_BEFORE_SHA: base }),
+  ],
+  [
+    "a new branch on GitLab",
+    (job) => gitlab(job, { CI_COMMIT_BRANCH: "work", CI_COMMIT_BEFORE_SHA: ZEROS }),
+  ],
+])("the base of %s is found and fetched", async (_event, play) => {
+  const hosted = proposal(dropLint, WITH_LINT);
+
+  const result = await play(hosted.checkout(), hosted.base).cli("ci", "--json");
+
+  expect(outcome(result)).toBe("1 weakened");
+  expect(result.json.base.mergeBase).toBe(hosted.base);
+});
+
+test("a merged-results pipeline does not blame the branch for a check that main removed", async () => {
+  const { author, base, checkout } = proposal({ "new.txt": "" }, WITH_LINT);
+  author.git("switch", "-q", "main");
+  dropLint(author);
+  author.commit();
+  const target = author.git("rev-parse", "HEAD");
+  author.git("switch", "-qc", "merged");
+  author.git("merge", "-q", "--no-edit", "work");
+  author.git("push", "-q", "origin", "main", "merged");
+  const variables = {
+    CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
+    CI_MERGE_REQUEST_TARGET_BRANCH_SHA: target,
+  };
+
+  expect(outcome(await gitlab(checkout("merged"), variables).cli("ci", "--json"))).toBe("0");
+});
+
+test("GitLab's labels waive too", async () => {
+  const { base, checkout } = proposal(dropLint, WITH_LINT);
+  const variables = {
+    CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
+    CI_MERGE_REQUEST_LABELS: "a b,allow-weakened-checks",
+  };
+
+  expect(outcome(await gitlab(checkout(), variables).cli("ci", "--json"))).toBe("0");
+});
+
+test("a merge queue asks GitHub for the labels, with a token that no check sees", async () => {
+  const tasks = { lint: ["true"], other: sh('test -z "$CHECKPOINT_GITHUB_TOKEN"') };
+  const { base, checkout } = proposal(dropLint, { tasks });
+  const asked = [];
+  const server = createServer(({ url, headers }, response) => {
+    asked.push(`${url} ${headers.authorization}`);
+    response.end(JSON.stringify({ labels: [{ name: "allow-weakened-checks" }] }));
+  });
+  await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+  onTestFinished(() => server.close());
+  const job = github(
+    checkout(),
+    "merge_group",
+    { merge_group: { base_sha: base } },
+    {
+      GITHUB_API_URL: `http://127.0.0.1:${server.address().port}`,
+      GITHUB_REPOSITORY: "shop/shop",
+      GITHUB_SHA: base,
+      GITHUB_REF: `refs/heads/gh-readonly-queue/main/pr-7-${base}`,
+      CHECKPOINT_GITHUB_TOKEN: "made-up-token",
+    },
+  );
+
+  expect(outcome(await job.cli("ci", "--json"))).toBe("0");
+  expect(asked).toEqual(["/repos/shop/shop/pulls/7 Bearer made-up-token"]);
+});
+
+test("a first push has no base, which is said, and shuts the gate only on request", async () => {
+  const job = proposal({}, { tasks: { test: SUITE } }).checkout("main");
+  github(job, "push", { before: ZEROS }, { GITHUB_REF: "refs/heads/main" });
+
+  const result = await job.cli("ci", "--json");
+  expect([outcome(result), result.json.remarks]).toEqual([
+    "0",
+    [{ kind: "no-base", trigger: "push" }],
+  ]);
+  expect(outcome(await job.cli("ci", "--json", "--require-baseline"))).toBe("1 no-baseline");
+});
+
+test("a base that is unknown or cannot be had is an error before any check starts", async () => {
+  const job = proposal({}, { tasks: { test: ["touch", "../ran"] } }).checkout();
+
+  expect(await job.cli("ci")).toMatchObject({ code: 2, stderr: expect.stringContaining("--base") });
+  pullRequest(job, { base: "gone" });
+  expect(await job.cli("ci")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("fetch-depth: 0"),
+  });
+  expect(job.has("../ran")).toBe(false);
+});
