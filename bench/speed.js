@@ -3,6 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { manyPackages } from "./speed/packages.js";
 import { loudCheck, manyTasksAndRuns, oneTask } from "./speed/scenarios.js";
 import { configure, forget, prepareTools } from "./speed/tools.js";
 import { commitAll, generateTree, write } from "./speed/tree.js";
@@ -10,7 +11,7 @@ import { commitAll, generateTree, write } from "./speed/tree.js";
 const { values: options } = parseArgs({
   options: {
     sizes: { type: "string", default: "1000,10000,100000" },
-    only: { type: "string", default: "sizes,tasks,log" },
+    only: { type: "string", default: "sizes,tasks,packages,log" },
     rounds: { type: "string" },
     seed: { type: "string", default: "1" },
     // Peers and trees are kept here between runs.
@@ -89,6 +90,18 @@ if (options.only.includes("tasks")) {
       ["one task, one run", cost(one), "1"],
       ["50 tasks", cost(fifty), ratio(fifty, one)],
       ["one task, 50 runs in history", cost(history), ratio(history, one)],
+    ],
+  );
+}
+
+if (options.only.includes("packages")) {
+  const { untracked, listed, unlisted } = manyPackages(treeOf(1000), tools, roundsFor(1000));
+  printTable(
+    ["`status` with 1,000 packages", "Cost", "Ratio"],
+    [
+      ["`trackEnvironment` off", cost(untracked), "1"],
+      ["with the installer's list, as from npm", cost(listed), ratio(listed, untracked)],
+      ["without one, as from bun", cost(unlisted), ratio(unlisted, untracked)],
     ],
   );
 }

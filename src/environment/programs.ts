@@ -35,11 +35,11 @@ export function readProgram(location: DiskPath): ProgramFile | undefined {
   } else {
     hash.update(`${sample.size}\0`).update(sample.bytes);
   }
-  return {
-    digest: hash.digest("hex"),
-    version: known?.version ?? VERSION_IN_PATH.exec(real)?.[1],
-    interpreter: interpreterIn(head),
-  };
+  const interpreter = interpreterIn(head);
+  // In versions/3.12.1/bin/pytest, the number is the interpreter's.
+  const isInterpreted = interpreter !== undefined && !interpreter.command.endsWith("sh");
+  const version = known?.version ?? (isInterpreted ? undefined : VERSION_IN_PATH.exec(real)?.[1]);
+  return { digest: hash.digest("hex"), version, interpreter };
 }
 
 /** "python" for `/usr/bin/python3.12`, and "npm" for `npm.cmd`. */

@@ -88,7 +88,13 @@ function describeProgram({ name, before, after }: PartChange): string {
 
 function describePackage({ name, before, after }: PackageChange): string {
   if (before === undefined) return `${name} ${after} was installed`;
-  return after === undefined ? `${name} ${before} was removed` : `${name} ${before} → ${after}`;
+  if (after === undefined) return `${name} ${before} was removed`;
+  // A package may be there in several versions, of which most have stayed.
+  const [old, now] = [before.split(", "), after.split(", ")];
+  const gone = old.filter((version) => !now.includes(version)).join(", ");
+  const come = now.filter((version) => !old.includes(version)).join(", ");
+  if (gone && come) return `${name} ${gone} → ${come}`;
+  return gone ? `${name} ${gone} was removed` : `${name} ${come} was installed`;
 }
 
 function isOfLostKey({ kind, before, after }: PartChange): boolean {

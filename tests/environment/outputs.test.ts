@@ -23,7 +23,8 @@ function built() {
 }
 
 async function executed(p) {
-  const { tasks } = (await p.ok("run", "--json")).json;
+  const { ok, tasks } = (await p.cli("run", "--json")).json;
+  expect(ok).toBe(true);
   return tasks.filter((task) => task.executed).map(({ name }) => name);
 }
 

@@ -18,11 +18,17 @@ export const statusCommand = defineCommand({
     profile: profileOption,
     verbose: flag("List every task and every changed file", "v"),
     matrix: flag('Print only {"task": [...]}: what is due, for a CI matrix'),
+    "by-platform": flag(
+      'With --matrix, print {"include": [...]}: a job for each task and platform',
+    ),
   },
 
   async execute({ words: tasks, options }, context) {
     if (options.matrix && options.verbose) {
       throw new CheckpointError("usage", "--matrix prints only what is due. Drop --verbose.");
+    }
+    if (options["by-platform"] && !options.matrix) {
+      throw new CheckpointError("usage", "--by-platform shapes a CI matrix. Add --matrix.");
     }
     const project = context.project();
     const report = await status(project, {
@@ -31,10 +37,14 @@ export const statusCommand = defineCommand({
       onProgress: context.progress.showHashing,
     });
     if (options.matrix) {
-      const { matrixOf } = await import("../../ci/matrix.ts");
+      const { matrixOf, platformMatrixOf } = await import("../../ci/matrix.ts");
+      const matrix = (options["by-platform"] ? platformMatrixOf : matrixOf)(
+        project.registry,
+        report.tasks,
+      );
       context.progress.stop();
       // On one line, as a CI job's output has to be.
-      context.stdout.write(renderJson(matrixOf(project.registry, report.tasks), 0));
+      context.stdout.write(renderJson(matrix, 0));
       return 0;
     }
     context.answer(report, (style) =>

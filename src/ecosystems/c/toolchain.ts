@@ -21,6 +21,6 @@ export const cEnvironment: EcosystemEnvironment = {
 
   versionOf(location) {
     const [, compiler, version] = /(gcc|g\+\+|clang)-([\d.]+)$/.exec(basename(location)) ?? [];
-    return compiler ? { version: `${compiler} ${version}` } : undefined;
+    return compiler ? { version: `${compiler}-${version}` } : undefined;
   },
 };

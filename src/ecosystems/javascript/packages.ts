@@ -112,13 +112,21 @@ function pnpmPackages(file: DiskPath): WrittenPackage[] {
   const lock = parseOutline(textAt(file) ?? "");
   const packages = sectionOf(lock, "packages");
   const snapshots = lock.has("snapshots") ? sectionOf(lock, "snapshots") : packages;
+  const top = sectionOf(sectionOf(lock, "importers"), ".");
+  const direct = [...sectionOf(top, "dependencies"), ...sectionOf(top, "devDependencies")];
+  const atTop = new Set(direct.map(([name, entry]) => `${name}@${textIn(entry, "version")}`));
   const installed = [...snapshots.keys()].map((key): WrittenPackage => {
     // Peers and patches follow the version, in brackets.
     const bare = key.replace(/\(.*/, "");
     const entry = packages.get(bare) ?? packages.get(key);
     const [name, version] = splitAtName(bare.replace(/^\//, ""));
     const integrity = textIn(entry, "resolution")?.match(/integrity: [^,}]+/)?.[0];
-    return { name, version: textIn(entry, "version") ?? version, detail: `${key} ${integrity}` };
+    return {
+      name,
+      version: textIn(entry, "version") ?? version,
+      detail: `${key} ${integrity}`,
+      topName: atTop.has(key) ? name : undefined,
+    };
   });
   // Two members of a workspace can swap their versions of a package, and leave the set as it was.
   const importers = JSON.stringify(sectionOf(lock, "importers"), (_key, value: unknown) =>

@@ -55,7 +55,8 @@ export function readYarnLock(text: string, folder: DiskPath): LockGraph {
     })),
     dependenciesOf,
     includesDevelopment: Array.isArray(flags) ? !flags.includes("production") : undefined,
-    installCommand: ["yarn", "install", "--frozen-lockfile"],
+    // Without --check-files it trusts its own notes, and would not bring back a deleted package.
+    installCommand: ["yarn", "install", "--frozen-lockfile", "--check-files"],
   };
 }
 

@@ -1,6 +1,7 @@
 import type { HandoffReport, HandoffTask } from "../../../report/types.ts";
 import type { RunRecord, Status } from "../../../store/record.ts";
 import { commandLine, count, shorten } from "../../../support/text.ts";
+import { ranOnText } from "../../environment.ts";
 import { CLAIM_LABEL } from "../../note.ts";
 import { wrapped } from "../../text.ts";
 import { excerpt } from "../excerpt.ts";
@@ -117,9 +118,16 @@ export function timesAndHashes({ tasks }: HandoffReport): Section {
     const times = [run.startedAt, run.checkedAt].map((time) =>
       time ? code(formatTime(time)) : "",
     );
-    return [tableRow([code(name), ...times, run.logHash === null ? "" : code(run.logHash)])];
+    return [
+      tableRow([
+        code(name),
+        ...times,
+        run.logHash === null ? "" : code(run.logHash),
+        prose(shorten(ranOnText(run) ?? run.platform, 300)),
+      ]),
+    ];
   });
-  const head = tableHead(["Check", "Started", "Finished", "Log SHA-256"]);
+  const head = tableHead(["Check", "Started", "Finished", "Log SHA-256", "Ran on"]);
   return {
     items,
     noun: "run",
