@@ -1,7 +1,7 @@
 import { requireInsideRoot } from "../inputs/containment.ts";
 import { cleanTasks, withPrerequisites } from "../registry/graph.ts";
 import { runsOnlyOn } from "../registry/platforms.ts";
-import { demandedTasks, taskNamed } from "../registry/select.ts";
+import { demandedTasks, tasksChosenBy } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
 import { Assessor, holdsHere } from "../status/assessor.ts";
 import { CheckpointError } from "../support/errors.ts";
@@ -31,7 +31,7 @@ export async function selectTasks({ project, options, scan }: Session): Promise<
     );
   }
   for (const name of options.tasks ?? [])
-    await loggingRefusal(name, () => taskNamed(registry, name));
+    await loggingRefusal(name, () => tasksChosenBy(registry, name));
   const demanded = demandedTasks(registry, options);
   const runnable = [...registry.tasks.values()].filter(({ enabled, manual }) => enabled && !manual);
   const selected = options.all ? runnable : demanded;
