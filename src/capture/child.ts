@@ -4,6 +4,7 @@ import { type Command, locateProgram, type NotStarted } from "./command.ts";
 import { ProcessGroup } from "./group.ts";
 import { type Exit, type Launched, launch } from "./launch.ts";
 import { type OutputHandler, Relay } from "./relay.ts";
+import { makeSuspendable, runningTimeMs } from "./suspension.ts";
 
 export interface ChildRequest extends Command {
   readonly timeoutMs?: number;
@@ -65,16 +66,20 @@ async function supervise(
     group.kill();
   });
 
+  const forgetGroup = makeSuspendable(child.pid);
+
   try {
     const exit = await child.exit;
     const outcome = cutShort ? { kind: cutShort, ...exit } : outcomeOf(exit);
     cancelTimeout();
     relay.readAhead();
     const hadLeftovers = await group.endLeftovers();
+    forgetGroup();
     onGroupEnded();
     await relay.finish();
     return hadLeftovers && outcome.kind === "exited" ? { ...outcome, hadLeftovers } : outcome;
   } finally {
+    forgetGroup();
     forgetStop();
     forgetKill();
   }
@@ -96,13 +101,18 @@ function onAbort(signal: AbortSignal, action: () => void): () => void {
   return () => signal.removeEventListener("abort", action);
 }
 
-/** Like `setTimeout`, which fires at once when given more than 24 days. Returns its canceller. */
+/**
+ * Unlike `setTimeout`, it does not count the time spent suspended, nor fire at once when given
+ * more than 24 days. Returns its canceller.
+ */
 function startTimer(delayMs: number, action: () => void): () => void {
-  let timer: NodeJS.Timeout;
-  const wait = (leftMs: number): void => {
-    const stepMs = Math.min(leftMs, LONGEST_TIMER_MS);
-    timer = setTimeout(() => (leftMs > stepMs ? wait(leftMs - stepMs) : action()), stepMs);
+  const deadline = runningTimeMs() + delayMs;
+  let timer: NodeJS.Timeout | undefined;
+  const check = (): void => {
+    const leftMs = deadline - runningTimeMs();
+    if (leftMs <= 0) action();
+    else timer = setTimeout(check, Math.min(leftMs, LONGEST_TIMER_MS));
   };
-  wait(delayMs);
+  check();
   return () => clearTimeout(timer);
 }

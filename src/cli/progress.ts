@@ -33,7 +33,7 @@ export class Progress {
 
   /** Call before writing anything else. The lines come back at the next redraw. */
   erase(): void {
-    if (this.#linesDrawn > 0) this.#output.control(`\x1b[${this.#linesDrawn}A\x1b[J`);
+    if (this.#linesDrawn > 0) this.#output.control(`\r\x1b[${this.#linesDrawn}A\x1b[J`);
     this.#linesDrawn = 0;
   }
 

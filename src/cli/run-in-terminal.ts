@@ -20,25 +20,28 @@ export interface TerminalRun extends RunOptions {
 }
 
 export async function runInTerminal(context: Context, request: TerminalRun): Promise<number> {
-  return catchingSignals(async (interruption) => {
-    const { signal } = interruption;
-    const options = { ...request, ...interruption };
-    try {
-      if (!request.staged && request.rev === undefined)
-        return await runAndShow(context, context.project(), options);
-      const { withRunnableContent } = await import("../run/clean/run-in-git.ts");
-      return await withRunnableContent(context.folder, context.env, options, (stored) =>
-        runAndShow(context, stored.project, options, stored),
-      );
-    } catch (error) {
-      if (!signal.aborted) throw error;
-      // Whatever else went wrong, a calling script must learn that we were told to stop.
-      if (error !== signal.reason) reportError(error, context);
-      return exitCodeForSignal(signal.reason);
-    } finally {
-      if (signal.aborted) exitSoon();
-    }
-  });
+  return catchingSignals(
+    async (interruption) => {
+      const { signal } = interruption;
+      const options = { ...request, ...interruption };
+      try {
+        if (!request.staged && request.rev === undefined)
+          return await runAndShow(context, context.project(), options);
+        const { withRunnableContent } = await import("../run/clean/run-in-git.ts");
+        return await withRunnableContent(context.folder, context.env, options, (stored) =>
+          runAndShow(context, stored.project, options, stored),
+        );
+      } catch (error) {
+        if (!signal.aborted) throw error;
+        // Whatever else went wrong, a calling script must learn that we were told to stop.
+        if (error !== signal.reason) reportError(error, context);
+        return exitCodeForSignal(signal.reason);
+      } finally {
+        if (signal.aborted) exitSoon();
+      }
+    },
+    () => context.progress.erase(),
+  );
 }
 
 async function runAndShow(

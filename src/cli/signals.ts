@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { withChecksSuspended } from "../capture/suspension.ts";
 import { endingGitOn } from "../git/git.ts";
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
@@ -13,9 +14,10 @@ export interface Interruption {
   killSignal: AbortSignal;
 }
 
-/** Checks run in groups of their own and get no Ctrl-C, so we catch it and pass it on. */
+/** Checks run in groups of their own and get no Ctrl-C or Ctrl-Z, so we pass those on. */
 export async function catchingSignals<T>(
   work: (interruption: Interruption) => Promise<T>,
+  beforeSuspending?: () => void,
 ): Promise<T> {
   const [stop, kill] = [new AbortController(), new AbortController()];
   let firstAt: number | undefined;
@@ -25,12 +27,21 @@ export async function catchingSignals<T>(
     if (name === "SIGINT" && performance.now() - firstAt > SAME_KEYPRESS_MS) kill.abort(name);
     stop.abort(name);
   };
+  const onSuspend = (): void => {
+    beforeSuspending?.();
+    // With no listener, the signal stops this process, and the call returns after `fg`.
+    process.off("SIGTSTP", onSuspend);
+    withChecksSuspended(() => process.kill(process.pid, "SIGTSTP"));
+    process.on("SIGTSTP", onSuspend);
+  };
+  process.on("SIGTSTP", onSuspend);
   // Never `once`: with no listener left, write-file-atomic's exit hook raises the signal again.
   for (const name of ENDING_SIGNALS) process.on(name, onSignal);
   try {
     return await work({ signal: stop.signal, killSignal: kill.signal });
   } finally {
     for (const name of ENDING_SIGNALS) process.off(name, onSignal);
+    process.off("SIGTSTP", onSuspend);
   }
 }
 

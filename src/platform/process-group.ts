@@ -14,6 +14,15 @@ export function signalGroup(leader: number, signal: NodeJS.Signals): void {
   if (send(leader, signal) && signal !== "SIGKILL") send(leader, "SIGCONT");
 }
 
+/** With SIGSTOP, since the system discards SIGTSTP for a group that has a session of its own. */
+export function suspendGroup(leader: number): void {
+  send(leader, "SIGSTOP");
+}
+
+export function resumeGroup(leader: number): void {
+  send(leader, "SIGCONT");
+}
+
 /** Whether anything is left of a group whose leader has exited. Windows cannot tell. */
 export function groupIsRunning(leader: number): boolean {
   if (isWindows || !send(leader, 0)) return false;
