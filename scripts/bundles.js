@@ -58,7 +58,9 @@ function onlyFor(command) {
     bundler.onResolve({ filter: /./ }, ({ kind, importer, path }) => {
       const owner = /[\\/]cli[\\/]commands[\\/](.+)\.ts$/.exec(importer)?.[1];
       const isAnothers = kind === "dynamic-import" && owner !== undefined && owner !== command;
-      return isAnothers ? { path, external: true } : undefined;
+      // The launcher takes the whole bundle for `run --watch`.
+      const isWatcher = path.endsWith("/watch-in-terminal.ts");
+      return isAnothers || isWatcher ? { path, external: true } : undefined;
     });
   return { name: "only-for", setup };
 }

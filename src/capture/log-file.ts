@@ -32,13 +32,17 @@ export interface Log {
 /** The tail is held in memory until the end, so it is capped even when `maxBytes` is large. */
 const LARGEST_TAIL_BYTES = 4 * 1024 * 1024;
 
+/** How much of a log's beginning is final as soon as it is written. */
+export function headBytesOf(maxBytes: number): number {
+  return maxBytes - Math.min(Math.floor(maxBytes / 2), LARGEST_TAIL_BYTES);
+}
+
 export function openLog({ path, copyPath, maxBytes }: LogOptions): Log {
   const copy = new LiveFile(copyPath);
   const latest = new LiveFile(path);
   const files = [latest, copy];
-  const tailBytes = Math.min(Math.floor(maxBytes / 2), LARGEST_TAIL_BYTES);
-  const headBytes = maxBytes - tailBytes;
-  const tail = new Ring(tailBytes);
+  const headBytes = headBytesOf(maxBytes);
+  const tail = new Ring(maxBytes - headBytes);
   // Hashed on the way in, not read back, so that tampering during the run shows as a mismatch.
   const hash = createHash("sha256");
   let received = 0;

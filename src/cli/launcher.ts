@@ -24,7 +24,9 @@ function leaveFolderIfGone(): boolean {
 const isFolderGone = leaveFolderIfGone();
 const args = process.argv.slice(2);
 const [firstWord = ""] = args;
-const name = FREQUENT_COMMANDS.includes(firstWord) ? `cli-${firstWord}.cjs` : "cli.cjs";
+const hasSlimBundle =
+  FREQUENT_COMMANDS.includes(firstWord) && !args.some((word) => word.startsWith("--watch"));
+const name = hasSlimBundle ? `cli-${firstWord}.cjs` : "cli.cjs";
 const file = join(__dirname, name);
 
 const source = isSingleExecutable ? embeddedBundle(name) : readFileSync(file, "latin1");

@@ -50,7 +50,7 @@ async function runAndShow(
   request: TerminalRun & Interruption,
   stored?: StoredProject,
 ): Promise<number> {
-  const project = context.colour ? askingForColour(found) : found;
+  const project = { ...found, env: environmentForChecks(context) };
   const { extraArguments, tasks = [], signal } = request;
   if (extraArguments.length > 0) refuseExtraArguments(project, tasks, extraArguments);
 
@@ -72,8 +72,9 @@ function modeOf({ isQuiet, jobs = 1 }: TerminalRun): DisplayMode {
   return jobs > 1 ? "labelled" : "streamed";
 }
 
-/** Only on request: otherwise a check sees the same variables on a terminal as in CI. */
-function askingForColour(project: Project): Project {
-  const { NO_COLOR: _overruled, ...env } = project.env;
-  return { ...project, env: { ...env, FORCE_COLOR: "1", CLICOLOR_FORCE: "1" } };
+/** Colour only on request: otherwise a check sees the same variables on a terminal as in CI. */
+export function environmentForChecks({ env, colour }: Context): NodeJS.ProcessEnv {
+  if (!colour) return env;
+  const { NO_COLOR: _overruled, ...others } = env;
+  return { ...others, FORCE_COLOR: "1", CLICOLOR_FORCE: "1" };
 }

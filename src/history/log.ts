@@ -132,7 +132,7 @@ export function readLogEnd(
   }
 }
 
-function startOfTail(fd: number, lines: number, earliest = 0): number {
+export function startOfTail(fd: number, lines: number, earliest = 0): number {
   const { size } = fstatSync(fd);
   if (lines === 0) return size;
   const block = Buffer.alloc(BLOCK_BYTES);

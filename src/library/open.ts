@@ -9,6 +9,7 @@ import { runInGit } from "../run/clean/run-in-git.ts";
 import { run } from "../run/run.ts";
 import type { RunEvent, RunReport } from "../run/types.ts";
 import { status } from "../status/status.ts";
+import { waitForRuns } from "../status/wait.ts";
 import { checkedArguments } from "./arguments.ts";
 import * as schemas from "./options.ts";
 import type { CheckpointProject, OpenOptions, RunOptions, StatusOptions } from "./types.ts";
@@ -37,12 +38,16 @@ export function openProject(
 
   return {
     root,
-    status: reading("status", schemas.statusOptions, (given) => status(load(), given)),
-    verify: reading("verify", schemas.verifyOptions, ({ staged, ...given }) =>
-      staged || given.rev !== undefined
-        ? verifyInGit(root, { ...env }, given)
-        : verify(load(), given),
-    ),
+    status: reading("status", schemas.statusOptions, async (given) => {
+      if (given.wait) await waitForRuns(load(), { ...given, coversAllTasks: true });
+      return status(load(), given);
+    }),
+    verify: reading("verify", schemas.verifyOptions, async ({ staged, ...given }) => {
+      const isInGit = staged || given.rev !== undefined;
+      if (given.wait)
+        await waitForRuns(load(), isInGit ? { signal: given.signal, coversAllTasks: true } : given);
+      return isInGit ? verifyInGit(root, { ...env }, given) : verify(load(), given);
+    }),
     report: reading("report", schemas.reportOptions, (given) => report(load(), given)),
     run: async (given = {}) => {
       const checked = checkedArguments(schemas.runOptions, given, "run");

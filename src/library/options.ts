@@ -32,6 +32,7 @@ export const openOptions = z.strictObject({
 export const statusOptions = z.strictObject({
   tasks: texts,
   profile: text,
+  wait: flag,
   signal,
 } satisfies ShapeOf<StatusOptions>);
 
@@ -61,7 +62,6 @@ export const runOptions = z.strictObject({
   bail: flag,
   jobs: positive,
   timeoutMs: positive,
-  wait: flag,
   onEvent: z.custom<RunOptions["onEvent"]>(isFunction, "must be a function").optional(),
 } satisfies ShapeOf<RunOptions>);
 

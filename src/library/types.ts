@@ -11,9 +11,11 @@ export interface OpenOptions {
 }
 
 export interface StatusOptions {
-  /** Task names. Without them, the profile's tasks, or else the required ones. */
+  /** Task names, or patterns with `*`. Without them, the profile's tasks, or else the required ones. */
   tasks?: readonly string[] | undefined;
   profile?: string | undefined;
+  /** First wait for the runs that are going on, in any process. */
+  wait?: boolean | undefined;
   /** Rejects the call with the signal's reason. */
   signal?: AbortSignal | undefined;
 }
@@ -40,7 +42,7 @@ export interface VerifyOptions extends StatusOptions {
 }
 
 export interface RunOptions {
-  /** Task names. Without them, whatever is due. */
+  /** Task names, or patterns with `*`. Without them, whatever is due. */
   tasks?: readonly string[] | undefined;
   profile?: string | undefined;
   /** Run every enabled task that is not manual. */

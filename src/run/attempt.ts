@@ -11,6 +11,7 @@ import { execute } from "./execute.ts";
 import { logRefusal, refusals } from "./refusals.ts";
 import type { Session } from "./session.ts";
 import { type ReportConflict, runningConflict, untilNoConflict } from "./shared-reports.ts";
+import { makeWatcherGiveWay } from "./stop-runner.ts";
 import type { Attempt, RunRefusal } from "./types.ts";
 
 export const STOPPED: Attempt = { kind: "refused", refusal: refusals.skipped(true) };
@@ -51,6 +52,13 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
     return conflict ? awaitSharedReports(session, task, conflict) : { kind: "executed", run };
   }
   if (options.wait) return awaitOtherRunner(session, task, result.holder);
+  if (
+    !options.supervisor &&
+    (await makeWatcherGiveWay(project.layout, result.holder, session.stop))
+  ) {
+    session.rescan();
+    return attempt(session, task);
+  }
   return refuse(session, task, refusals.alreadyRunning(result.holder));
 }
 

@@ -7,6 +7,7 @@ import { judgeRun } from "../verdict/of-run.ts";
 import { type AfterRun, checkAfterRun } from "./after-run.ts";
 import { Journal } from "./journal.ts";
 import type { Session } from "./session.ts";
+import { stopCauseOf } from "./stop-causes.ts";
 import { observeEnvironment } from "./watch-environment.ts";
 import { watchInputs } from "./watch-inputs.ts";
 
@@ -31,28 +32,31 @@ export async function execute(
   const changesSeenBy = await watchInputs(project.registry, task, scanBefore);
 
   await session.emit({ kind: "started", task: task.name, ...journal.announcement });
-  const captured = await capture(project, task, {
+  const { supervisor } = session.options;
+  const overtaken = supervisor?.begin(task, before.fingerprint);
+  const observed = await capture(project, task, {
     workplace: session.copy?.workplaceOf(task),
     log: journal.logFiles,
     timeoutMs,
-    stop,
+    stop: overtaken ? AbortSignal.any([stop, overtaken]) : stop,
     kill,
     onOutput: (chunk) => session.emit({ kind: "output", task: task.name, chunk }),
   });
 
   const finish = (after: AfterRun | undefined): Promise<RunRecord> => {
+    const captured = supervisor?.end(task, observed, after?.changes) ?? observed;
     const verdict = judgeRun({
       ...captured,
       unmet: captured.judgement.unmet,
       timeoutMs,
       before,
       after,
-      stopSignal: session.stopSignal,
+      stopSignal: session.stopSignal ?? stopCauseOf(overtaken?.reason),
     });
     return journal.finish(verdict, captured, after);
   };
   const scan = session.rescan();
-  const written = journal.written(captured);
+  const written = journal.written(observed);
   const ended = { task, before, changesSeenBy, environment, prerequisites, written };
   const checked = session.unlessStopped(() => checkAfterRun(project, scan, ended));
   return checked.then(finish, async (error: unknown) => {

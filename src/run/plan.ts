@@ -1,13 +1,14 @@
 import { requireInsideRoot } from "../inputs/containment.ts";
 import { cleanTasks, withPrerequisites } from "../registry/graph.ts";
 import { runsOnlyOn } from "../registry/platforms.ts";
-import { demandedTasks, tasksChosenBy } from "../registry/select.ts";
-import type { Task } from "../registry/types.ts";
+import { demandedTasks, type Selection, tasksChosenBy } from "../registry/select.ts";
+import type { Registry, Task } from "../registry/types.ts";
 import { Assessor, holdsHere } from "../status/assessor.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { hasStaleOutputs } from "./outputs.ts";
 import { logRefusal } from "./refusals.ts";
 import type { Session } from "./session.ts";
+import type { RunOptions } from "./types.ts";
 
 /** The tasks whose verdicts decide the exit code. A bad request is logged as a refusal. */
 export async function selectTasks({ project, options, scan }: Session): Promise<Task[]> {
@@ -21,9 +22,6 @@ export async function selectTasks({ project, options, scan }: Session): Promise<
     }
   };
 
-  if (options.all && options.tasks?.length) {
-    throw new CheckpointError("usage", "--all runs every task. Leave out either it or the names.");
-  }
   if (options.keep && !project.demandsClean && cleanTasks(registry).size === 0) {
     throw new CheckpointError(
       "usage",
@@ -32,14 +30,24 @@ export async function selectTasks({ project, options, scan }: Session): Promise<
   }
   for (const name of options.tasks ?? [])
     await loggingRefusal(name, () => tasksChosenBy(registry, name));
-  const demanded = demandedTasks(registry, options);
-  const runnable = [...registry.tasks.values()].filter(({ enabled, manual }) => enabled && !manual);
-  const selected = options.all ? runnable : demanded;
+  const selected = chosenTasks(registry, options);
 
   for (const task of withPrerequisites(registry, selected)) {
     await loggingRefusal(task.name, () => requireInsideRoot(scan.tree, root, task));
   }
   return selected;
+}
+
+export function chosenTasks(
+  registry: Registry,
+  options: Selection & Pick<RunOptions, "all">,
+): Task[] {
+  if (options.all && options.tasks?.length) {
+    throw new CheckpointError("usage", "--all runs every task. Leave out either it or the names.");
+  }
+  const demanded = demandedTasks(registry, options);
+  const runnable = [...registry.tasks.values()].filter(({ enabled, manual }) => enabled && !manual);
+  return options.all ? runnable : demanded;
 }
 
 /** What to execute, prerequisites first. A prerequisite may be needed in both places. */
@@ -72,15 +80,18 @@ export async function planFor(session: Session, selected: Task[]): Promise<Plan>
 }
 
 /** `run --sign` signs only runs that it executes, so a pass without its signature is due again. */
-function planningAssessor(session: Session): Assessor {
-  const { project, scan, signer } = session;
-  if (!signer) return session.assessor();
+export function planningAssessor({
+  project,
+  scan,
+  signer,
+}: Pick<Session, "project" | "scan" | "signer">): Assessor {
+  if (!signer) return new Assessor(project, scan);
   return new Assessor(project, scan, async (run) =>
     (await signer.hasSigned(run)) ? undefined : "its pass is not signed by this key",
   );
 }
 
-async function dueAmong(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
+export async function dueAmong(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
   const isDue = async (task: Task): Promise<boolean> => {
     const assessment = await assessor.assess(task);
     if (!holdsHere(assessment)) return true;

@@ -4,15 +4,25 @@ import type { StoredProject } from "../project/stored.ts";
 import type { Task } from "../registry/types.ts";
 import { type Signer, signerFor } from "../signing/signer.ts";
 import { pruneToSize } from "../store/prune.ts";
+import { asRunner, type RunnerProgress } from "../store/runners.ts";
 import { attempt } from "./attempt.ts";
 import { sweepScratchFolders } from "./clean/scratch.ts";
-import { newlyDue, planFor, selectTasks } from "./plan.ts";
+import { newlyDue, type Plan, planFor, selectTasks } from "./plan.ts";
 import { refusals } from "./refusals.ts";
 import { runReport } from "./report.ts";
 import { inDependencyOrder } from "./schedule.ts";
 import { Session } from "./session.ts";
 import { mayShareReports } from "./shared-reports.ts";
+import { STOP_CAUSES } from "./stop-causes.ts";
 import type { Attempt, Attempter, RunOptions, RunReport } from "./types.ts";
+
+const NOTHING_DUE: Plan = { inPlace: [], inCopies: [] };
+
+interface RunInProgress {
+  session: Session;
+  attempts: Map<string, Attempt>;
+  progress: RunnerProgress | undefined;
+}
 
 /**
  * Executes the named tasks, or without names what is due, and reports on them afterwards. With
@@ -25,59 +35,92 @@ export async function run(
 ): Promise<RunReport> {
   const demandsClean = options.clean || stored !== undefined;
   const project = { ...given, demandsClean, demandsOnlyHere: true };
-  const session = new Session(project, options, {
-    signer: await signerOf(project, options),
-    stored,
-  });
+  const cancelled = new AbortController();
+  const signal = AbortSignal.any([cancelled.signal, ...(options.signal ? [options.signal] : [])]);
+  const signer = await signerOf(project, options);
+  const session = new Session(project, { ...options, signal }, { signer, stored });
   const selected = await selectTasks(session);
-  const plan = await session.unlessStopped(() => planFor(session, selected));
-  const { inPlace = [], inCopies = [] } = plan ?? {};
+  const plan = (await session.unlessStopped(() => planFor(session, selected))) ?? NOTHING_DUE;
   sweepScratchFolders();
 
   const attempts = new Map<string, Attempt>();
-  const here = { conflict: mayShareReports, attempt: (task: Task) => attempt(session, task) };
-  const notInCopies = selected.filter((task) => !inCopies.includes(task));
-  let ranInPlace: Task[] = [];
-  for (let due = inPlace; due.length > 0; ) {
-    ranInPlace = [...ranInPlace, ...due];
-    await attemptAll(session, due, attempts, here);
-    due = (await session.unlessStopped(() => newlyDue(session, notInCopies, attempts))) ?? [];
-  }
-  let kept: string[] = [];
-  if (inCopies.length > 0) {
-    const { withCleanCopies } = await import("./clean/copies.ts");
-    kept = await withCleanCopies(session, inCopies, (copies) =>
-      attemptAll(session, inCopies, attempts, copies),
+  const reportNow = (): Promise<RunReport> => {
+    // A manual prerequisite that nobody named is advised together with its dependent: run by itself,
+    // it would build in another copy.
+    const inCopies = plan.inCopies.filter(({ manual }) => !manual);
+    const added = selected.filter(
+      (task) => attempts.has(task.name) && !plan.inCopies.includes(task),
     );
-  }
+    return runReport(
+      session,
+      namesOf([...plan.inPlace, ...added, ...inCopies, ...selected]),
+      attempts,
+    );
+  };
+  options.onPlanned?.(reportNow);
+
+  const tasks = namesOf([...plan.inPlace, ...plan.inCopies]);
+  const work = (progress?: RunnerProgress) =>
+    carryOut(plan, selected, { session, attempts, progress });
+  const onCancel = (): void => cancelled.abort(STOP_CAUSES.cancel);
+  // A watcher shows itself as a runner, for longer than one run.
+  const kept = await (tasks.length === 0 || options.supervisor
+    ? work()
+    : asRunner(project.layout, { tasks, isWatcher: false }, onCancel, work));
 
   if (attempts.size > 0) pruneToSize(project.layout);
-  // A manual prerequisite that nobody named is advised together with its dependent: run by itself,
-  // it would build in another copy.
-  const inCopiesShown = inCopies.filter(({ manual }) => !manual);
-  const names = [...ranInPlace, ...inCopiesShown, ...selected].map(({ name }) => name);
-  const report = await runReport(session, names, attempts);
+  const report = await reportNow();
   session.saveCache();
   return { ...report, kept };
 }
 
+/** Returns the clean copies that are kept. */
+async function carryOut(
+  { inPlace, inCopies }: Plan,
+  selected: Task[],
+  run: RunInProgress,
+): Promise<string[]> {
+  const { session, attempts, progress } = run;
+  const here = { conflict: mayShareReports, attempt: (task: Task) => attempt(session, task) };
+  const notInCopies = selected.filter((task) => !inCopies.includes(task));
+  for (let due = inPlace; due.length > 0; ) {
+    progress?.replan(namesOf([...due, ...inCopies]));
+    await attemptAll(run, due, here);
+    due = (await session.unlessStopped(() => newlyDue(session, notInCopies, attempts))) ?? [];
+  }
+  if (inCopies.length === 0) return [];
+  progress?.replan(namesOf(inCopies));
+  const { withCleanCopies } = await import("./clean/copies.ts");
+  return withCleanCopies(session, inCopies, (copies) => attemptAll(run, inCopies, copies));
+}
+
 async function attemptAll(
-  { project, options, stop }: Session,
+  { session, attempts, progress }: RunInProgress,
   tasks: Task[],
-  attempts: Map<string, Attempt>,
   { conflict, attempt }: Attempter,
 ): Promise<void> {
+  const { project, options, stop } = session;
   const missed = new Set([...attempts].flatMap(([name, one]) => (isPass(one) ? [] : [name])));
   const limits = { jobs: options.jobs ?? 1, conflict };
+  let left = tasks.length;
   await inDependencyOrder(project.registry, tasks, limits, async (task) => {
-    const isSkipped = stop.aborted || (options.bail && missed.size > 0);
+    const isSkipped =
+      stop.aborted ||
+      (options.bail && missed.size > 0) ||
+      options.supervisor?.mayStart(task) === false;
     const outcome: Attempt = isSkipped
       ? { kind: "refused", refusal: refusals.skipped(stop.aborted) }
       : await attempt(task);
     // A prerequisite's pass in a copy must not hide that it has just failed in the working tree.
     if (!missed.has(task.name)) attempts.set(task.name, outcome);
     if (!isPass(outcome)) missed.add(task.name);
+    // The last one stays in the plan until we know what follows, or `status --wait` could return early.
+    if (--left > 0) progress?.finished(task.name);
   });
+}
+
+function namesOf(tasks: Task[]): string[] {
+  return tasks.map(({ name }) => name);
 }
 
 function isPass(outcome: Attempt): boolean {
@@ -85,9 +128,9 @@ function isPass(outcome: Attempt): boolean {
   return (outcome.kind === "executed" ? outcome.run : outcome).status === "passed";
 }
 
-async function signerOf(
+export async function signerOf(
   { env, layout }: Project,
-  { sign }: RunOptions,
+  { sign }: Pick<RunOptions, "sign">,
 ): Promise<Signer | undefined> {
   const key = sign ?? env[SIGNING_KEY_VARIABLE];
   return key ? signerFor(layout, key) : undefined;

@@ -12,6 +12,7 @@ import type { Signer } from "../signing/signer.ts";
 import { Assessor } from "../status/assessor.ts";
 import type { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
+import { stopCauseOf } from "./stop-causes.ts";
 import type { RunEvent, RunOptions } from "./types.ts";
 
 /** A folder apart from the project, in which checks run. The records stay in the project. */
@@ -39,7 +40,7 @@ export class Session {
   readonly stop: AbortSignal;
   readonly kill: AbortSignal;
   /** It starts empty, so that a record rests only on bytes that this process has read. */
-  readonly cache = new StatCache();
+  readonly cache: StatCache;
   readonly signer: Signer | undefined;
   readonly stored: StoredProject | undefined;
   readonly copy: WorkingCopy | undefined;
@@ -52,6 +53,7 @@ export class Session {
     this.copy = copy;
     this.project = project;
     this.options = options;
+    this.cache = (copy ? undefined : options.supervisor?.cache) ?? new StatCache();
     this.stop = options.signal ?? new AbortController().signal;
     this.kill = options.killSignal ?? new AbortController().signal;
     this.#scan = this.rescan();
@@ -110,8 +112,7 @@ export class Session {
   }
 
   get stopSignal(): string | undefined {
-    const reason: unknown = this.stop.reason;
-    return typeof reason === "string" && /^SIG[A-Z0-9]+$/.test(reason) ? reason : undefined;
+    return stopCauseOf(this.stop.reason);
   }
 
   async gitPosition(): Promise<RunRecord["git"]> {

@@ -1,3 +1,6 @@
+import type { Captured } from "../capture/capture.ts";
+import type { FileChanges } from "../inputs/changes.ts";
+import type { StatCache } from "../inputs/stat-cache.ts";
 import type { Judged } from "../project/stored.ts";
 import type { Selection } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
@@ -32,6 +35,20 @@ export interface RunOptions extends Selection {
   killSignal?: AbortSignal | undefined;
   /** A promise returned for `output` holds the check back until it settles or the check ends. */
   onEvent?: ((event: RunEvent) => void | Promise<void>) | undefined;
+  /** Gets a function that reports on the run as it stands, before any task starts. */
+  onPlanned?: ((reportNow: () => Promise<RunReport>) => void) | undefined;
+  supervisor?: Supervisor | undefined;
+}
+
+/** How `run --watch` steers a run. */
+export interface Supervisor {
+  /** What this process has read in its earlier runs. */
+  cache: StatCache;
+  mayStart(task: Task): boolean;
+  /** The signal ends this one check. */
+  begin(task: Task, fingerprint: string): AbortSignal;
+  /** Returns what to record. `changes` is absent if the runner was stopped before it had looked. */
+  end(task: Task, captured: Captured, changes: FileChanges | undefined): Captured;
 }
 
 /** Later releases may add kinds. */

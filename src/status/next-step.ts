@@ -6,6 +6,7 @@ import type { Assessment, Readiness } from "./assessor.ts";
 /** What brings the work nearer to a pass. Later releases may add kinds. */
 export type NextStep =
   | RunStep
+  | WaitStep
   | { kind: "enable"; task: string }
   | { kind: "unlock" }
   /** Only passes from other platforms are lacking. */
@@ -26,6 +27,17 @@ export interface RunStep {
   clean?: boolean;
   staged?: boolean;
   rev?: string;
+}
+
+/** Await a run that is going on, and judge it. Unlike `run --wait`, it never starts the check again. */
+export interface WaitStep {
+  kind: "wait";
+  /** Without names, the demanded tasks. */
+  tasks: string[];
+  profile?: string | undefined;
+  clean?: boolean | undefined;
+  staged?: boolean | undefined;
+  rev?: string | undefined;
 }
 
 export interface NextFields {
@@ -53,6 +65,16 @@ function commandFor(step: NextStep): string {
         sign && "--sign KEY",
       ];
       return ["checkpoint run", ...tasks, ...flags].filter(Boolean).join(" ");
+    }
+    case "wait": {
+      const { tasks, profile, clean, staged, rev } = step;
+      const flags = [
+        clean && "--clean",
+        staged && "--staged",
+        rev && `--rev ${rev}`,
+        profile && `--profile ${profile}`,
+      ];
+      return ["checkpoint verify", ...tasks, ...flags, "--wait"].filter(Boolean).join(" ");
     }
     case "enable":
       return `checkpoint enable ${step.task}`;

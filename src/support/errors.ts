@@ -20,6 +20,7 @@ export type ErrorCode =
   | "missing-program"
   | "signing-failed"
   | "invalid-settings"
+  | "detach-failed"
   | "audit-failed";
 
 /** A failure that the user can mend. Its message says what is wrong, where, and what to do. */

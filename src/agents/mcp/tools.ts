@@ -2,6 +2,7 @@ import * as z from "zod";
 import { listGuides, readGuide } from "../../guides/guide.ts";
 import { findLog, logDocument } from "../../history/log.ts";
 import { checkedArguments } from "../../library/arguments.ts";
+import { projectAt } from "../../project/project.ts";
 import { renderGuide, renderGuideList } from "../../render/guide.ts";
 import { renderInspection } from "../../render/inspect.ts";
 import { quotedOutput } from "../../render/log-excerpt.ts";
@@ -12,6 +13,7 @@ import { asLines } from "../../render/text.ts";
 import { report } from "../../report/report.ts";
 import { inspect } from "../../run/inspect.ts";
 import { status } from "../../status/status.ts";
+import { waitForRuns } from "../../status/wait.ts";
 import type { ToolAnswer } from "./results.ts";
 import { runTool } from "./run-tool.ts";
 import type { Tool, ToolContext } from "./tool.ts";
@@ -20,6 +22,8 @@ import { verdictSummary } from "./verdict-summary.ts";
 const DEFAULT_TAIL = 100;
 const MOST_LOG_BYTES = 2 ** 16;
 const ROOM_FOR_LOG = 15_000;
+/** The official client cancels a call after 60 s, and the status itself takes time too. */
+const LONGEST_WAIT_SECONDS = 45;
 
 const task = z.string().describe("The name of a registered task");
 const profile = z.string().min(1).optional().describe("The profile whose tasks are demanded");
@@ -45,10 +49,25 @@ const statusTool = readingTool({
   name: "status",
   description:
     "Say which checks hold for the files as they are now, why the others do not, and what to run " +
-    "next. It starts nothing. ok is true only if every demanded check has passed.",
-  input: { tasks: z.array(task).optional().describe("Only these tasks"), profile },
-  async answer({ tasks, profile }, { project, signal, ...server }) {
-    const document = await status(project, { tasks, profile: profile ?? server.profile, signal });
+    "next. It starts nothing. ok is true only if every demanded check has passed. After a " +
+    "run with detach, pass waitSeconds, and call again for as long as stillRunning names any task.",
+  input: {
+    tasks: z.array(task).optional().describe("Only these tasks, or patterns such as *:test"),
+    profile,
+    waitSeconds: z
+      .int()
+      .min(0)
+      .max(LONGEST_WAIT_SECONDS)
+      .optional()
+      .describe("First wait up to this long for the runs that are going on to end"),
+  },
+  async answer({ tasks, profile, waitSeconds = 0 }, { project: before, signal, ...server }) {
+    const options = { tasks, profile: profile ?? server.profile, signal };
+    const waiting = { ...options, coversAllTasks: true, mostMs: waitSeconds * 1000 };
+    const stillRunning = await waitForRuns(before, waiting);
+    const project = waitSeconds > 0 ? projectAt(before.root, before.env) : before;
+    const report = await status(project, options);
+    const document = waitSeconds > 0 ? { stillRunning, ...report } : report;
     const text = renderStatus(document, createStyle(false), Boolean(tasks?.length));
     return { document, text, summary: await verdictSummary(project, document) };
   },

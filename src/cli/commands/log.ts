@@ -1,5 +1,6 @@
+import { CheckpointError } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
-import { text, wholeNumber } from "../options.ts";
+import { flag, text, wholeNumber } from "../options.ts";
 
 const MOST_BYTES_IN_JSON = 16 * 2 ** 20;
 
@@ -11,13 +12,24 @@ export const logCommand = defineCommand({
     ["checkpoint log", "Read the latest failure, or else the latest run"],
     ["checkpoint log test --tail 40", "Read the end of the latest run"],
     ["checkpoint log test --run 9f3a1c2e", "Read an earlier run, by its id in history"],
+    ["checkpoint log --follow", "Watch a run that goes on in the background"],
   ],
   options: {
     tail: wholeNumber("Print only this many lines from the end", 0, "n"),
     run: text("ID", "Print the log of this run"),
+    follow: flag("Print a running check's output as it comes, until it ends", "f"),
   },
 
   async execute({ words: [named], options }, context) {
+    if (options.follow) {
+      if (context.isJson || options.run !== undefined) {
+        const message =
+          "--follow streams the run that is going on, so it takes neither --json nor --run.";
+        throw new CheckpointError("usage", message);
+      }
+      const { followInTerminal } = await import("../follow-log.ts");
+      if (await followInTerminal(context, { task: named, tail: options.tail })) return 0;
+    }
     const { findLog, logDocument, streamLog, taskOfInterest } = await import(
       "../../history/log.ts"
     );

@@ -16,6 +16,9 @@ const options = {
   jobs: wholeNumber("Run this many tasks side by side (default 1)", 1, "j"),
   timeout: duration("End a check after this long, whatever the registry says"),
   wait: flag("If a task is already running, await its verdict"),
+  watch: flag("Run what is due whenever the inputs settle, until Ctrl-C"),
+  detach: flag("Return once the run has started, and let it go on in the background"),
+  cancel: flag("End the runs of these tasks, or all runs"),
   sign: text("KEY", "Sign the passes with this SSH key (or set CHECKPOINT_SIGNING_KEY)"),
   quiet: flag("Show only the end of a failing check's output", "q"),
 };
@@ -29,6 +32,7 @@ export const runCommand = defineCommand({
     ["checkpoint run test --with-needs", "Run test, and first whatever it needs"],
     ["checkpoint run --all --jobs 4 --quiet", "Run everything again, four at a time"],
     ["checkpoint run --staged", "Check what is about to be committed"],
+    ["checkpoint run --watch '*:test'", "Keep these tasks passed as you edit"],
   ],
   options,
   takesRest: true,
@@ -43,8 +47,8 @@ export const runCommand = defineCommand({
       throw unknownFlag(stray, { name: "run", options });
     }
 
-    const { runInTerminal } = await import("../run-in-terminal.ts");
-    return runInTerminal(context, {
+    const { runInMode } = await import("../run-modes.ts");
+    return runInMode(context, given, {
       tasks,
       extraArguments: [...words.slice(tasks.length), ...rest],
       all: given.all,

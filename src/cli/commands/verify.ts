@@ -28,6 +28,7 @@ export const verifyCommand = defineCommand({
     strict: flag("Let findings that only warn shut the gate"),
     allow: list("CODE", "Waive a finding, as CODE or CODE:task (repeatable)"),
     signers: text("FILE", "Accept only passes signed by a key in this allowed_signers file"),
+    wait: flag("First wait for the runs that are going on"),
     verbose: flag("List every task and every changed file", "v"),
   },
 
@@ -51,6 +52,14 @@ export const verifyCommand = defineCommand({
       signers: signers && resolve(context.folder, signers),
       onProgress: context.progress.showHashing,
     };
+    if (options.wait) {
+      const { waitInTerminal } = await import("../waiting.ts");
+      // A commit has a registry of its own, whose names may mean nothing to today's.
+      await waitInTerminal(
+        context,
+        staged || rev !== undefined ? { coversAllTasks: true } : request,
+      );
+    }
     const report = await unlessInterrupted((signal) =>
       staged || rev !== undefined
         ? inGit(context, { ...request, rev, signal })
