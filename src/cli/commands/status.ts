@@ -16,6 +16,7 @@ export const statusCommand = defineCommand({
   ],
   options: {
     profile: profileOption,
+    wait: flag("First wait for the runs that are going on"),
     verbose: flag("List every task and every changed file", "v"),
     matrix: flag('Print only {"task": [...]}: what is due, for a CI matrix'),
     "by-platform": flag(
@@ -29,6 +30,14 @@ export const statusCommand = defineCommand({
     }
     if (options["by-platform"] && !options.matrix) {
       throw new CheckpointError("usage", "--by-platform shapes a CI matrix. Add --matrix.");
+    }
+    if (options.wait) {
+      const { waitInTerminal } = await import("../waiting.ts");
+      await waitInTerminal(context, {
+        tasks,
+        profile: context.profile(options.profile),
+        coversAllTasks: true,
+      });
     }
     const project = context.project();
     const report = await status(project, {
