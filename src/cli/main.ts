@@ -1,13 +1,21 @@
-import { isAbsolute } from "node:path";
+import { isAbsolute, resolve } from "node:path";
+import { loadProject } from "../project/project.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { VERSION } from "../support/version.ts";
 import { type Command, defineCommand } from "./command.ts";
 import { COMMANDS } from "./commands/index.ts";
 import { Context } from "./context.ts";
 import { BAD_INPUT } from "./exit-code.ts";
-import { isFlag, type Parsed, parseCommandLine } from "./parse.ts";
+import { type CommandLine, isFlag, type Parsed, parseCommandLine } from "./parse.ts";
 import { reportError, reportLostOutput } from "./report-error.ts";
-import { noCommandAmong, requireWordCount, unknownCommand, unknownFlag } from "./usage-errors.ts";
+import { TRUTH_WORDS } from "./spellings.ts";
+import {
+  mostWordsOf,
+  noCommandAmong,
+  requireWordCount,
+  unknownCommand,
+  unknownFlag,
+} from "./usage-errors.ts";
 
 const FOLDER_IS_GONE =
   "The working folder no longer exists. Change to the project's folder, or give its absolute path with -C.";
@@ -40,7 +48,7 @@ export async function main(args: string[], { isFolderGone = false } = {}): Promi
   let context: Context | undefined;
   let exitCode: number;
   try {
-    const parsed = read();
+    const parsed = withTaskNames(command, read, args);
     context = new Context(parsed.globals, github);
     exitCode = await dispatch(command, parsed, context, isFolderGone);
   } catch (error) {
@@ -53,6 +61,29 @@ export async function main(args: string[], { isFolderGone = false } = {}): Promi
   // A failure keeps its own code, such as a check's or a signal's.
   const wasOutputLost = reportLostOutput(context);
   return wasOutputLost && exitCode === 0 ? BAD_INPUT : exitCode;
+}
+
+/** `run -q false` runs the task named `false` if there is one, and otherwise turns `-q` off. */
+function withTaskNames(
+  command: Command | undefined,
+  read: CommandLine["read"],
+  args: string[],
+): Parsed {
+  const parsed = read();
+  const typed = TRUTH_WORDS.filter((word) => args.includes(word));
+  if (typed.length === 0 || !command?.words.includes("task")) return parsed;
+  const withTasks = read(typed.filter((word) => hasTask(parsed.globals.C, word)));
+  // `log test --json false` has its one task already.
+  return withTasks.words.length <= mostWordsOf(command) ? withTasks : parsed;
+}
+
+function hasTask(folder: string | undefined, name: string): boolean {
+  try {
+    return loadProject(resolve(folder ?? "."), process.env).registry.tasks.has(name);
+  } catch {
+    // The command itself reports a missing or broken registry, if it needs one.
+    return false;
+  }
 }
 
 async function dispatch(
@@ -86,16 +117,16 @@ function asksForJson(args: string[]): boolean {
   return first !== undefined && first !== "--";
 }
 
+/** Like help, it is text even with `--json`, which wrappers add to every call. */
 function showVersion(context: Context): number {
-  context.answer({ version: 1, ok: true, checkpoint: VERSION }, () => `${VERSION}\n`);
+  context.stdout.line(VERSION);
   return 0;
 }
 
 async function showHelp(command: Command | undefined, context: Context): Promise<number> {
   const { commandHelp, generalHelp } = await import("./help.ts");
   const { style } = context.stdout;
-  const help = command ? commandHelp(command, style) : generalHelp(style);
-  context.answer({ version: 1, ok: true, help }, () => help);
+  context.stdout.write(command ? commandHelp(command, style) : generalHelp(style));
   return 0;
 }
 

@@ -14,7 +14,7 @@ export type Values<O> = { [K in keyof O]: O[K] extends Option<infer T> ? T : nev
 
 export type OptionSet = Record<string, Option<unknown>>;
 
-/** On or off. It never takes the next word, so that `run -q false` runs the task named `false`. */
+/** A switch: on or off. `spellings.ts` has the ways to give it a value. */
 export function flag(describe: string, alias?: string): Option<boolean> {
   const option = toggle(describe, alias);
   return { ...option, read: (value, flag) => option.read(value, flag) ?? false };

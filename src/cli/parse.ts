@@ -8,6 +8,7 @@ import {
   takesNoValue,
   type Values,
 } from "./options.ts";
+import { respelled } from "./spellings.ts";
 import { NO_COMMAND, unknownFlag } from "./usage-errors.ts";
 
 export interface Parsed extends Invocation<Record<string, unknown>> {
@@ -17,8 +18,11 @@ export interface Parsed extends Invocation<Record<string, unknown>> {
 export interface CommandLine {
   /** Undefined if no word names a command. */
   command: Command | undefined;
-  /** Throws at a mistake in a flag. Unknown flags are left among the words. */
-  read(): Parsed;
+  /**
+   * Throws at a mistake in a flag. Unknown flags are left among the words. A `true` or `false` after
+   * a switch is its value, unless it is one of `taskNames`.
+   */
+  read(taskNames?: readonly string[]): Parsed;
 }
 
 /**
@@ -33,7 +37,9 @@ export function parseCommandLine(args: string[], commands: readonly Command[]): 
   for (const word of new Set(args)) {
     const command = commands.find(({ name }) => name === word);
     if (!command) continue;
-    const { words, read } = parseFor(command, args);
+    const { words, read: readPlainly } = parseFor(command, args);
+    const read: CommandLine["read"] = (taskNames) =>
+      taskNames ? parseFor(command, args, taskNames).read() : readPlainly();
     if (words[0] === word) return { command, read };
     if (words.find((each) => !isFlag(each)) === word) afterUnknownFlag ??= { command, read };
   }
@@ -41,15 +47,19 @@ export function parseCommandLine(args: string[], commands: readonly Command[]): 
 }
 
 export function isFlag(word: string): boolean {
-  return /^-+[^\s-]\S*$|^--[^\s=]+=/.test(word) && !/^-\d*\.?\d+$/.test(word);
+  return /^--?[^\s-]\S*$|^--[^\s=]+=/.test(word) && !/^-\d*\.?\d+$/.test(word);
 }
 
-function parseFor(command: Pick<Command, "name" | "options">, args: string[]) {
+function parseFor(
+  command: Pick<Command, "name" | "options">,
+  args: string[],
+  taskNames: readonly string[] = [],
+) {
   const options: OptionSet = { ...GLOBAL_OPTIONS, ...command.options };
   // Split here, since yargs would take `--` for the value in `add x --cwd -- make`.
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   const [before, rest] = [args.slice(0, end), args.slice(end + 1)];
-  const { argv, complaint } = runYargs(before, options);
+  const { argv, complaint } = runYargs(respelled(before, options, taskNames), options);
   const words = argv._.map(String);
 
   const valuesOf = <O extends OptionSet>(set: O): Values<O> => {
@@ -65,9 +75,9 @@ function parseFor(command: Pick<Command, "name" | "options">, args: string[]) {
   const read = (): Parsed => {
     // yargs reads `-staged` as the six flags -s -t -a -g -e -d, and `---staged` as `-staged`.
     const misspelt = before.find((word) =>
-      Object.hasOwn(options, /^(?:-|-{3,})(\w[\w-]+)/.exec(word)?.[1] ?? ""),
+      Object.hasOwn(options, /^(?:-|-{3,})(\w[\w-]+)(?:=|$)/.exec(word)?.[1] ?? ""),
     );
-    if (misspelt !== undefined && isFlag(misspelt)) throw unknownFlag(misspelt, command);
+    if (misspelt !== undefined) throw unknownFlag(misspelt, command);
     if (complaint !== undefined) throw inOurWords(complaint, command);
     const nameAt = command === NO_COMMAND ? -1 : words.indexOf(command.name);
     return {
@@ -100,24 +110,8 @@ function runYargs(args: string[], options: OptionSet): { argv: Arguments; compla
       "unknown-options-as-args": true,
     })
     .options(Object.fromEntries(declarations))
-    .parseSync(args.map((word) => respelled(word, options)));
+    .parseSync(args);
   return { argv, complaint };
-}
-
-/** Two spellings that yargs cannot read with our declarations, in a form that it can. */
-function respelled(word: string, options: OptionSet): string {
-  const declarationOf = (typed: string | undefined) =>
-    Object.entries(options).find(
-      ([name, { declaration }]) => typed !== undefined && [name, declaration.alias].includes(typed),
-    )?.[1].declaration;
-
-  // `--strict=true` and `--strict=false`. yargs refuses every value for a flag that takes none.
-  const [, name, truth] = /^--?([\w-]+)=(true|false)$/.exec(word) ?? [];
-  if (declarationOf(name)?.nargs === 0) return truth === "true" ? `--${name}` : `--no-${name}`;
-
-  // `-C..`, which yargs reads as a flag with dots in its name.
-  const [, letter, path] = /^-(\w)(\..*)$/s.exec(word) ?? [];
-  return declarationOf(letter)?.nargs === 1 ? `-${letter}=${path}` : word;
 }
 
 function inOurWords(complaint: string, command: Pick<Command, "name" | "options">): Error {

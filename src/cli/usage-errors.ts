@@ -56,12 +56,20 @@ export function noCommandAmong(words: string[], commands: readonly Command[]): C
   return new CheckpointError("usage", `${first} needs a command. See: checkpoint --help`);
 }
 
-export function requireWordCount({ name, words: pattern }: Command, words: string[]): void {
-  const slots: string[] = pattern.split(" -- ")[0]?.match(/<.*?>|\[.*?\]/g) ?? [];
-  const usage = `Usage: ${["checkpoint", name, pattern].join(" ").trim()}`;
-  const missing = slots.filter((slot) => slot.startsWith("<"))[words.length];
+function slotsOf({ words }: Command): string[] {
+  return words.split(" -- ")[0]?.match(/<.*?>|\[.*?\]/g) ?? [];
+}
+
+export function mostWordsOf(command: Command): number {
+  const slots = slotsOf(command);
+  return slots.at(-1)?.includes("..") ? Infinity : slots.length;
+}
+
+export function requireWordCount(command: Command, words: string[]): void {
+  const usage = `Usage: ${["checkpoint", command.name, command.words].join(" ").trim()}`;
+  const missing = slotsOf(command).filter((slot) => slot.startsWith("<"))[words.length];
   if (missing) throw new CheckpointError("usage", `${missing} is missing. ${usage}`);
-  const extra = slots.at(-1)?.includes("..") ? undefined : words[slots.length];
+  const extra = words[mostWordsOf(command)];
   if (extra !== undefined)
     throw new CheckpointError("usage", `Unexpected argument "${extra}". ${usage}`);
 }

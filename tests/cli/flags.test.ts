@@ -26,9 +26,9 @@ describe.each(COMMANDS)("every flag of $name", ({ name: command, options }) => {
   /** The same before and after the command's name, with the next word kept and nothing else set. */
   function expectRead(typed, name, value) {
     const values = { ...defaults, [name]: value };
-    const expected = value === REFUSED ? REFUSED : { command, words: ["false"], values };
-    expect(parse(command, ...typed, "false"), typed.join(" ")).toEqual(expected);
-    expect(parse(...typed, command, "false"), typed.join(" ")).toEqual(expected);
+    const expected = value === REFUSED ? REFUSED : { command, words: ["word"], values };
+    expect(parse(command, ...typed, "word"), typed.join(" ")).toEqual(expected);
+    expect(parse(...typed, command, "word"), typed.join(" ")).toEqual(expected);
   }
 
   const spellingsOf = (name, { alias }) => [spelled(name), ...(alias ? [`-${alias}`] : [])];
@@ -40,6 +40,10 @@ describe.each(COMMANDS)("every flag of $name", ({ name: command, options }) => {
         expectRead([flag, flag], name, true);
         expectRead([`${flag}=true`], name, true);
         expectRead([`${flag}=false`], name, false);
+        expectRead([flag, "true"], name, true);
+        expectRead([flag, "false"], name, false);
+        expectRead([`${flag}="true"`], name, true);
+        for (const off of ["0", "no", "False"]) expectRead([`${flag}=${off}`], name, false);
         expectRead([flag, `--no-${name}`], name, false);
         for (const ending of ["=1", "=yes", "=", "5", ".x"]) {
           expectRead([flag + ending], name, REFUSED);
@@ -99,13 +103,6 @@ test("names and texts reach the project as they were typed", async () => {
 
   await p.ok("add", "help", '--description="ok"', "--", "true");
   expect(p.read("checks/registry.json")).toContain('"\\"ok\\""');
-});
-
-test("--help and --version answer in JSON when asked to", async () => {
-  const p = project();
-
-  expect((await p.ok("--version", "--json")).json.checkpoint).toMatch(/^\d+\.\d+\.\d+/);
-  expect((await p.ok("help", "run", "--json")).json.help).toContain("--with-needs");
 });
 
 test("a run with no task to answer for has verified nothing", async () => {

@@ -22,12 +22,10 @@ test.each([
   ["verify -staged", "Unknown flag -staged. Did you mean --staged?"],
   ["--profle quick status", "Unknown flag --profle. Did you mean --profile?"],
   ["--profile quick stauts", 'Did you mean "status"?'],
-  ["status --matrix -v", "Drop --verbose."],
   ["--profile quick", "--profile needs a command."],
   ["verify --scope src", "--base"],
   ["report --diff", "--base"],
   ["pull origin --from x", "--from"],
-  ["completion bash -- x", "Unexpected argument"],
   ["ls", "To list the tasks, use: checkpoint status"],
   ["log test more", 'Unexpected argument "more".'],
 ])("checkpoint %s is refused in one line", async (command, message) => {

@@ -20,8 +20,7 @@ export const completionCommand = (commands: () => Command[]): Command =>
       const { SCRIPTS, suggestionsFor } = await import("../completion.ts");
       const unused = options.suggest ? named : rest[0];
       if (unused !== undefined) {
-        const message = `Unexpected argument "${unused}". Give a shell, or --suggest and words after --.`;
-        throw new CheckpointError("usage", message);
+        context.warn(`"${unused}" is ignored. Give a shell, or --suggest and words after --.`);
       }
       if (options.suggest) {
         const suggestions = suggestionsFor(rest, commands());
