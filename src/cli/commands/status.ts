@@ -25,9 +25,6 @@ export const statusCommand = defineCommand({
   },
 
   async execute({ words: tasks, options }, context) {
-    if (options.matrix && options.verbose) {
-      throw new CheckpointError("usage", "--matrix prints only what is due. Drop --verbose.");
-    }
     if (options["by-platform"] && !options.matrix) {
       throw new CheckpointError("usage", "--by-platform shapes a CI matrix. Add --matrix.");
     }
