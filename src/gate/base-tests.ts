@@ -16,12 +16,14 @@ import {
   changedLines,
 } from "./baseline/blame.ts";
 import { type Baseline, findBaselines } from "./baseline/find.ts";
-import { executedIn } from "./baseline/runs.ts";
+import { executedIn, historiesOf } from "./baseline/runs.ts";
 import { counterparts } from "./weakening/counterparts.ts";
 
 /** How many tests a task executed. */
 export interface TestCount {
   task: string;
+  /** For a task that lists `platforms`, which has a count for each. */
+  platform?: string;
   /** Null where nothing was compared: there is no baseline, or the base has changed its tests since. */
   base: number | null;
   /** Null where the run gave no count. */
@@ -61,28 +63,28 @@ export async function testComparisons(
 ): Promise<TestComparison[]> {
   const became = counterparts(base.registry, project.registry);
   const namesOnBase = new Map([...became].map(([name, task]) => [task, name]));
-  const passed = assessments.flatMap(({ task, run, reasons }) => {
-    // One worker of a matrix has only its own platform's pass.
-    const holds =
-      run?.status === "passed" && reasons.every(({ code }) => code === "platform-missing");
+  const passed = assessments.flatMap(({ task, passes }) => {
     const nameOnBase = namesOnBase.get(task);
-    return nameOnBase && holds ? [{ task, nameOnBase, run, platform: run.platform }] : [];
+    return nameOnBase
+      ? passes.map((run) => ({ task, nameOnBase, run, platform: run.platform }))
+      : [];
   });
-  const sources = options.baselineSources ?? historiesOf(project, base.registry);
+  const sources = options.baselineSources ?? usualSources(project, base.registry);
   const baselines = await findBaselines(project, passed, { ...options, ...base, sources });
 
   const comparisons: TestComparison[] = [];
-  for (const { task, nameOnBase, run } of passed) {
-    const found = baselines.get(task);
+  for (const pass of passed) {
+    const { task, nameOnBase, run } = pass;
+    const found = baselines.get(pass);
     const baseline = found && { ...found, ...(await blameFor(found, project, base)) };
     if (baseline || run.tests) comparisons.push({ task, nameOnBase, run, baseline });
   }
   return comparisons;
 }
 
-function historiesOf({ root, registry, layout }: Project, onBase: Registry): Layout[] {
+function usualSources({ root, registry, layout }: Project, onBase: Registry): Layout[] {
   const hasMoved = onBase.evidence !== registry.evidence;
-  return hasMoved ? [layout, new Layout(root, onBase)] : [layout];
+  return [...historiesOf(layout), ...(hasMoved ? [new Layout(root, onBase)] : [])];
 }
 
 async function blameFor(
@@ -103,7 +105,8 @@ async function blameFor(
 
 export function testCountOf({ task, run, baseline }: TestComparison): TestCount {
   const base = baseline?.isCountComparable ? executedIn(baseline.run) : null;
-  return { task: task.name, base, now: executedIn(run) };
+  const where = task.platforms.length > 0 && { platform: run.platform };
+  return { task: task.name, ...where, base, now: executedIn(run) };
 }
 
 export function summaryOf({ task, baseline }: TestComparison): BaselineSummary[] {
@@ -121,11 +124,11 @@ export function summaryOf({ task, baseline }: TestComparison): BaselineSummary[]
 }
 
 export function fewerTests(comparison: TestComparison): Finding[] {
-  const { task, base, now } = testCountOf(comparison);
+  const { task, platform, base, now } = testCountOf(comparison);
   if (base === null || (now ?? 0) >= base) return [];
   const executed = now === null ? "counted no tests" : `executed ${count(now, "test")}`;
   const { commitsBehind, commit = "" } = comparison.baseline ?? {};
-  const message = `it ${executed}, and ${base} on the base${commitsBehind ? ` at ${commit.slice(0, 7)}` : ""}`;
+  const message = `${platform ? `on ${platform} ` : ""}it ${executed}, and ${base} on the base${commitsBehind ? ` at ${commit.slice(0, 7)}` : ""}`;
   return [{ code: "fewer-tests", task, message, paths: [], effect: "blocks" }];
 }
 

@@ -200,6 +200,8 @@ export class Journal {
 
   async #save(run: RunRecord): Promise<void> {
     await writeRun(this.#layout, run);
+    if (run.tests)
+      await (await import("../gate/baseline/keep.ts")).pinBaselines(this.#session.project, run);
     if (this.#layout.common) await this.#shareWithWorktrees(run.task);
     await updateState(this.#layout, ({ tasks }) => tasks.set(run.task, run), this.#session.kill);
     pruneTask(this.#layout, run.task, this.#session.project.registry.keepRuns);

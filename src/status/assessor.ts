@@ -11,6 +11,7 @@ import type { Task } from "../registry/types.ts";
 import { readManifest } from "../store/history.ts";
 import type { RunRecord, Status } from "../store/record.ts";
 import { remembered } from "../support/memo.ts";
+import { withoutRepeats } from "../support/text.ts";
 import { passesOnlyInPlace } from "../verdict/deciding-run.ts";
 import { type Finding, findingsOf } from "../verdict/findings.ts";
 import { ageReasons, type DecidingRun, judgeTask } from "../verdict/of-task.ts";
@@ -24,6 +25,8 @@ export interface Assessment extends Verdict {
   deciding: DecidingRun;
   /** The run that decides. */
   run: RunRecord | null;
+  /** The passes that hold: one for each of its `platforms` that has one, or else that run. */
+  passes: RunRecord[];
   findings: Finding[];
   /** Set where only a clean run helps: one that the registry brings about, or one to ask for. */
   cleanRun: "by-registry" | "by-flag" | undefined;
@@ -132,9 +135,11 @@ export class Assessor {
         platform,
       })),
     );
-    const { status, reasons, deciding, runs } = first
+    const verdict = first
       ? acrossPlatforms([first, ...others], current.fingerprint)
       : await this.#judge(task, needs);
+    const { status, reasons, deciding, runs } = verdict;
+    const passed = (first ? [first, ...others] : [verdict]).filter((it) => it.status === "passed");
     const run = "run" in deciding ? deciding.run : null;
     const onlyOn = runsOnlyOn(this.project.registry, task);
     return {
@@ -144,6 +149,7 @@ export class Assessor {
       current,
       deciding,
       run,
+      passes: withoutRepeats(passed.flatMap((it) => ("run" in it.deciding ? it.deciding.run : []))),
       findings: findingsOf(task.name, current, runs),
       cleanRun: this.#cleanRunOf(task, current, run),
       runsOnlyOn: onlyOn,

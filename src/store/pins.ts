@@ -21,6 +21,10 @@ export function readPins(layout: Layout, task: string): Pins | undefined {
   return pins === undefined ? undefined : pinsSchema.safeParse(pins, { jitless: true }).data;
 }
 
+export function pinnedRuns(layout: Layout, task: string): Set<string> {
+  return new Set(readPins(layout, task)?.runIds);
+}
+
 export function writePins(layout: Layout, task: string, pins: Pins): void {
   prepareFolders(layout, dirname(locationOf(layout, task)));
   writeFileSync(locationOf(layout, task), JSON.stringify(pins));

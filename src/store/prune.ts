@@ -12,6 +12,7 @@ import {
 } from "./history.ts";
 import type { Layout } from "./layout.ts";
 import { removeUnusedManifests } from "./manifests.ts";
+import { pinnedRuns } from "./pins.ts";
 import { isFinished, isPass, Precedence } from "./precedence.ts";
 import { removable } from "./retention.ts";
 import { oldestFirst } from "./run-names.ts";
@@ -34,6 +35,7 @@ interface SizedRun {
   folder: TaskFolder;
   run: ListedRun;
   bytes: number;
+  isPinned: boolean;
 }
 
 /** Keeps `keepRuns` local runs of a task, and as many imported ones. */
@@ -44,7 +46,9 @@ export function pruneTask(
   isSpared?: RunFilter,
 ): void {
   const folder = listFolder(layout.runs(task), task);
-  const surplus = surplusRuns(folder.runs, keepRuns, isSpared);
+  const pinned = pinnedRuns(layout, task);
+  const isKept: RunFilter = (run) => pinned.has(run.runId) || isSpared?.(run) === true;
+  const surplus = surplusRuns(folder.runs, keepRuns, isKept);
   // A pulled failure may be all that overrules another worktree's pass.
   const all = layout.common && withCommonRuns(layout, task, folder.runs);
   discard(layout, folder, all ? removable(surplus, all) : surplus);
@@ -97,11 +101,11 @@ function runsOverLimit(
 
   const chosen = new Map<TaskFolder, ListedRun[]>();
   const latest = new Map<TaskFolder, Set<ListedRun | undefined>>();
-  for (const { folder, run, bytes } of all) {
+  for (const { folder, run, bytes, isPinned } of all) {
     // Imported runs that cannot go must not push local runs out, so their size is left aside.
     if (total - (run.isImported ? 0 : importedBytes) <= mostBytes) continue;
     if (remembered(latest, folder, () => latestOf(folder.runs)).has(run)) continue;
-    if (tried.has(join(folder.location, run.runId))) continue;
+    if (isPinned || tried.has(join(folder.location, run.runId))) continue;
     remembered(chosen, folder, () => []).push(run);
     total -= bytes;
     if (run.isImported) importedBytes -= bytes;
@@ -117,8 +121,9 @@ function sizedRuns(layout: Layout): SizedRun[] {
     const location = join(layout.allRuns, name);
     if (!statsOf(location)?.isDirectory()) continue;
     const folder = listFolder(location, nameOfFile(name));
+    const pinned = pinnedRuns(layout, nameOfFile(name));
     for (const run of folder.runs) {
-      const sized = { folder, run, bytes: 0 };
+      const sized = { folder, run, bytes: 0, isPinned: pinned.has(run.runId) };
       all.push(sized);
       for (const file of folder.files.get(run.runId) ?? []) {
         const { size = 0, nlink = 1, ino } = statsOf(join(location, file)) ?? {};

@@ -73,6 +73,38 @@ test("a run of the branch is no baseline, though it differs in the same file as 
   expect(findings(result)).toEqual(["blocks no-baseline:test"]);
 });
 
+test("pruning keeps the baseline, and no other old run", async () => {
+  const shop = await movedOn({ "README.md": "A shop\n" });
+  shop.editRegistry((registry) => Object.assign(registry, { keepRuns: 1 }));
+  for (const edit of ["one", "two"]) {
+    shop.write("src/a.js", edit);
+    await shop.ok("run");
+  }
+
+  expect(findings(await shop.gate({ "test/cart.js": "adds\n" }))).toContain(
+    "blocks fewer-tests:test",
+  );
+  expect((await shop.ok("history", "--json")).json.entries).toHaveLength(2);
+});
+
+test("a new worktree finds the baseline among the shared runs", async () => {
+  const shop = project({
+    tasks: { test: { argv: SUITE, expect: { tap: true } } },
+    shareWorktrees: true,
+    files: { "test/cart.js": "adds\nempties\n" },
+    git: true,
+  });
+  await shop.ok("run");
+  shop.git("worktree", "add", "-qb", "work", "../work");
+  const work = shop.at(shop.path("../work"));
+  work.write("test/cart.js", "adds\n");
+  await work.ok("run");
+
+  expect(findings(await work.cli("verify", "--base", "main", "--json"))).toContain(
+    "blocks fewer-tests:test",
+  );
+});
+
 test("--require-baseline needs a base, and a check that counts tests", async () => {
   const shop = project({ tasks: { lint: ["true"] }, files: { a: "" }, git: true });
   await shop.ok("run");

@@ -48,12 +48,12 @@ export async function findBaselines(
   project: Project,
   tasks: readonly BaseTask[],
   search: BaselineSearch,
-): Promise<Map<Task, Baseline>> {
+): Promise<Map<BaseTask, Baseline>> {
   const { repository, mergeBase, sources } = search;
-  const wanted = tasks
-    .map(({ task, nameOnBase, platform }) => ({
-      task,
-      runs: runsWithCounts(sources, nameOnBase, platform),
+  const withRuns = tasks
+    .map((wanted) => ({
+      wanted,
+      runs: runsWithCounts(sources, wanted.nameOnBase, wanted.platform),
     }))
     .filter(({ runs }) => runs.length > 0);
   const read = new Map<string, Promise<Map<Task, EarlierTask>>>();
@@ -62,20 +62,21 @@ export async function findBaselines(
       tasksAt(
         project,
         { repository, commit },
-        wanted.map(({ task }) => task),
+        withRuns.map(({ wanted }) => wanted.task),
         search,
       ),
     );
 
-  const found = new Map<Task, Baseline>();
-  for (const { task, runs } of wanted) {
+  const found = new Map<BaseTask, Baseline>();
+  for (const { wanted, runs } of withRuns) {
+    const { task } = wanted;
     const onBase = (await at(mergeBase)).get(task);
     if (!onBase) continue;
     const exact = fullest(runs.filter(({ run }) => isRunOf(run, onBase)));
     const baseline = exact
       ? { ...exact, commit: mergeBase, commitsBehind: 0, changedByBase: [] }
       : await ofAncestor(runs, onBase, search, async (commit) => (await at(commit)).get(task));
-    if (baseline) found.set(task, baseline);
+    if (baseline) found.set(wanted, baseline);
   }
   return found;
 }

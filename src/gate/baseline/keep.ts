@@ -4,12 +4,14 @@ import { repositoryAround } from "../../git/revisions.ts";
 import type { Project } from "../../project/project.ts";
 import { taskNamed } from "../../registry/select.ts";
 import { listRuns } from "../../store/history.ts";
-import { readPins, writePins } from "../../store/pins.ts";
-import { surplusRuns } from "../../store/prune.ts";
+import { pinnedRuns, readPins, writePins } from "../../store/pins.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { codeOf } from "../../support/errors.ts";
 import { withoutRepeats } from "../../support/text.ts";
 import { findBaselines } from "./find.ts";
+import { historiesOf } from "./runs.ts";
+
+const MOST_SHARED_PINS = 16;
 
 /** Call before pruning. A long day on a branch would otherwise push the base's run out of history. */
 export async function pinBaselines(project: Project, run: RunRecord): Promise<void> {
@@ -23,9 +25,10 @@ export async function pinBaselines(project: Project, run: RunRecord): Promise<vo
 
 async function choosePins(project: Project, { task: name, platform }: RunRecord): Promise<void> {
   const { root, registry, layout } = project;
-  const runs = listRuns(layout, name);
-  const surplus = surplusRuns(runs, registry.keepRuns);
-  if (surplus.length === 0) return;
+  const sources = historiesOf(layout);
+  const listings = sources.map((source) => listRuns(source, name));
+  const oldest = listings.flatMap((runs) => runs.slice(0, -registry.keepRuns));
+  if (oldest.length === 0) return;
 
   const repository = await repositoryAround(root);
   const refs = await likelyBases(repository.top);
@@ -34,7 +37,7 @@ async function choosePins(project: Project, { task: name, platform }: RunRecord)
   const known = readPins(layout, name);
   const isKnown =
     known?.mergeBases.join() === mergeBases.join() &&
-    surplus.every(({ runId }) => known.considered.includes(runId));
+    oldest.every(({ runId }) => known.considered.includes(runId));
   if (isKnown) return;
 
   const tasks = [{ task: taskNamed(registry, name), nameOnBase: name, platform }];
@@ -43,9 +46,18 @@ async function choosePins(project: Project, { task: name, platform }: RunRecord)
     const baselines = await findBaselines(project, tasks, {
       repository,
       mergeBase,
-      sources: [layout],
+      sources,
     });
     for (const { run } of baselines.values()) runIds.push(run.runId);
   }
-  writePins(layout, name, { runIds, mergeBases, considered: runs.map(({ runId }) => runId) });
+  const considered = listings.flat().map(({ runId }) => runId);
+  writePins(layout, name, { runIds, mergeBases, considered });
+  if (!layout.common) return;
+  // Other worktrees have other bases, so their pins stay.
+  const shared = withoutRepeats([...runIds, ...pinnedRuns(layout.common.layout, name)]);
+  writePins(layout.common.layout, name, {
+    runIds: shared.slice(0, MOST_SHARED_PINS),
+    mergeBases: [],
+    considered: [],
+  });
 }
