@@ -13,7 +13,7 @@ import { systemPath } from "../support/raw-names.ts";
 import { withoutRepeats } from "../support/text.ts";
 import type { Uncovered } from "./classify.ts";
 import type { FilesBefore } from "./files-before.ts";
-import type { Coverage, Fix, UndeclaredRead } from "./types.ts";
+import { type Coverage, FIX_KEYS, type Fix, type UndeclaredRead } from "./types.ts";
 
 /** From this many files on, their folder is suggested in their place. */
 const FILES_FOR_A_FOLDER = 4;
@@ -58,7 +58,7 @@ export async function withFixes(
     }),
   );
   const add: Coverage["add"] = {};
-  for (const key of ["files", "optionalFiles", "outputs", "needs"] as const) {
+  for (const key of FIX_KEYS) {
     const entries = undeclared.flatMap(({ fix }) => (fix?.key === key ? fix.entry : []));
     if (entries.length > 0) add[key] = withoutRepeats(entries);
   }
@@ -126,7 +126,7 @@ function asInput({ isIgnored }: TreeNode, entry: string): Fix {
 }
 
 /** Entries have no escapes, so a character that would be read as syntax becomes `?`. */
-function entryFor(path: string): string {
+export function entryFor(path: string): string {
   const plain = path.replace(/[*\\\p{Cs}\p{Cc}]|\{(?=.*,.*\})|(?<=^[a-z]):(?=\/)/gisu, "?");
   return normalizeEntry(`./${plain}`);
 }

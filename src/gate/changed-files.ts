@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { type Command, commandsIn } from "../ecosystems/javascript/script-calls.ts";
 import type { Change } from "../git/changes.ts";
+import { kindOfFile } from "../inputs/file-kinds.ts";
 import { anchorsOf, Glob, matcherOf, splitEntries } from "../inputs/glob.ts";
 import { ownFiles } from "../inputs/own-files.ts";
 import { normalizeEntry } from "../registry/normalize.ts";
@@ -19,7 +20,7 @@ const RECIPE_FILES = new Map([
 export interface ChangedFile extends Change {
   /** The demanded tasks whose pass depends on it, directly or through a prerequisite. */
   coveredBy: string[];
-  /** False for the registry, the guides and what `exclude` lists. */
+  /** False for the registry, the guides, what `exclude` lists, and prose that a task leaves out. */
   needsCheck: boolean;
 }
 
@@ -50,6 +51,12 @@ export function coverageMatcher(
 export function exemptionMatcher(registry: Registry): (path: string) => boolean {
   const exempt = ownFiles(registry).or(Glob.of(registry.exclude));
   return (path) => exempt.matches(path);
+}
+
+/** Prose, pictures and settings that a `!` entry leaves out. That was reviewed once, as `weakened`. */
+export function leftOutMatcher(tasks: readonly Task[]): (path: string) => boolean {
+  const leftOut = Glob.of(tasks.flatMap(({ files }) => splitEntries(files).unwanted));
+  return (path) => kindOfFile(path) !== undefined && leftOut.matches(path);
 }
 
 export function uncovered(files: readonly ChangedFile[]): Finding[] {

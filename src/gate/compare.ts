@@ -25,6 +25,7 @@ import {
   type ChangedFile,
   coverageMatcher,
   exemptionMatcher,
+  leftOutMatcher,
   outOfScope,
   scriptChanged,
   uncovered,
@@ -136,13 +137,13 @@ async function withCoverage(
     covers.set(task, coverageMatcher(registry, task, (await scan.current(task)).inputs));
   }
   const chains = demanded.map((task) => ({ task, chain: withPrerequisites(registry, [task]) }));
-  const isExempt = exemptionMatcher(registry);
+  const [isExempt, isLeftOut] = [exemptionMatcher(registry), leftOutMatcher(demanded)];
   return changes.map((change) => ({
     ...change,
     coveredBy: chains
       .filter(({ chain }) => chain.some((task) => covers.get(task)?.(change)))
       .map(({ task }) => task.name),
-    needsCheck: !isExempt(change.path),
+    needsCheck: !isExempt(change.path) && !isLeftOut(change.path),
   }));
 }
 

@@ -1,7 +1,7 @@
-import type { AuditReport, OtherReads, UndeclaredRead } from "../audit/types.ts";
+import type { AuditAllReport, AuditReport, OtherReads, UndeclaredRead } from "../audit/types.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { count, listOf } from "../support/text.ts";
-import { renderJson } from "./json.ts";
+import { editLines, editVerdict, keyLines } from "./audit-edit.ts";
 import { lastLine, section } from "./status.ts";
 import type { Style } from "./style.ts";
 import { refusalText } from "./task-details.ts";
@@ -10,12 +10,45 @@ import { asLines, printable, wrapped } from "./text.ts";
 const MOST_FILES = 40;
 
 export function renderAudit(report: AuditReport, style: Style): string {
+  const lines = [...details(report, style), ...section(gateLines([report], style))];
+  return asLines([...lines, verdictLine(report, style)]);
+}
+
+export function renderAuditAll({ ok, audits, skipped }: AuditAllReport, style: Style): string {
+  const edited = audits.filter(({ edit }) => edit?.applied).length;
+  const summary = [
+    `${audits.filter((report) => report.ok).length} of ${count(audits.length, "audit")} succeeded.`,
+    ...(edited > 0 ? [`${count(edited, "task was", "tasks were")} edited.`] : []),
+    ...(skipped.length > 0 ? [`Not audited: ${listOf(skipped, 10)}.`] : []),
+  ].join(" ");
   return asLines([
-    ...section(undeclaredLines(report, style)),
-    ...section(entryLines(report, style)),
-    ...section(summaryLines(report, style)),
-    verdictLine(report, style),
+    ...audits.flatMap((report) => [
+      style.bold(`── ${report.task}`),
+      ...details(report, style),
+      ...section([verdictLine(report, style)]),
+    ]),
+    ...section(gateLines(audits, style)),
+    lastLine(ok ? style.green("AUDITED") : style.red("NOT ALL AUDITED"), summary, null, style),
   ]);
+}
+
+function details(report: AuditReport, style: Style): string[] {
+  const { task, edit, daemons } = report;
+  const ofDaemons = `Reads by a daemon may be missing: ${printable(listOf(daemons))}.`;
+  return [
+    ...section(undeclaredLines(report, style)),
+    ...(edit ? editLines(task, edit, style) : section(entryLines(report, style))),
+    // With an edit, what needs no entry would only bury it.
+    ...(edit ? [] : section(summaryLines(report, style))),
+    ...(edit || daemons.length === 0 ? [] : section(wrapped(ofDaemons, style.columns))),
+  ];
+}
+
+function gateLines(reports: AuditReport[], style: Style): string[] {
+  if (!reports.some(({ edit }) => edit?.applied && edit.leftOut.length > 0)) return [];
+  const text =
+    "For review, verify --base reports this narrowing as weakened until it is merged. --allow weakened accepts it.";
+  return wrapped(text, style.columns).map((line) => style.dim(line));
 }
 
 function undeclaredLines({ undeclared }: AuditReport, style: Style): string[] {
@@ -38,10 +71,7 @@ function remarkOn({ ignored, fix }: UndeclaredRead): string {
 }
 
 function entryLines({ task, add, undeclared }: AuditReport, style: Style): string[] {
-  const keys = Object.entries(add).map(([key, entries]) => {
-    const quoted = entries.map((entry) => renderJson(entry).trimEnd());
-    return style.cyan(`  "${key}": [${quoted.join(", ")}]`);
-  });
+  const keys = keyLines(add, style);
   if (keys.length === 0) return [];
   const mayBeBuilt = undeclared.some(({ ignored, fix }) => ignored && fix?.key === "optionalFiles");
   return [
@@ -104,9 +134,11 @@ function verdictLine(report: AuditReport, style: Style): string {
   if (reasons.length > 0) {
     const causes = printable(listOf(reasons.map(({ message }) => message)));
     const soFar = undeclared.length > 0 ? ` So far, ${found}` : "";
-    const summary = `${task} did not pass (${causes}), so it may usually read more.${soFar}`;
+    const summary = `${task} did not pass (${causes}), so it may usually read more.${soFar}${report.edit ? " Nothing was applied." : ""}`;
     return lastLine(style.red("INCONCLUSIVE"), summary, next, style);
   }
+  const ofEdit = report.edit && editVerdict(report, report.edit, style);
+  if (ofEdit) return ofEdit;
   if (undeclared.length > 0) return lastLine(style.red("UNDECLARED READS"), found, next, style);
   const summary = `${task} read ${declaredCount} of its inputs, and nothing undeclared.`;
   return lastLine(style.green("COVERED"), summary, next, style);

@@ -1,3 +1,4 @@
+import type { Narrowable } from "../status/narrowable.ts";
 import type { StatusReport } from "../status/status-report.ts";
 import { remembered } from "../support/memo.ts";
 import { count, listOf } from "../support/text.ts";
@@ -17,7 +18,7 @@ interface Additions {
 }
 
 export function renderStatus(
-  report: StatusReport,
+  report: StatusReport & Narrowable,
   style: Style,
   isVerbose: boolean,
   { title = heading(report, style), remarks = [], footnotes = [] }: Additions = {},
@@ -28,9 +29,19 @@ export function renderStatus(
     ...section(noteLines(report, style, isVerbose ? undefined : MOST_NOTE_LINES)),
     ...section(taskTable(report.tasks, style, isVerbose)),
     ...section(remarks),
+    ...section(narrowingLines(report, style)),
     ...section([...findingLines(report.findings, style), ...footnotes]),
     verdictLine(report, style),
   ]);
+}
+
+function narrowingLines({ narrowable = [] }: Narrowable, style: Style): string[] {
+  if (narrowable.length === 0) return [];
+  const command = `checkpoint audit ${narrowable.length === 1 ? narrowable[0] : "--all"} --apply`;
+  return [
+    style.dim("Only prose, pictures or settings have changed. To leave out what is never read:"),
+    `  ${style.cyan(command)}`,
+  ];
 }
 
 /** Names the folder and branch, since a project can have several checkouts. */

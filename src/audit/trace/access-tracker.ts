@@ -17,11 +17,24 @@ export interface Accesses {
   made: Set<string>;
   /** The folders in or below which anything was written, moved or removed. */
   changedFolders: Set<string>;
+  /** Tested for existence or permission, if that was traced. */
+  tested: Set<string>;
+  /** Asked for their size, date or type, if that was traced. */
+  statted: Set<string>;
+  /** Folders that were opened; "." for the root. */
+  listed: Set<string>;
 }
 
 /** Follows contents through renames and overwrites. It is given real, absolute locations. */
 export class AccessTracker {
-  readonly accesses: Accesses = { read: new Set(), made: new Set(), changedFolders: new Set() };
+  readonly accesses: Accesses = {
+    read: new Set(),
+    made: new Set(),
+    changedFolders: new Set(),
+    tested: new Set(),
+    statted: new Set(),
+    listed: new Set(),
+  };
   readonly #root: DiskPath;
   readonly #top: Name = { origin: "", below: new Map() };
 
@@ -35,6 +48,12 @@ export class AccessTracker {
     const origin = this.#originOf(path);
     if (origin === null) this.accesses.made.add(path);
     else this.accesses.read.add(origin);
+  }
+
+  /** A look at a name that reads none of its contents. */
+  probe(how: "tested" | "statted" | "listed", location: DiskPath): void {
+    const path = pathInside(this.#root, location);
+    if (path !== undefined && this.#originOf(path) !== null) this.accesses[how].add(path || ".");
   }
 
   /** A write that may leave old contents, which a later read would still depend on. */

@@ -19,6 +19,8 @@ const LINE = /^(\d+) +(.*)/;
 const FIRST_HALF = / <(?:unfinished|pid changed to \d+) \.\.\.>$/;
 const SECOND_HALF = /^<\.\.\. \w+ resumed>/;
 const SUCCESS = new RegExp(String.raw`^(\w+)\((.*)\) += (\d+)(?:<(${BYTES}))?`);
+/** A socket that does not block is connected later, by no call of its own. */
+const CONNECTING = / = -1 EINPROGRESS .*$/;
 const PATH_ARGUMENT = new RegExp(`(?:(?:AT_FDCWD|\\d+)(?:<(${BYTES})[^"]*?)?, )?"(${BYTES})"`, "g");
 const FIRST_DESCRIPTOR = new RegExp(`^\\d+<(${BYTES})`);
 
@@ -47,7 +49,8 @@ export class CallReader {
 
     const whole = text.replace(SECOND_HALF, () => this.#firstHalves.get(pid) ?? "");
     this.#firstHalves.delete(pid);
-    const [, name, args = "", result, opened] = SUCCESS.exec(whole) ?? [];
+    const [, name, args = "", result, opened] =
+      SUCCESS.exec(whole.replace(CONNECTING, " = 0")) ?? [];
     if (name === undefined) return undefined;
     return {
       kind: "call",

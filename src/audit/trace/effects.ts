@@ -19,6 +19,8 @@ const EFFECTS = {
   move: ["rename", "renameat", "renameat2"],
   link: ["link", "linkat"],
   symlink: ["symlink", "symlinkat"],
+  test: ["access", "faccessat", "faccessat2"],
+  stat: ["stat", "stat64", "lstat", "lstat64", "newfstatat", "fstatat64", "statx"],
 };
 
 type Effect = keyof typeof EFFECTS;
@@ -29,7 +31,9 @@ const EFFECT_OF = new Map(
   ),
 );
 
-export const FILE_CALLS = [...EFFECT_OF.keys()];
+/** These outnumber the rest, and matter only where inputs are to be left out. */
+export const PROBING_CALLS = [...EFFECTS.test, ...EFFECTS.stat];
+export const FILE_CALLS = [...EFFECT_OF.keys()].filter((name) => !PROBING_CALLS.includes(name));
 
 /** Tells the tracker what each system call did to the files. */
 export class Effects {
@@ -72,6 +76,12 @@ export class Effects {
       case "move":
         this.#move(call, this.#name(first), this.#name(second));
         break;
+      case "test":
+        this.#tracker.probe("tested", first);
+        break;
+      case "stat":
+        this.#tracker.probe("statted", first);
+        break;
       case "link":
         this.#tracker.link(this.#name(first), this.#name(second));
         break;
@@ -87,6 +97,7 @@ export class Effects {
     const followed = asked === opened ? opened : this.#follow(asked);
     const location = opened ?? followed;
     const flags = new Set(args.match(/\bO_[A-Z]+/g));
+    if (flags.has("O_DIRECTORY")) this.#tracker.probe("listed", location);
     if (flags.has("O_DIRECTORY") || flags.has("O_PATH") || flags.has("O_TMPFILE")) return;
 
     const isNew = flags.has("O_TRUNC") || (flags.has("O_CREAT") && flags.has("O_EXCL"));

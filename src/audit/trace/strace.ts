@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { closeSync, realpathSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
@@ -6,23 +6,37 @@ import { findExecutable } from "../../platform/index.ts";
 import { startWatchdog } from "../../platform/watchdog.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { FORKS } from "./calls.ts";
-import { FILE_CALLS } from "./effects.ts";
+import { FILE_CALLS, PROBING_CALLS } from "./effects.ts";
 
 const PROBE_TIMEOUT_MS = 20_000;
 
-// `?` lets a call be one that this processor or this strace does not have.
-const TRACED = [...FILE_CALLS, ...FORKS, "io_uring_setup"].map((name) => `?${name}`);
+/** An strace that is seen to work. */
+export interface Strace {
+  program: string;
+  options: string[];
+  /** Whether the check gets a seccomp filter, so that only the traced calls stop it. */
+  isFiltered: boolean;
+}
 
-// No --seccomp-bpf, although it is faster: its filter would break a daemon that outlives strace.
-const OPTIONS = [
-  ...["-f", "-q", "-y", "-xx", "-s", "0", "-e", "signal=none"],
-  ...["-e", `trace=${TRACED.join(",")}`],
-  // Files that are opened through io_uring leave no trace. Refused it, libuv and others do without.
-  ...["-e", "inject=?io_uring_setup:error=ENOSYS"],
-];
+function optionsFor(tracesProbes: boolean): string[] {
+  const calls = [
+    ...FILE_CALLS,
+    ...(tracesProbes ? PROBING_CALLS : []),
+    ...FORKS,
+    "connect",
+    "io_uring_setup",
+  ];
+  return [
+    ...["-f", "-q", "-y", "-xx", "-s", "0", "-e", "signal=none"],
+    // `?` lets a call be one that this processor or this strace does not have.
+    ...["-e", `trace=${calls.map((name) => `?${name}`).join(",")}`],
+    // Files that are opened through io_uring leave no trace. Refused it, libuv and others do without.
+    ...["-e", "inject=?io_uring_setup:error=ENOSYS"],
+  ];
+}
 
-/** The path of an strace that is seen to work, since one that cannot attach lets the check run. */
-export function requireStrace(cwd: string, env: NodeJS.ProcessEnv): string {
+/** It is tried first, since an strace that cannot attach lets the check run untraced. */
+export function requireStrace(cwd: string, env: NodeJS.ProcessEnv, tracesProbes: boolean): Strace {
   const strace = process.platform === "linux" ? findExecutable("strace", cwd, env) : undefined;
   if (strace === undefined) {
     const cure =
@@ -35,9 +49,21 @@ export function requireStrace(cwd: string, env: NodeJS.ProcessEnv): string {
     );
   }
 
-  const args = [...OPTIONS, "-o", "/dev/null", "--", strace, "-V"];
-  const probe = spawnSync(strace, args, { env, encoding: "utf8", timeout: PROBE_TIMEOUT_MS });
-  if (probe.status === 0) return strace;
+  const tryWith = (options: string[]): SpawnSyncReturns<string> =>
+    spawnSync(strace, [...options, "-o", "/dev/null", "--", strace, "-V"], {
+      env,
+      encoding: "utf8",
+      timeout: PROBE_TIMEOUT_MS,
+    });
+  const options = optionsFor(tracesProbes);
+  // Before 5.3 strace refuses the option, and where the kernel lacks seccomp it only warns.
+  const filtered = ["--seccomp-bpf", ...options];
+  const { status, stderr } = tryWith(["-D", ...filtered]);
+  if (status === 0 && stderr === "")
+    return { program: strace, options: filtered, isFiltered: true };
+
+  const probe = tryWith(options);
+  if (probe.status === 0) return { program: strace, options, isFiltered: false };
   const cause = probe.error?.message ?? probe.stderr.trim().split("\n").at(-1);
   throw new CheckpointError(
     "audit-failed",
@@ -51,7 +77,7 @@ export function requireStrace(cwd: string, env: NodeJS.ProcessEnv): string {
  * The trace comes through a pipe, so it takes no room and nothing is left behind.
  */
 export async function withStrace<T>(
-  strace: string,
+  { program, options }: Strace,
   onLine: (line: string) => void,
   work: (prefix: string[]) => Promise<T>,
 ): Promise<T> {
@@ -68,7 +94,7 @@ export async function withStrace<T>(
   try {
     // With -D the command is our own child, so that what it leaves running is not waited for.
     const output = `${realpathSync("/proc/self")}/fd/${fifo.writeFd}`;
-    return await work([strace, "-D", ...OPTIONS, "-o", output, "--"]);
+    return await work([program, "-D", ...options, "-o", output, "--"]);
   } finally {
     closeSync(fifo.writeFd);
     await drained;
