@@ -10,6 +10,7 @@ export const REGISTRY = {
   secrets: "More variables whose values are masked. As inputs, they count only as set or unset.",
   maxLogBytes: "The most that is kept of one run's output. Default: 256 MiB.",
   shareWorktrees: "Whether all worktrees of a clone share their runs and notes. Default: false.",
+  removed: "The tasks that checkpoint remove took out. init does not register them again.",
   keepRuns: "How many runs of each task history keeps. Default: 50.",
 };
 
@@ -21,6 +22,7 @@ export const TASK = {
   optionalFiles: "Inputs that may be absent. One that appears counts as a change.",
   outputs:
     "What the task writes. It is never its own input, and is checked before a dependent runs.",
+  rebuild: "When and how to keep a build tool from reusing an old build.",
   allowRewrite: "Inputs that the task may write again with the same bytes.",
   normalizeEol: "Hash text inputs with CRLF read as LF. Default: false.",
   env: "The names of variables whose values are inputs. Only digests are stored.",
@@ -51,6 +53,12 @@ export const EXPECT = {
   retries: "Accept a test that a JUnit report lists as failing and then as passing.",
   minTests: "The fewest tests that must execute, skips not included. Default: 1 with a report.",
   maxSkipped: "The most tests that may be skipped.",
+};
+
+export const REBUILD = {
+  incremental: "The inputs whose ordinary edits the build tool follows by itself.",
+  remove: "The build products to remove after any other change. Never an input or a tracked file.",
+  setEnv: "The variables to set after any other change, such as MAKEFLAGS.",
 };
 
 export const STATE = {

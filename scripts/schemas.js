@@ -1,9 +1,9 @@
 // The JSON Schemas, made from the zod schemas that the command itself validates with.
 import * as z from "zod";
-import { expectSchema, registrySchema, taskSchema } from "../src/registry/keys.ts";
+import { expectSchema, rebuildSchema, registrySchema, taskSchema } from "../src/registry/keys.ts";
 import { runRecordSchema, stateEntrySchema } from "../src/store/record.ts";
 import { STATE_VERSION } from "../src/store/state.ts";
-import { EXPECT, RECORD, REGISTRY, STATE, TASK } from "./schema-descriptions.js";
+import { EXPECT, REBUILD, RECORD, REGISTRY, STATE, TASK } from "./schema-descriptions.js";
 
 // A state file is read if it has an entry's fields, though a run writes those of a whole record.
 const recordSchema = runRecordSchema.partial().extend(stateEntrySchema.shape);
@@ -16,6 +16,7 @@ const DESCRIPTIONS = new Map([
   [registrySchema, REGISTRY],
   [taskSchema, TASK],
   [expectSchema, EXPECT],
+  [rebuildSchema, REBUILD],
   [stateSchema, STATE],
   [recordSchema, RECORD],
 ]);

@@ -8,7 +8,15 @@ import type { FileTree } from "./tree.ts";
 /** Throws if any path that the task names leads out of the root, by its spelling or by a link. */
 export async function requireInsideRoot(tree: FileTree, root: DiskPath, task: Task): Promise<void> {
   const { files, optionalFiles, outputs, allowRewrite } = task;
-  const lists = { files, optionalFiles, outputs, allowRewrite, expect: reportPatterns(task) };
+  const rebuild = task.rebuild?.remove ?? [];
+  const lists = {
+    rebuild,
+    files,
+    optionalFiles,
+    outputs,
+    allowRewrite,
+    expect: reportPatterns(task),
+  };
   const named = [{ key: "cwd", entry: task.cwd, base: task.cwd }];
   for (const [key, entries] of Object.entries(lists)) {
     for (const entry of splitEntries(entries).wanted) {

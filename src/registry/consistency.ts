@@ -17,6 +17,9 @@ export function* inconsistencies(file: RegistryFile, registry: Registry): Genera
   for (const [name, task] of Object.entries(file.tasks)) {
     if (Array.isArray(task)) continue;
     yield* unknownTasks(["tasks", name, "needs"], task.needs, registry);
+    const rebuild = ["tasks", name, "rebuild"];
+    yield* badPatterns([...rebuild, "incremental"], task.rebuild?.incremental, { mayNegate: true });
+    yield* badPatterns([...rebuild, "remove"], task.rebuild?.remove, { mayNegate: false });
     for (const key of ["files", "optionalFiles", "outputs", "allowRewrite"] as const) {
       yield* badPatterns(["tasks", name, key], task[key], { mayNegate: true });
     }

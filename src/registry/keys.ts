@@ -70,6 +70,14 @@ export const EXPECT_KEYS = {
 
 export const expectSchema = schemaOf(EXPECT_KEYS);
 
+export const rebuildSchema = z
+  .strictObject({
+    incremental: texts.optional(),
+    remove: texts.optional(),
+    setEnv: z.record(variable, text).optional(),
+  })
+  .refine(({ remove, setEnv }) => remove ?? setEnv, 'must have "remove" or "setEnv"');
+
 export const TASK_KEYS = {
   argv: { schema: argv, voidsPassBy: (task) => task.argv, weakenedBy: "custom" },
   cwd: {
@@ -135,6 +143,11 @@ export const TASK_KEYS = {
     voidsPassBy: "never",
     weakenedBy: "custom",
   },
+  rebuild: {
+    schema: rebuildSchema.optional(),
+    voidsPassBy: ({ rebuild }) => rebuild && asMap(rebuild),
+    weakenedBy: "custom",
+  },
   timeout: { schema: duration.optional(), voidsPassBy: "never", weakenedBy: "never" },
   maxAge: { schema: duration.optional(), voidsPassBy: "never", weakenedBy: "custom" },
   required: {
@@ -161,6 +174,10 @@ export const taskSchema = schemaOf(TASK_KEYS);
 export const REGISTRY_KEYS = {
   $schema: { schema: z.string().optional(), weakenedBy: "never" },
   tasks: { schema: z.record(name, z.union([argv, taskSchema])), weakenedBy: "custom" },
+  removed: {
+    schema: z.record(name, z.union([argv, taskSchema.pick({ argv: true, cwd: true })])).optional(),
+    weakenedBy: "never",
+  },
   profiles: { schema: z.record(name, z.array(name)).optional(), weakenedBy: "custom" },
   state: { schema: filledText.optional(), weakenedBy: "custom" },
   evidence: { schema: filledText.optional(), weakenedBy: "custom" },

@@ -14,6 +14,7 @@ export function normalizeRegistry(file: RegistryFile, order: string[]): Registry
   const profiles = Object.entries(file.profiles ?? {});
   return {
     tasks: new Map(tasks.map((task) => [task.name, task])),
+    removed: Object.entries(file.removed ?? {}).map(([name, task]) => normalizeTask(name, task)),
     profiles: new Map(profiles.map(([name, members]) => [name.normalize(), names(members)])),
     state: normalizePath(file.state ?? "state.json"),
     evidence: normalizePath(file.evidence ?? "evidence"),
@@ -42,6 +43,11 @@ function normalizeTask(name: string, written: TaskFile | string[]): Task {
     tools: withoutRepeats(task.tools ?? []),
     needs: names(task.needs),
     expect: normalizeExpect(task.expect ?? {}),
+    rebuild: task.rebuild && {
+      incremental: entries(task.rebuild.incremental),
+      remove: entries(task.rebuild.remove),
+      setEnv: { ...task.rebuild.setEnv },
+    },
     timeoutMs: parseDuration(task.timeout ?? ""),
     maxAgeMs: parseDuration(task.maxAge ?? ""),
     required: task.required ?? true,

@@ -21,6 +21,15 @@ export interface Expect {
 export const REPORT_KEYS = ["junit", "tap", "trx"] as const;
 export type ReportKey = (typeof REPORT_KEYS)[number];
 
+/** How to keep a build tool from reusing what it built from other sources. */
+export interface Rebuild {
+  /** The inputs whose ordinary edits the tool follows. */
+  incremental: string[];
+  /** After any other change, these are removed, and these variables are set. */
+  remove: string[];
+  setEnv: Record<string, string>;
+}
+
 /** A task with its defaults filled in, and its paths in one spelling: `/`, NFC, no `./`. */
 export interface Task {
   name: string;
@@ -40,6 +49,7 @@ export interface Task {
   trackEnvironment: boolean;
   /** Empty if a pass from any platform will do. */
   platforms: string[];
+  rebuild: Rebuild | undefined;
   timeoutMs: number | undefined;
   maxAgeMs: number | undefined;
   required: boolean;
@@ -51,6 +61,8 @@ export interface Task {
 export interface Registry {
   /** In the order of the file. */
   tasks: ReadonlyMap<string, Task>;
+  /** The tasks that `remove` took out, and `init` leaves out. */
+  removed: Pick<Task, "name" | "argv" | "cwd">[];
   profiles: ReadonlyMap<string, string[]>;
   state: string;
   evidence: string;

@@ -6,6 +6,7 @@ import type { RunRecord } from "../store/record.ts";
 import { judgeRun } from "../verdict/of-run.ts";
 import { type AfterRun, checkAfterRun } from "./after-run.ts";
 import { Journal } from "./journal.ts";
+import type { PreparedBuild } from "./rebuild.ts";
 import type { Session } from "./session.ts";
 import { stopCauseOf } from "./stop-causes.ts";
 import { observeEnvironment } from "./watch-environment.ts";
@@ -21,6 +22,9 @@ export async function execute(
   const { project, stop, kill } = session;
   const timeoutMs = session.options.timeoutMs ?? task.timeoutMs;
 
+  // Before the run is on record, since it may be refused.
+  const build = await session.unlessStopped(() => buildFor(session, task));
+
   const journal = await Journal.begin(session, task, owner);
   const scanBefore = session.scan;
   const before = await session.unlessStopped(() => scanBefore.current(task));
@@ -34,7 +38,7 @@ export async function execute(
   await session.emit({ kind: "started", task: task.name, ...journal.announcement });
   const { supervisor } = session.options;
   const overtaken = supervisor?.begin(task, before.fingerprint);
-  const observed = await capture(project, task, {
+  const observed = await capture(project, build?.task ?? task, {
     workplace: session.copy?.workplaceOf(task),
     log: journal.logFiles,
     timeoutMs,
@@ -42,6 +46,7 @@ export async function execute(
     kill,
     onOutput: (chunk) => session.emit({ kind: "output", task: task.name, chunk }),
   });
+  if (observed.child.kind === "exited") build?.exited(observed.child.exitCode);
 
   const finish = (after: AfterRun | undefined): Promise<RunRecord> => {
     const captured = supervisor?.end(task, observed, after?.changes) ?? observed;
@@ -64,4 +69,12 @@ export async function execute(
     await finish(undefined);
     throw error;
   });
+}
+
+/** A clean copy has no old build. */
+async function buildFor(session: Session, task: Task): Promise<PreparedBuild | undefined> {
+  const { rebuild } = task;
+  if (!rebuild || session.copy) return undefined;
+  const { prepareBuild } = await import("./rebuild.ts");
+  return prepareBuild(session.project, { ...task, rebuild }, await session.scan.current(task));
 }

@@ -47,6 +47,21 @@ const TASK_COMPARERS: Record<
   },
   expect: (old, now) =>
     Object.values(EXPECT_COMPARERS).flatMap((compare) => compare(old.expect, now.expect)),
+  rebuild({ rebuild: before }, { rebuild: after }) {
+    if (!before) return [];
+    if (!after) return ["rebuild was removed, so an old build may be tested"];
+    const variables = Object.keys(before.setEnv);
+    return [
+      ...listing(
+        "rebuild.incremental now covers",
+        unmatchedEntries(after.incremental, before.incremental),
+      ),
+      ...listing("rebuild.remove no longer has", unmatchedEntries(before.remove, after.remove)),
+      ...variables.flatMap((name) =>
+        changedText(`rebuild.setEnv.${name}`, before.setEnv[name], after.setEnv[name]),
+      ),
+    ];
+  },
   maxAge({ maxAgeMs: before }, { maxAgeMs: after }) {
     if (before === undefined || (after ?? Infinity) <= before) return [];
     return [changed("maxAge", formatDuration(before), after && formatDuration(after))];

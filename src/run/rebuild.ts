@@ -1,0 +1,135 @@
+import { readdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { listTracked } from "../git/listing.ts";
+import { Glob, matcherOf } from "../inputs/glob.ts";
+import type { InputFile } from "../inputs/input-file.ts";
+import type { CurrentInputs } from "../inputs/scan.ts";
+import type { Project } from "../project/project.ts";
+import { REGISTRY_PATH, type Rebuild, type Task } from "../registry/types.ts";
+import { writeFailure } from "../store/durable.ts";
+import { digestOf } from "../support/digest.ts";
+import { CheckpointError } from "../support/errors.ts";
+import { readJsonIfIntact } from "../support/files.ts";
+
+// Make, Cargo, Maven and CMake decide what to compile by file times and by what they remember. A
+// task's `rebuild` says which edits they follow, and how to make them start afresh after any other.
+
+/** An editor writes a file and renames it within this time. `cp -p`, `mv` and `tar` set an older one. */
+const LONGEST_SAVE_MS = 1000;
+
+const lastBuildSchema = z.object({
+  /** A digest of all that must be as it was, if the tool is to be trusted. */
+  unchanged: z.string(),
+  /** When an input had last changed. It is read from the files, since the clock may differ from theirs. */
+  newestChange: z.number(),
+  finishedAt: z.number(),
+});
+
+type LastBuild = z.infer<typeof lastBuildSchema>;
+
+export interface PreparedBuild {
+  /** With the variables that force a rebuild, if one is due. */
+  task: Task;
+  /** To be called once the command has exited by itself. */
+  exited(code: number): void;
+}
+
+/** Starts the build afresh if something has changed that the build tool would miss. */
+export async function prepareBuild(
+  project: Project,
+  task: Task & { rebuild: Rebuild },
+  { inputs, basis }: CurrentInputs,
+): Promise<PreparedBuild> {
+  const { remove, setEnv, incremental } = task.rebuild;
+  const files = inputs.files();
+  const isIncremental = matcherOf(incremental);
+  // By time and not by content: a header that was changed and put back may have been compiled meanwhile.
+  const stamps = files.map(({ path, ctimeMs, hash }) =>
+    isIncremental(path) ? path : [path, ctimeMs, hash],
+  );
+  const unchanged = digestOf([project.root, basis.definition, basis.env, basis.tools, stamps]);
+  const newestChange = files.reduce((newest, { ctimeMs }) => Math.max(newest, ctimeMs), 0);
+
+  const location = `${project.layout.builtFile(task.name)}.inputs`;
+  const last = lastBuildSchema.safeParse(readJsonIfIntact(location), { jitless: true }).data;
+  const isDue = last?.unchanged !== unchanged || files.some((file) => isBackdated(file, last));
+  if (isDue) {
+    rmSync(location, { force: true, recursive: true });
+    await removeProducts(project.root, task.name, remove, files);
+  }
+  const isForced = isDue && Object.keys(setEnv).length > 0;
+  return {
+    task: isForced ? { ...task, setEnv: { ...task.setEnv, ...setEnv } } : task,
+    exited(code) {
+      // `make -B` stops at the first error, and leaves the remaining objects as old as they were.
+      if (!isForced || code === 0)
+        save(location, { unchanged, newestChange, finishedAt: Date.now() });
+    },
+  };
+}
+
+/** Whether it has changed since the last build, but bears a time from before its change. */
+function isBackdated({ mtimeMs, ctimeMs }: InputFile, last: LastBuild): boolean {
+  return (
+    ctimeMs > last.newestChange &&
+    (mtimeMs <= last.finishedAt || ctimeMs - mtimeMs > LONGEST_SAVE_MS)
+  );
+}
+
+async function removeProducts(
+  root: string,
+  task: string,
+  patterns: string[],
+  inputs: InputFile[],
+): Promise<void> {
+  const paths = matchesOnDisk(root, patterns);
+  if (paths.length === 0) return;
+  const products = Glob.of(patterns);
+  const sources = [
+    ...inputs.map(({ path }) => path),
+    ...(await listTracked(root)),
+    REGISTRY_PATH,
+    ".git",
+  ];
+  const source = sources.find((path) => products.matches(path));
+  if (source !== undefined) {
+    throw new CheckpointError(
+      "foreign-data",
+      `${task} would remove ${source} before it builds, but that is an input or is tracked by git. Nothing was removed. ` +
+        `Narrow "remove" in its "rebuild" or, if the file is generated, have git ignore it and stop tracking it.`,
+    );
+  }
+  for (const path of paths) {
+    try {
+      rmSync(join(root, path), { recursive: true, force: true });
+    } catch (error) {
+      throw writeFailure(path, error);
+    }
+  }
+}
+
+/** It follows no link, and so never leaves the root. */
+function matchesOnDisk(root: string, patterns: string[]): string[] {
+  const matches: string[] = [];
+  const folders = [{ path: "", glob: Glob.of(patterns) }];
+  // The list grows as it is read.
+  for (const { path, glob } of folders) {
+    for (const entry of readdirSync(join(root, path), { withFileTypes: true })) {
+      const inner = { path: path + entry.name, glob: glob.enter(entry.name.normalize()) };
+      if (entry.name === ".git" || !inner.glob.isAlive) continue;
+      if (inner.glob.isMatched) matches.push(inner.path);
+      else if (entry.isDirectory()) folders.push({ ...inner, path: `${inner.path}/` });
+    }
+  }
+  return matches;
+}
+
+function save(location: string, build: LastBuild): void {
+  try {
+    rmSync(location, { force: true });
+    writeFileSync(location, JSON.stringify(build), { flag: "wx" });
+  } catch {
+    // Without this file, the next run only builds afresh.
+  }
+}

@@ -1,0 +1,75 @@
+import { renameSync, symlinkSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { project } from "../support/project.ts";
+
+/** Its log says "fresh" if the build folder was gone, and "forced" if the variable was set. */
+const BUILD =
+  '[ -d out ] || echo fresh; echo "$FORCE"; mkdir -p out; touch out/a.o; [ ! -s fail.c ]';
+
+function building(rebuild, options = {}) {
+  const p = project({
+    files: { ".gitignore": "out\n", "a.c": "1", "a.h": "1", "fail.c": "" },
+    tasks: { test: { argv: ["sh", "-c", BUILD], rebuild: { incremental: ["*.c"], ...rebuild } } },
+    ...options,
+  });
+  const run = async () => {
+    await p.cli("run", "test");
+    return p.read("evidence/test.log").trim();
+  };
+  return { p, run };
+}
+
+test("products are removed after any change but an ordinary edit of an incremental file", async () => {
+  const { p, run } = building({ remove: ["out"] });
+  p.write("out/stale.o", "");
+  expect(await run()).toBe("fresh");
+
+  p.write("../older.c", "older");
+  await p.ok("status");
+  p.write("a.c", "2");
+  expect(await run()).toBe("");
+
+  renameSync(join(p.root, "../older.c"), join(p.root, "a.c"));
+  utimesSync(join(p.root, "a.c"), 1000, 1000);
+  expect(await run()).toBe("fresh");
+
+  // It may have been compiled by hand while it was changed.
+  p.write("a.h", "1");
+  expect(await run()).toBe("fresh");
+
+  p.write("b.c", "");
+  expect(await run()).toBe("fresh");
+});
+
+test("a forced rebuild is repeated until one has finished", async () => {
+  const { p, run } = building({ setEnv: { FORCE: "forced" } });
+  p.writeAll({ "out/a.o": "", "fail.c": "x" });
+  expect(await run()).toBe("forced");
+  p.write("fail.c", "");
+  expect(await run()).toBe("forced");
+  expect(await run()).toBe("");
+});
+
+test("neither an input, a tracked file nor what lies behind a link is removed", async () => {
+  const { p } = building({ remove: ["out", "*.h"] }, { git: true });
+  p.write("out/a.o", "");
+  const refused = async () => {
+    const { code, stderr } = await p.cli("run");
+    expect([code, p.has("a.h"), p.has("out/a.o")]).toEqual([2, true, true]);
+    expect(stderr).toContain("would remove a.h");
+  };
+  await refused();
+  p.editRegistry(({ tasks }) => {
+    tasks.test.files = ["*.c"];
+  });
+  await refused();
+
+  p.write("../elsewhere/a.o", "");
+  symlinkSync("../elsewhere", join(p.root, "link"));
+  p.editRegistry(({ tasks }) => {
+    tasks.test.rebuild.remove = ["*/a.o"];
+  });
+  await p.ok("run");
+  expect(p.has("../elsewhere/a.o")).toBe(true);
+});
