@@ -5,7 +5,10 @@ import { listOf } from "../support/text.ts";
  * The first guide of a task. Of the task it holds only names: its command, paths and description
  * may be private, and would go stale here.
  */
-export function guideTemplate({ name, env, setEnv, needs }: Task, id: string): string {
+export function guideTemplate(
+  { name, env, setEnv, needs }: Pick<Task, "name" | "env" | "setEnv" | "needs">,
+  id: string,
+): string {
   const variables = [...env, ...Object.keys(setEnv)];
   const toConfirm = [
     `- Inputs: \`checkpoint inspect ${name} --files\``,
@@ -55,6 +58,22 @@ make it pass.
 1. \`checkpoint status ${name}\` for the reason.
 2. \`checkpoint log ${name}\` for the output, from the first error on.
 `;
+}
+
+/** False while a guide says only what the template does, even after a formatter has wrapped it anew. */
+export function isWrittenIn(body: string, name: string): boolean {
+  const template = guideTemplate({ name, env: [], setEnv: {}, needs: [] }, "");
+  const wording = (text: string): string =>
+    text
+      .replace(/^\s*[-*+] /gm, " ")
+      .replace(/\s+/g, " ")
+      .replace(
+        / (Variables|Prerequisites): (`[^`]*`(, | and )?)+\.( Confirm that they suit this request\.)?/g,
+        "",
+      )
+      .replace(" Variables: none is declared. Add any that can change the result to `env`.", "")
+      .trim();
+  return wording(body) !== wording(template.slice(template.indexOf("\n# ")));
 }
 
 function asCode(names: string[]): string {

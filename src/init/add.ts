@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { getNodeValue } from "jsonc-parser";
 import { secretsOf } from "../capture/capture.ts";
 import { locateProgram } from "../capture/command.ts";
 import { maskText } from "../capture/mask.ts";
@@ -8,11 +9,13 @@ import { DiskTree } from "../inputs/disk-tree.ts";
 import { childEnvironment } from "../inputs/variables.ts";
 import { editRegistry, withEditLock } from "../project/edit-file.ts";
 import { type Project, projectWith } from "../project/project.ts";
-import { keysOfTask, withTask } from "../registry/edit/changes.ts";
-import type { TaskFile } from "../registry/keys.ts";
+import { keysOfTask, withoutRemoval, withTask } from "../registry/edit/changes.ts";
+import { nodeAt } from "../registry/edit/splice.ts";
+import { expectSchema, type TaskFile } from "../registry/keys.ts";
 import { parseRegistry } from "../registry/load.ts";
 import { taskNamed } from "../registry/select.ts";
 import {
+  type Expect,
   NAME_RULE,
   REGISTRY_PATH,
   type Registry,
@@ -50,6 +53,8 @@ export interface AddReport {
   replaced: boolean;
   /** The keys that the replaced task had, and the new one has not. */
   dropped: string[];
+  /** What a run must show. A task that is replaced keeps it. */
+  expect: Expect;
   guide: GuideChange;
   warnings: string[];
 }
@@ -92,6 +97,7 @@ export async function addTask(
       cwd: task.cwd,
       enabled: task.enabled,
       ...change,
+      expect: task.expect,
       guide,
       warnings: warningsAbout(project, task, secrets),
     };
@@ -108,13 +114,20 @@ function register(
     throw new CheckpointError("task-exists", message);
   }
 
+  const written = nodeAt(text, ["tasks", name, "expect"]);
+  const expect = {
+    ...expectSchema.parse(written ? getNodeValue(written) : {}),
+    ...definition.expect,
+  };
   // Replacing a task must not let it run where it could not before.
   const task = {
     ...definition,
+    // No flag sets most of these, and without them the check would prove less.
+    expect: Object.keys(expect).length > 0 ? expect : undefined,
     ...(old?.manual && { manual: true }),
     ...(old?.enabled === false && { enabled: false }),
   };
-  const contents = withTask(text, name, task);
+  const contents = withTask(withoutRemoval(text, name), name, task);
   const kept = keysOfTask(contents, name);
   const dropped = old ? keysOfTask(text, name).filter((key) => !kept.includes(key)) : [];
   return { contents, registry: parseRequest(contents), replaced: Boolean(old), dropped };

@@ -1,22 +1,21 @@
+import { nonEmpty } from "../ecosystems/discovery/definition.ts";
+import type { Discovery } from "../ecosystems/discovery/discover.ts";
 import {
   type ClassifiedPath,
   classifyPath,
   matching,
 } from "../ecosystems/discovery/generated-paths.ts";
 import type { ProjectFiles } from "../ecosystems/discovery/project-files.ts";
-import type {
-  Candidate,
-  Discovery,
-  GeneratedPath,
-  Skipped,
-} from "../ecosystems/discovery/types.ts";
+import type { Candidate, GeneratedPath, Skipped } from "../ecosystems/discovery/types.ts";
 import { matcherOf } from "../inputs/glob.ts";
+import { formatInline } from "../registry/edit/format.ts";
 import type { TaskFile } from "../registry/keys.ts";
-import type { Registry } from "../registry/types.ts";
+import type { Registry, Task } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { listOf, withoutRepeats } from "../support/text.ts";
 import { exclusionsFor } from "./exclusions.ts";
 import { type Registration, registrationsOf } from "./registration.ts";
+import { namingTests } from "./test-naming.ts";
 
 export interface PlannedTask {
   name: string;
@@ -35,18 +34,16 @@ export interface InitPlan {
   warnings: string[];
 }
 
-type TaskPath = ClassifiedPath & Pick<GeneratedPath, "isProduct">;
+type TaskPath = ClassifiedPath & Pick<GeneratedPath, "isProduct" | "isOurs">;
 
-/** What a discovery adds to a registry. It changes nothing that is there. */
+/** What a discovery adds to a registry, and the folders that we chose for it. It changes nothing that is there. */
 export async function planInit(
   tree: ProjectFiles,
   discovery: Discovery,
   registry: Registry,
-): Promise<InitPlan> {
-  const candidates = discovery.candidates.toSorted(
-    (a, b) => Number(b.prepares ?? false) - Number(a.prepares ?? false),
-  );
-  const registrations = registrationsOf(candidates, registry);
+): Promise<{ plan: InitPlan; ownFolders: string[] }> {
+  const registrations = registrationsOf(discovery, registry);
+  leaveOutUnneeded(discovery.candidates, registrations);
   const warnings = [...discovery.warnings, ...hiddenTrackedFiles(tree, registry)];
   const plan: InitPlan = {
     added: [],
@@ -56,37 +53,97 @@ export async function planInit(
     warnings,
   };
   const memory = new Map<string, Promise<ClassifiedPath | undefined>>();
-  const classified: ClassifiedPath[] = [];
+  const paths: TaskPath[] = [];
+  const uncounted: string[] = [];
 
-  for (const candidate of candidates) {
+  for (const candidate of discovery.candidates) {
     const registration = registrations.get(candidate);
-    const source = candidate.folder.fromRoot(candidate.source);
-    if (registration?.kind === "new") {
-      const generated = await classifyAll(candidate, memory);
-      const needs = candidate.needs.flatMap((need) => registrations.get(need)?.name ?? []);
-      const definition = definitionOf(candidate, needs, generated);
-      plan.added.push({ name: registration.name, source, definition });
-      classified.push(...generated);
-    } else if (registration?.kind === "known") {
-      plan.existing.push(registration.name);
-      warnings.push(...uncoveredFolders(candidate, registration));
-    } else if (registration) {
-      const reason = "a task of that name runs another command";
-      plan.skipped.push({ name: registration.name, source, reason });
+    if (!registration) continue;
+    const { name } = registration;
+    const { source } = candidate.proposal;
+    if (registration.kind === "new") {
+      const { definition, generated: reports, warning } = namingTests(candidate, name);
+      const { folder } = candidate;
+      const written = [...candidate.generated, ...reports.map((path) => ({ ...path, folder }))];
+      const generated = await classifyAll(written, memory);
+      const needs = candidate.needs.flatMap((need) => taskNameOf(registrations.get(need)) ?? []);
+      plan.added.push({
+        name,
+        source,
+        definition: definitionOf({ ...candidate, definition }, needs, generated),
+      });
+      if (warning) warnings.push(warning);
+      paths.push(...generated);
+      if (candidate.role === "test" && !hasFloor(candidate)) uncounted.push(name);
+    } else if (registration.kind === "known") {
+      plan.existing.push(name);
+      warnings.push(
+        ...uncoveredFolders(candidate, registration.task),
+        ...lackedRebuild(candidate, registration.task),
+      );
+    } else {
+      plan.skipped.push({ name, source, reason: registration.reason });
     }
   }
-  return { ...plan, excluded: exclusionsFor(tree, classified, registry) };
+  if (uncounted.length > 0) {
+    warnings.push(
+      `No count of tests can be read from ${listOf(uncounted, 6)}, so a run without tests would pass. Give it an "expect".`,
+    );
+  }
+
+  const ours = paths.filter(({ isOurs, kind }) => isOurs && kind === "excluded");
+  plan.excluded = exclusionsFor(
+    tree,
+    paths.filter((path) => !ours.includes(path)),
+    registry,
+  );
+  return { plan, ownFolders: withoutRepeats(ours.map(({ entry }) => entry)) };
+}
+
+/** Without the build that it needs, a check could test an old one. A step that only prepares is of no use alone. */
+function leaveOutUnneeded(
+  candidates: Candidate[],
+  registrations: Map<Candidate, Registration>,
+): void {
+  const allBehind = (starts: Candidate[]): Set<Candidate> => {
+    const reached = new Set(starts);
+    for (const { needs } of reached) for (const need of needs) reached.add(need);
+    return reached;
+  };
+  const kindOf = (candidate: Candidate): string | undefined => registrations.get(candidate)?.kind;
+  for (const candidate of candidates.filter((each) => kindOf(each) === "new")) {
+    const gone = [...allBehind(candidate.needs)].find((need) => kindOf(need) === "removed");
+    const reason = `it needs ${gone?.name}, which was removed`;
+    if (gone) registrations.set(candidate, { kind: "removed", name: candidate.name, reason });
+  }
+  const wanted = allBehind(
+    candidates.filter((each) => !each.proposal.isPrerequisite && kindOf(each) === "new"),
+  );
+  for (const candidate of candidates) {
+    if (kindOf(candidate) === "new" && !wanted.has(candidate)) registrations.delete(candidate);
+  }
+}
+
+function taskNameOf(registration: Registration | undefined): string | undefined {
+  if (registration?.kind === "removed") return undefined;
+  return registration?.kind === "new" ? registration.name : registration?.task.name;
+}
+
+function hasFloor({ definition: { expect = {} } }: Candidate): boolean {
+  return Boolean(expect.minTests ?? expect.junit ?? expect.tap);
 }
 
 async function classifyAll(
-  { folder, generated }: Candidate,
+  generated: Candidate["generated"],
   memory: Map<string, Promise<ClassifiedPath | undefined>>,
 ): Promise<TaskPath[]> {
   const paths: TaskPath[] = [];
-  for (const generatedPath of generated) {
-    const key = folder.fromRoot(generatedPath.pattern);
-    const path = await remembered(memory, key, () => classifyPath(folder, generatedPath));
-    if (path) paths.push({ ...path, isProduct: generatedPath.isProduct });
+  for (const each of generated) {
+    const { folder, pattern, isProduct = false, isOurs = false } = each;
+    const path = await remembered(memory, folder.fromRoot(pattern), () =>
+      classifyPath(folder, each),
+    );
+    if (path) paths.push({ ...path, isProduct, isOurs });
   }
   return paths;
 }
@@ -94,8 +151,6 @@ async function classifyAll(
 function definitionOf(candidate: Candidate, needs: string[], generated: TaskPath[]): TaskFile {
   const { argv, files, optionalFiles, outputs, allowRewrite = [], ...rest } = candidate.definition;
   const { path } = candidate.folder;
-  const some = (items: string[]): string[] | undefined =>
-    items.length > 0 ? withoutRepeats(items) : undefined;
   const products = generated.filter(({ isProduct }) => isProduct);
   const entries = (isInput: boolean): string[] =>
     products.filter(({ kind }) => (kind === "input") === isInput).map(({ entry }) => entry);
@@ -104,25 +159,28 @@ function definitionOf(candidate: Candidate, needs: string[], generated: TaskPath
     cwd: path === "." ? undefined : path,
     files,
     optionalFiles,
-    needs: some(needs),
-    outputs: outputs ?? some(entries(false)),
+    needs: nonEmpty(needs),
+    outputs: outputs ?? nonEmpty(entries(false)),
     // A committed build stays an input, and building it again must give the same bytes.
-    allowRewrite: some([...allowRewrite, ...entries(true)]),
+    allowRewrite: nonEmpty([...allowRewrite, ...entries(true)]),
     ...rest,
   };
 }
 
 /** A workspace package may have gained a dependency since it was registered. */
-function uncoveredFolders({ definition }: Candidate, registration: Registration): string[] {
-  if (registration.kind !== "known" || !definition.optionalFiles) return [];
-  const isCovered = matcherOf(registration.task.files);
+function uncoveredFolders({ definition }: Candidate, { name, files }: Task): string[] {
+  if (!definition.optionalFiles?.includes("**")) return [];
+  const isCovered = matcherOf(files);
   const missing = (definition.files ?? []).filter(
     (path) => !isCovered(path) && !isCovered(`${path}/package.json`),
   );
   if (missing.length === 0) return [];
-  return [
-    `${registration.name} depends on ${listOf(missing)}, which its "files" do not cover. Add that.`,
-  ];
+  return [`${name} depends on ${listOf(missing)}, which its "files" do not cover. Add that.`];
+}
+
+function lackedRebuild({ definition: { rebuild } }: Candidate, task: Task): string[] {
+  if (!rebuild || task.rebuild || task.clean) return [];
+  return [`${task.name} could test an old build. Add to it: "rebuild": ${formatInline(rebuild)}`];
 }
 
 function hiddenTrackedFiles({ tracked }: ProjectFiles, { exclude }: Registry): string[] {

@@ -1,4 +1,5 @@
-import { discover } from "../ecosystems/checks.ts";
+import { ECOSYSTEMS } from "../ecosystems/checks.ts";
+import { discover } from "../ecosystems/discovery/discover.ts";
 import { ProjectFiles } from "../ecosystems/discovery/project-files.ts";
 import { workTreeAround } from "../git/work-tree.ts";
 import { type Edit, editRegistry, readForEditing, withEditLock } from "../project/edit-file.ts";
@@ -6,14 +7,16 @@ import { projectWith } from "../project/project.ts";
 import { withExclusions, withNewTasks } from "../registry/edit/changes.ts";
 import { decodeRegistry, parseRegistry } from "../registry/load.ts";
 import { taskNamed } from "../registry/select.ts";
-import { REGISTRY_PATH, type Registry } from "../registry/types.ts";
+import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { commandLine } from "../support/text.ts";
+import { applyEdit, formatterEdits } from "./formatters.ts";
 import { type InitPlan, type PlannedTask, planInit } from "./init-plan.ts";
 import {
   addIgnoreRules,
   firstRegistry,
   type GuideChange,
+  ignoreRuleFor,
   missingIgnoreRules,
   plannedGuide,
   rootToSetUp,
@@ -39,6 +42,8 @@ export interface InitReport extends InitPlan {
   added: (PlannedTask & { guide: GuideChange })[];
   /** The lines that join `.gitignore`. */
   ignored: string[];
+  /** The settings of formatters that are told to leave our files alone. */
+  edited: string[];
   /** How many tasks the registry then has. */
   taskCount: number;
 }
@@ -50,17 +55,16 @@ export async function init(
   { workspaces = false, dryRun = false }: InitOptions = {},
 ): Promise<InitReport> {
   const root = rootToSetUp(folder);
-  const tree = await ProjectFiles.of(root);
-  const discovery = await discover(tree, { env, workspaces });
+  const tree = await ProjectFiles.of(root, env);
+  const discovery = discover(tree, ECOSYSTEMS, { workspaces });
   if (discovery.candidates.length === 0) await refuseStrayRegistry(root, env);
 
-  const plan = async (
-    text: string | undefined,
-  ): Promise<Edit<string, { report: InitReport; registry: Registry }>> => {
+  const plan = async (text: string | undefined): Promise<Edit<string, InitReport>> => {
     const before = text ?? firstRegistry(tree);
-    const planned = await planInit(tree, discovery, parseRegistry(before));
+    const { plan: planned, ownFolders } = await planInit(tree, discovery, parseRegistry(before));
     const contents = withExclusions(withNewTasks(before, planned.added), planned.excluded);
     const { registry } = projectWith(root, parseRegistry(contents), env);
+    const formatters = formatterEdits(tree, discovery.seen, registry);
     const report: InitReport = {
       version: 1,
       ok: true,
@@ -72,29 +76,38 @@ export async function init(
       evidence: registry.evidence,
       ...planned,
       added: planned.added.map((task) => ({ ...task, guide: plannedGuide(root, task.name) })),
-      ignored: await missingIgnoreRules(tree, registry),
+      warnings: [...planned.warnings, ...(text === undefined ? formatters.warnings : [])],
+      ignored: [
+        ...(await missingIgnoreRules(tree, registry)),
+        ...ownFolders.map((path) => `${ignoreRuleFor(path)}/`),
+      ],
+      edited: formatters.edits.map(({ path }) => path),
       taskCount: registry.tasks.size,
     };
-    return { contents, result: { report, registry } };
+    // The registry is written last, so that an `init` that is killed finds all still to do next time.
+    if (!dryRun) {
+      for (const { name } of report.added)
+        await writeGuideIfAbsent(root, taskNamed(registry, name));
+      await addIgnoreRules(root, report.ignored);
+      for (const edit of formatters.edits) await applyEdit(root, edit);
+    }
+    return { contents, result: report };
   };
 
   if (dryRun) {
     const bytes = readForEditing(root, REGISTRY_PATH);
-    return (await plan(bytes && decodeRegistry(bytes))).result.report;
+    return (await plan(bytes && decodeRegistry(bytes))).result;
   }
-  return withEditLock(root, async () => {
-    const { report, registry } = await editRegistry(root, plan);
-    for (const { name } of report.added) await writeGuideIfAbsent(root, taskNamed(registry, name));
-    await addIgnoreRules(root, report.ignored);
-    return report;
-  });
+  return withEditLock(root, () => editRegistry(root, plan));
 }
 
 /** An empty registry in a subfolder would hide the project's own from whoever works there. */
 async function refuseStrayRegistry(root: string, env: NodeJS.ProcessEnv): Promise<void> {
   const top = workTreeAround(root)?.top ?? root;
   if (top === root || readForEditing(root, REGISTRY_PATH)) return;
-  const { candidates } = await discover(await ProjectFiles.of(top), { env, workspaces: false });
+  const { candidates } = discover(await ProjectFiles.of(top, env), ECOSYSTEMS, {
+    workspaces: false,
+  });
   if (candidates.length === 0) return;
   throw new CheckpointError(
     "usage",

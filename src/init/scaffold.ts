@@ -43,7 +43,7 @@ export function firstRegistry(tree: ProjectFiles): string {
     if (isTaken(new Layout(root, OTHER_PLACES))) throw noPlaceLeft();
     Object.assign(settings, OTHER_PLACES);
   }
-  return newRegistry(settings, jsonStyleOf(tree.text("package.json")));
+  return newRegistry({ ...settings, shareWorktrees: true }, jsonStyleOf(tree.text("package.json")));
 }
 
 /** With no registry yet, any file there that a run did not write is the project's own. */
@@ -68,7 +68,6 @@ export async function missingIgnoreRules(
   registry: Registry,
 ): Promise<string[]> {
   const { state, evidence } = registry;
-  const rule = (path: string): string => `/${path.replace(/[\\*?[\]]| $/g, "\\$&")}`;
   const isCommitted = tree.tracked.some(
     (path) => path === state || path.startsWith(`${evidence}/runs/`),
   );
@@ -77,21 +76,40 @@ export async function missingIgnoreRules(
   const rules: string[] = [];
   const isForeign = examineState(new Layout(tree.root, registry)).kind === "foreign";
   if (!isForeign && !(await tree.ignores(state))) {
-    rules.push(rule(state), `${rule(state)}.[0-9]*`, `${rule(state)}.damaged-*`);
+    rules.push(
+      ignoreRuleFor(state),
+      `${ignoreRuleFor(state)}.[0-9]*`,
+      `${ignoreRuleFor(state)}.damaged-*`,
+    );
   }
-  if (!(await tree.ignores(`${evidence}/runs/`))) rules.push(`${rule(evidence)}/`);
+  if (!(await tree.ignores(`${evidence}/runs/`))) rules.push(`${ignoreRuleFor(evidence)}/`);
   return rules;
+}
+
+export function ignoreRuleFor(path: string): string {
+  return `/${path.replace(/[\\*?[\]]| $/g, "\\$&")}`;
 }
 
 export async function addIgnoreRules(root: DiskPath, rules: string[]): Promise<void> {
   if (rules.length === 0) return;
-  await editFile(root, ".gitignore", async (bytes = Buffer.alloc(0)) => {
-    const old = bytes.toString("latin1");
-    const eol = old.includes("\r\n") ? "\r\n" : "\n";
-    const gap = old === "" ? "" : eol.repeat(old.endsWith("\n") ? 1 : 2);
-    const added = gap + ["# checkpoint's records", ...rules, ""].join(eol);
-    return { contents: Buffer.concat([bytes, Buffer.from(added)]), result: undefined };
-  });
+  await editFile(root, ".gitignore", async (bytes) => ({
+    contents: withLines(bytes, "# checkpoint's records and build folders", rules),
+    result: undefined,
+  }));
+}
+
+/** Appends those of the lines that the file lacks, and keeps every byte that it has. */
+export function withLines(
+  bytes: Buffer = Buffer.alloc(0),
+  heading: string,
+  lines: string[],
+): Buffer {
+  const old = bytes.toString();
+  const lacked = lines.filter((line) => !old.split(/\r?\n/).includes(line));
+  if (lacked.length === 0) return bytes;
+  const eol = old.includes("\r\n") ? "\r\n" : "\n";
+  const gap = old === "" ? "" : eol.repeat(old.endsWith("\n") ? 1 : 2);
+  return Buffer.concat([bytes, Buffer.from(gap + [heading, ...lacked, ""].join(eol))]);
 }
 
 export function plannedGuide(root: DiskPath, task: string): GuideChange {

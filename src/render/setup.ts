@@ -1,8 +1,10 @@
 import type { WorkflowChange } from "../ci/workflow/write.ts";
 import type { AddReport } from "../init/add.ts";
 import type { InitReport } from "../init/init.ts";
+import type { RemoveReport } from "../init/remove.ts";
 import type { SwitchReport } from "../init/switch.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
+import { remembered } from "../support/memo.ts";
 import { commandLine, count, listOf } from "../support/text.ts";
 import { workflowLines } from "./ci.ts";
 import { heading, lastLine, section } from "./status.ts";
@@ -29,8 +31,8 @@ export function renderInit(report: InitReport, style: Style, workflow?: Workflow
         `+ ${name}`,
         commandLine(argv) + (cwd ? `  (in ${cwd})` : ""),
       ]),
-      ...listed(skipped, ({ name, reason }) => [`- ${name}`, `skipped: ${reason}`]).map(style.dim),
     ]),
+    ...section([...leftOut(skipped, style).map(style.dim)]),
     ...section([
       ...fileChanges(report).flatMap((text) => bulleted(" ", text, style.columns)),
       ...report.warnings.flatMap((text) => bulleted(style.yellow("!"), text, style.columns)),
@@ -40,6 +42,16 @@ export function renderInit(report: InitReport, style: Style, workflow?: Workflow
   ]);
 }
 
+/** All of it, since a check that is not named here would seem to be covered. Grouped to stay short. */
+function leftOut(skipped: InitReport["skipped"], style: Style): string[] {
+  const byReason = new Map<string, string[]>();
+  for (const { name, reason } of skipped) remembered(byReason, reason, () => []).push(name);
+  const lines = [...byReason].flatMap(([reason, names]) =>
+    bulleted("-", `${names.join(", ")}: ${reason}`, style.columns),
+  );
+  return lines.length > 0 ? ["  Not registered:", ...lines] : [];
+}
+
 function fileChanges(report: InitReport): string[] {
   const { added, existing, excluded, ignored, created, dryRun, state, evidence } = report;
   const guides = added.filter(({ guide }) => guide.created).length;
@@ -47,11 +59,12 @@ function fileChanges(report: InitReport): string[] {
     (created || added.length > 0) && REGISTRY_PATH,
     guides > 0 && `${count(guides, "guide")} in checks/`,
     ignored.length > 0 && ".gitignore",
+    ...report.edited,
   ].filter((item) => item !== false);
   const hasMoved = created && state !== "state.json";
   return [
     existing.length > 0 && `Already registered: ${listOf(existing, 6)}.`,
-    written.length > 0 && `${dryRun ? "Would write" : "Wrote"} ${listOf(written)}.`,
+    written.length > 0 && `${dryRun ? "Would write" : "Wrote"} ${listOf(written, 6)}.`,
     excluded.length > 0 &&
       `Left out of the inputs, as generated: ${listOf(excluded, 8)}. Keep that out of your commits, too.`,
     hasMoved && `The usual names are in use, so records go to ${state} and ${evidence}.`,
@@ -74,10 +87,14 @@ function initVerdict({ added, taskCount, dryRun }: InitReport, style: Style): st
 
 export function renderAdd(report: AddReport, style: Style): string {
   const { task, argv, cwd, guide, dropped, enabled } = report;
+  const demands = Object.entries(report.expect).map(
+    ([key, value]) => `${key} ${JSON.stringify(value)}`,
+  );
   const lines = [
     `+ ${task}  ${commandLine(argv)}  (in ${cwd === "." ? "the root" : cwd})`,
     `  ${guide.created ? "Wrote" : "Kept"} the guide ${guide.path}.`,
     ...(dropped.length > 0 ? [`  No longer set: ${listOf(dropped, dropped.length)}.`] : []),
+    ...(demands.length > 0 ? [`  It expects: ${demands.join(", ")}.`] : []),
     ...(enabled ? [] : ["  It stays disabled."]),
   ];
   const word = style.green(report.replaced ? "REPLACED" : "REGISTERED");
@@ -88,6 +105,18 @@ export function renderAdd(report: AddReport, style: Style): string {
     ...section(lines.map((line) => `  ${printable(line)}`)),
     lastLine(word, `${task}. Nothing was run.`, next, style),
   ]);
+}
+
+export function renderRemove({ task, profiles, guide }: RemoveReport): string {
+  const lines = [
+    `Removed ${task} from ${listOf([REGISTRY_PATH, ...profiles.map((name) => `the profile ${name}`)], 6)}.`,
+    guide &&
+      (guide.removed
+        ? `Deleted its unedited guide, ${guide.path}.`
+        : `Kept its guide, ${guide.path}.`),
+    `init will not bring it back unless you take it out of "removed" there.`,
+  ];
+  return asLines(lines.filter((line) => line !== null).map(printable));
 }
 
 export function renderSwitch(report: SwitchReport): string {

@@ -1,5 +1,6 @@
 import { currentBranch } from "../git/work-tree.ts";
 import { findGuide } from "../guides/files.ts";
+import { isWrittenIn } from "../guides/template.ts";
 import { type NoteFields, noteFields } from "../project/note.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
@@ -25,7 +26,7 @@ export interface TaskStatus extends NextFields {
   latest: boolean;
   /** With `shareWorktrees`, the other worktree in which that run was made. */
   worktree: string | null;
-  /** The path of its guide. Looked up only for a task that is not `passed`. */
+  /** The path of its guide, once someone has written in it. Looked up only for a task that is not `passed`. */
   guide: string | null;
 }
 
@@ -62,7 +63,11 @@ export async function reportOn(
         ? nextStepFor(assessment, await assessor.blockingPrerequisites(task))
         : undefined;
       const found = isOpen ? await findGuide(root, task.name, selection.profile) : undefined;
-      return { ...assessment, step, guide: found?.guide?.path ?? null };
+      return {
+        ...assessment,
+        step,
+        guide: found?.guide && isWrittenIn(found.guide.body, task.name) ? found.guide.path : null,
+      };
     }),
   );
 

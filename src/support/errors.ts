@@ -8,6 +8,7 @@ export type ErrorCode =
   | "extra-arguments"
   | "outside-root"
   | "task-exists"
+  | "task-needed"
   | "no-guide"
   | "no-log"
   | "invalid-state"

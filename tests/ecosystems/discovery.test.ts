@@ -1,18 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { init } from "../../src/init/init.ts";
-import { project } from "../support/project.ts";
-
-const scripts = (table, rest) => ({ "package.json": JSON.stringify({ scripts: table, ...rest }) });
-
-async function plan(files, options = {}) {
-  const p = project({ files, ...options });
-  const report = await init(p.root, { PATH: "" }, { dryRun: true });
-  const tasks = Object.fromEntries(report.added.map(({ name, definition }) => [name, definition]));
-  const commands = report.added.map(
-    ({ name, definition }) => `${name}: ${definition.argv.join(" ")}`,
-  );
-  return { ...report, tasks, commands };
-}
+import { plan, scripts } from "./plan.ts";
 
 describe("package.json", () => {
   test("only scripts that end by themselves and change nothing are checks", async () => {
@@ -47,8 +34,9 @@ describe("package.json", () => {
 
     const { tasks, skipped } = await plan(scripts({ ...unfit, ...fit, ...others }));
 
-    expect(Object.keys(tasks)).toEqual(Object.keys(fit));
-    expect(skipped.map(({ name }) => name).sort()).toEqual(Object.keys(unfit).sort());
+    expect(Object.keys(tasks).sort()).toEqual(Object.keys(fit).sort());
+    const listed = [...Object.keys(unfit), "clean", "deploy", "testify"];
+    expect(skipped.map(({ name }) => name).sort()).toEqual(listed.sort());
   });
 
   test.each([
@@ -73,7 +61,7 @@ describe("package.json", () => {
     ["vitest run", { "vitest.config.ts": "reporters: ['junit']" }, false],
   ])("tests are demanded of `%s` with %j: %s", async (command, files, isCounted) => {
     const { tasks } = await plan({ ...scripts({ test: command }), ...files });
-    expect(tasks.test.expect).toEqual(isCounted ? { minTests: 1 } : undefined);
+    expect(tasks.test.expect?.minTests).toEqual(isCounted ? 1 : undefined);
   });
 
   test("tape's output is read as TAP, and only node-tap has a .tap folder", async () => {
@@ -81,7 +69,7 @@ describe("package.json", () => {
       scripts({ test: "nyc tape 'test/*.js'", "test:a": "tape t.js | tap-spec" }),
     );
     expect([tasks.test.expect, tasks["test:a"].expect]).toEqual([{ tap: true }, undefined]);
-    expect(excluded).toEqual(["node_modules", ".nyc_output", "coverage"]);
+    expect(excluded).toEqual([".nyc_output", "node_modules", "coverage"]);
   });
 
   test.each([
@@ -104,7 +92,7 @@ describe("package.json", () => {
       "tsconfig.json": '{ "compilerOptions": { "outDir": "./lib" } } // Comment',
     });
     expect(tasks).toMatchObject({
-      build: { outputs: ["dist", "lib"] },
+      build: { outputs: ["lib"] },
       test: { needs: ["build"] },
       lint: { setEnv: { TURBO_FORCE: "true" } },
     });
@@ -153,11 +141,11 @@ test.each([
     { expect: { junit: "**/build/test-results/**/*.xml" } },
   ],
   [
-    { "CMakeLists.txt": "include(CTest)", "build/tool.cmake": "" },
+    { "CMakeLists.txt": 'option(A_BUILD_TESTS "" OFF)', "cmake/tests.cmake": "include(CTest)" },
     [
-      "configure: cmake -S . -B cmake-build",
-      "build: cmake --build cmake-build",
-      "test: ctest --test-dir cmake-build --output-on-failure",
+      "configure: cmake -S . -B build-checkpoint -DA_BUILD_TESTS=ON",
+      "build: cmake --build build-checkpoint",
+      "test: ctest --test-dir build-checkpoint --output-on-failure",
     ],
     { needs: ["build"] },
   ],
@@ -175,7 +163,26 @@ test.each([
       Makefile: "test:\n\tcargo test",
       ...scripts({ test: "x" }),
     },
-    ["test: npm run test", "cargo:test: cargo test", "make:test: make test"],
+    ["test: npm run test", "make:test: make test"],
+    {},
+  ],
+  [
+    { "meson.build": "test('a', a)" },
+    [
+      "configure: meson setup build-checkpoint-meson",
+      "build: meson compile -C build-checkpoint-meson",
+      "test: meson test -C build-checkpoint-meson --print-errorlogs",
+    ],
+    { expect: { minTests: 1 } },
+  ],
+  [
+    { "a.sln": "", "a/a.csproj": "", "a.tests/a.tests.csproj": "Microsoft.NET.Test.Sdk" },
+    ["test: dotnet test a.sln"],
+    { expect: { minTests: 1 } },
+  ],
+  [
+    { "Cargo.toml": "[lints.clippy]", "Cargo.lock": "", "rustfmt.toml": "" },
+    ["fmt: cargo fmt --all --check", "clippy: cargo clippy --all-targets", "test: cargo test"],
     {},
   ],
   [{ "api/pom.xml": "", "docs/Makefile": "build:" }, ["api:test: mvn -B test"], { cwd: "api" }],
@@ -207,19 +214,19 @@ describe("generated", () => {
     expect([excluded, tasks.build.allowRewrite]).toEqual([["node_modules", "build"], ["dist"]]);
   });
 
-  test("sources with a generatedPath's name stay inputs, even without git", async () => {
+  test("sources with a generated folder's name stay inputs, even without git", async () => {
     const files = { "build/a.js": "", "coverage/b.js": "", "target/c.rs": "", "Cargo.toml": "" };
     expect((await plan({ ...building, ...files })).excluded).toEqual(["node_modules", "dist"]);
   });
 
   test.each([
-    ['const run = () => build({ format: "esm" }); if (word === "lib") run("out");', []],
+    ['const run = () => build({ format: "esm" }); if (word === "lib") run("out");', ["dist"]],
     ['build({ outdir: "lib" }); write(join(__dirname, "esm"), "out/a.js")', ["out", "lib", "esm"]],
   ])(
     "a folder that is not there counts only if it is used as a path: %s",
     async (code, folders) => {
       const { tasks } = await plan({ ...scripts({ build: "node make.js" }), "make.js": code });
-      expect(tasks.build.outputs).toEqual(["dist", ...folders]);
+      expect(tasks.build.outputs).toEqual(folders);
     },
   );
 

@@ -30,7 +30,7 @@ test("init && run ends verified, with the build's generated out of the way", asy
     "checks",
     "package.json",
   ]);
-  expect(p.read(REGISTRY)).toMatch(/^\{\n\t"tasks"/);
+  expect(p.read(REGISTRY)).toMatch(/^\{\n\t"shareWorktrees": true,\n\t"tasks"/);
 
   await p.ok("run");
   expect((await p.ok("verify", "--json")).json.tasks[1].run.tests.passed).toBe(1);
@@ -138,6 +138,7 @@ test.each(["state.json", "evidence/notes/photo.txt"])(
       $schema: `../${schema}`,
       state: ".checkpoint/state.json",
       evidence: ".checkpoint/evidence",
+      shareWorktrees: true,
       tasks: {},
     });
     expect(p.read(".gitignore")).toMatch(/^a\r\nb\r\n\r\n#.*\r\n(\/\.checkpoint\/.*\r\n)+$/);

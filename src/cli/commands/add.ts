@@ -1,6 +1,6 @@
 import { CheckpointError } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
-import { flag, list, text } from "../options.ts";
+import { flag, list, text, wholeNumber } from "../options.ts";
 
 export const addCommand = defineCommand({
   name: "add",
@@ -18,6 +18,7 @@ export const addCommand = defineCommand({
     env: list("NAME", "A variable whose value is an input (repeatable)"),
     needs: list("TASK", "A task that must pass first (repeatable)"),
     cwd: text("DIR", "The folder that it runs in, from the root"),
+    "min-tests": wholeNumber("Fail unless at least this many tests ran", 0),
     timeout: text("TIME", "End it after this long, such as 90s or 10m"),
     description: text("TEXT", "One line on what it checks"),
     force: flag("Replace a task of that name"),
@@ -42,12 +43,14 @@ export const addCommand = defineCommand({
     const some = (values: string[]): string[] | undefined =>
       values.length > 0 ? values : undefined;
     const { cwd, files, env, needs, timeout, description, force } = options;
+    const minTests = options["min-tests"];
     const definition = {
       argv,
       cwd,
       files: some(files),
       env: some(env),
       needs: some(needs),
+      expect: minTests === undefined ? undefined : { minTests },
       timeout,
       description,
     };

@@ -15,6 +15,7 @@ import { mcpCommand } from "./mcp.ts";
 import { noteCommand } from "./note.ts";
 import { pullCommand } from "./pull.ts";
 import { pushCommand } from "./push.ts";
+import { removeCommand } from "./remove.ts";
 import { repairCommand } from "./repair.ts";
 import { reportCommand } from "./report.ts";
 import { runCommand } from "./run.ts";
@@ -27,6 +28,7 @@ export const COMMAND_GROUPS: Record<string, Command[]> = {
   "Set-up": [
     initCommand,
     addCommand,
+    removeCommand,
     enableCommand,
     disableCommand,
     completionCommand(() => COMMANDS),

@@ -1,13 +1,18 @@
+import { wordsOf } from "./roles.ts";
+
 // A check ends by itself and changes no source. These rules find the scripts that break that.
 
 const NO_CHECK_WORD =
-  /^(watch(all)?|dev|serve|start|debug|open|interactive|(auto)?fix|write|update|deploy|publish|release|clean)$/;
+  /^(watch(all)?|dev|serve|start|debug|open|interactive|(auto)?fix|write|update|deploy|publish|release|upload|clean|bench(marks?)?|perf|profile|fuzz(er|ing)?)$/;
+/** A check may well call `clean` or `build:dev`, but none of these. */
+const NO_CHECK_CALLS =
+  /^(watch(all)?|debug|(auto)?fix|deploy|publish|release|upload|bench(marks?)?)$/;
 
 const SIDE_EFFECTS: Record<string, RegExp[]> = {
   "would not end": [
-    /(?<=\s)--(watch(All)?|ui|open|inspect-brk|looponfail)(?![\w-]|[= ]false)/,
+    /(?<=\s)--(watch(All)?|ui|open|inspect-brk|inspect-wait|looponfail|pdb|continuous)(?![\w-]|[= ]false)/,
     /\b(tsc|vitest|mocha|rollup|webpack|babel|vite|ava|sass)\b[^&|;\n]* -w(?!\S)/,
-    /\b(nodemon|ptw|watchexec|cypress open|(vitest|cargo|tsx) watch)\b/,
+    /\b(nodemon|ptw|watchexec|cypress open|(vitest|cargo|tsx|dotnet) watch|sphinx-autobuild|runserver)\b/,
     /\b(vite|vitest|next|nuxt|astro|webpack) (dev|serve)\b/,
     /\b(ng test|karma start)\b(?!.*(--watch[= ]false|--no-watch|--single-?run))/i,
   ],
@@ -15,9 +20,10 @@ const SIDE_EFFECTS: Record<string, RegExp[]> = {
     /(?<=\s)--(fix|write|apply|apply-unsafe|in-place)(?![\w-]|[= ]false)/,
     /\b(prettier|gofmt|gofumpt|goimports|shfmt)\b[^&|;\n]* -w(?!\S)/,
     /\b(clang-format|autopep8|yapf)\b[^&|;\n]* -i(?!\S)/,
-    /\b(go|cargo) fmt\b(?!.*--check)/,
-    /(?<=(^|[&;]|-m|\brun)\s*)(black|isort|ruff format|rustfmt)(?= )(?![^&|;\n]* (--check|--diff|-c\b))/m,
-    /\blint-staged\b|\bpre-commit run\b/,
+    /\b(go|cargo( \+\S+)?|deno) fmt\b(?!.*--check)|\bdprint fmt\b|\bspotless(:a|A)pply\b/,
+    /\bgo (generate|mod tidy(?!.*-diff))\b|\bdotnet format\b(?!.*--verify-no-changes)/,
+    /(?<=(^|[&;]|-m|\brun)\s*)(\S*\/)?(black|isort|ruff format|rustfmt)(?= |$)(?![^&|;\n]* (--check|--diff|-c\b))/m,
+    /\blint-staged\b/,
   ],
   "rewrites snapshots": [/\b(jest|vitest|ava|playwright)\b[^&|;\n]* (-u|--update[\w-]*)(?!\S)/],
   "changes the repository": [
@@ -28,7 +34,16 @@ const SIDE_EFFECTS: Record<string, RegExp[]> = {
     /(?<![\w-])sudo(?= )|\bnpm (i|install) (-g|--global)\b/,
     /\b(terraform|kubectl) (apply|destroy|delete)\b|\bprisma (db push|migrate (dev|reset))\b/,
   ],
+  "installs or downloads something": [
+    /\b(pip3?|apt|apt-get|brew|gem|cargo|go|conda) (-\S+ )*install\b|^(curl|wget)\b.*https:/m,
+  ],
+  "is a benchmark or a fuzzer": [
+    /\b(cargo( \+\S+)?|vitest|deno) (bench|fuzz)\b(?!.*--no-run)|\bgo test\b.* -(bench|fuzz)[= ]/,
+    /\b(hyperfine|asv run)\b|--benchmark-only\b|--codspeed\b/,
+    /^(node|tsx|python3?|bun) (\S*\/)?bench(marks?)?\b/m,
+  ],
   publishes: [
+    /\b(mvnw?|gradlew?)\b.* :?(release\b|publish[A-Z])|\bgoreleaser (?!check)|\bgh release\b|\bnuget push\b/,
     /(?<!\S)(publish|deploy|semantic-release|gh-pages)(?!\S)(?!.*--dry-run)/,
     /\b(git|docker) push\b|\bdocker\b[^&|;\n]* --push\b|\btwine upload\b|\baws s3 sync\b/,
     /(?<![\w.-])(coveralls|codecov)(?![\w.-])/,
@@ -36,9 +51,16 @@ const SIDE_EFFECTS: Record<string, RegExp[]> = {
 };
 
 export function whyNameIsNoCheck(name: string): string | undefined {
-  const words = name.split(/[^\p{L}]+|(?<=\p{Ll})(?=\p{Lu})/u);
-  const word = words.find((candidate) => NO_CHECK_WORD.test(candidate.toLowerCase()));
+  const word = wordsOf(name).find((candidate) => NO_CHECK_WORD.test(candidate));
   return word && `"${word}" marks it as no check`;
+}
+
+/** `names` are those of the scripts and targets that it starts. */
+export function whyCallsAreNoCheck(names: string[]): string | undefined {
+  // `build:release` only names a configuration.
+  const others = names.filter((name) => !/^build\W(release|debug)$/.test(name));
+  const found = others.find((name) => wordsOf(name).some((word) => NO_CHECK_CALLS.test(word)));
+  return found && `it runs ${found}`;
 }
 
 export function whyCommandsAreNoCheck(commands: string): string | undefined {

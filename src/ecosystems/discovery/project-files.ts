@@ -1,11 +1,14 @@
 import { join, posix } from "node:path";
 import { listTracked } from "../../git/listing.ts";
 import { workTreeAround } from "../../git/work-tree.ts";
+import { foldersUpToRoot } from "../../inputs/automatic.ts";
 import { DiskTree } from "../../inputs/disk-tree.ts";
 import { anchorsOf, Glob } from "../../inputs/glob.ts";
 import { IgnoreFiles } from "../../inputs/ignore-files.ts";
 import { selectEntry } from "../../inputs/select.ts";
+import { findExecutable } from "../../platform/index.ts";
 import { readIfPresent } from "../../support/files.ts";
+import { remembered } from "../../support/memo.ts";
 import { pathInside } from "../../support/paths.ts";
 import { decodeText } from "../../support/text.ts";
 
@@ -17,21 +20,33 @@ export class ProjectFiles {
   /** What git does not ignore, leaving out installed packages. */
   readonly files: readonly string[];
   readonly tracked: readonly string[];
+  readonly env: NodeJS.ProcessEnv;
   readonly #rules: IgnoreFiles;
+  readonly #folders = new Map<string, Folder>();
 
-  static async of(root: string): Promise<ProjectFiles> {
+  static async of(root: string, env: NodeJS.ProcessEnv = {}): Promise<ProjectFiles> {
     const skipped = Glob.of(["**/.git", "**/node_modules", "**/site-packages"]);
     const rules = { skipped, barred: Glob.NOTHING, takesIgnored: false };
     const { nodes } = await selectEntry(new DiskTree(root), root, anchorsOf("**"), rules);
     const files = nodes.map(({ path }) => path);
-    return new ProjectFiles(root, files, await listTracked(root), await sharedIgnoreRules(root));
+    const tracked = await listTracked(root);
+    return new ProjectFiles({ root, files, tracked, env }, await sharedIgnoreRules(root));
   }
 
-  private constructor(root: string, files: string[], tracked: string[], rules: IgnoreFiles) {
+  private constructor(
+    { root, files, tracked, env }: Pick<ProjectFiles, "root" | "files" | "tracked" | "env">,
+    rules: IgnoreFiles,
+  ) {
     this.root = root;
     this.files = files;
     this.tracked = tracked;
+    this.env = env;
     this.#rules = rules;
+  }
+
+  /** The same object for the same path. It need not exist, and then has no files. */
+  folder(path: string): Folder {
+    return remembered(this.#folders, path, () => new Folder(this, path));
   }
 
   /** Whether a `.gitignore` covers the path, which need not exist. A folder's ends in "/". */
@@ -81,6 +96,18 @@ export class Folder {
     return this.tree.text(this.fromRoot(path));
   }
 
+  /** This folder, then each one above it up to the root. */
+  upToRoot(): Folder[] {
+    return foldersUpToRoot(this.path).map((path) => this.tree.folder(path));
+  }
+
+  /** Whether a task that runs here would find the program. */
+  hasProgram(name: string): boolean {
+    const local = this.upToRoot().map((folder) => folder.location(`node_modules/.bin/${name}`));
+    const places = name.includes("/") ? [name] : [...local, name];
+    return places.some((place) => findExecutable(place, this.location("."), this.tree.env));
+  }
+
   fromRoot(path: string): string {
     return posix.join(this.path, path);
   }
@@ -88,6 +115,12 @@ export class Folder {
   location(path: string): string {
     return join(this.tree.root, this.path, path);
   }
+}
+
+/** Makes `read` remember its answer for each folder. */
+export function oncePerFolder<T>(read: (folder: Folder) => T): (folder: Folder) => T {
+  const answers = new WeakMap<Folder, { value: T }>();
+  return (folder) => remembered(answers, folder, () => ({ value: read(folder) })).value;
 }
 
 /** Only `.gitignore` files: the registry must also suit those who lack this user's own rules. */

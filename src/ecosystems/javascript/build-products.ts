@@ -8,39 +8,71 @@ const SHARED_FOLDER = /^(src|app|public|static|assets|www|docs|scripts|bin|tests
 const COMPILED = /\.([cm]?js|d\.[cm]?ts|map|json|tsbuildinfo)$/;
 const OUTPUT_FLAG = /--(?:out-?dir|outfile|output-path|dist-dir)[= ]["']?([\w.][\w./-]*)/gi;
 const TEST_FILE = /(^|\/)((tests?|spec|__tests__|e2e)\/.*|.*[.-](test|spec)|test)\.[cm]?[jt]sx?$/;
+const SOURCE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
+/** These write to `dist` unless they are told otherwise. */
+const BUNDLER = /\b(tsup|tsdown|unbuild|vite|webpack|parcel|microbundle)\b/;
 const IMPORT = /\b(?:from|import|require)\s*\(?["']([^"'\n]+)["']/g;
 
 /** Where a build script writes, as far as its commands and the package's settings tell. */
 export function productsOf(pkg: Package, commands: string): GeneratedPath[] {
   const flagged = [...commands.matchAll(OUTPUT_FLAG)].map(([, path = ""]) => path);
   const declared = [...flagged, ...outDirsOf(pkg.folder, commands)];
+  const guessed = guessedFolders(pkg, commands);
+  const namesDist =
+    /\bdist\b/.test(`${commands} ${entryPointsOf(pkg)}`) ||
+    BUNDLER.test(commands) ||
+    pkg.folder.matching(/^dist\//).length > 0;
   return [
-    product("dist"),
+    { ...product("dist"), isProduct: namesDist || declared.length + guessed.length === 0 },
     ...declared.map((path) => ({
       ...product(path, (files) => areCompiled(files, pkg)),
       isShared: SHARED_FOLDER.test(posix.normalize(path)),
     })),
     // These are only guesses, so one that already holds files stays an input.
-    ...guessedFolders(pkg, commands).map((name) => product(name, () => false)),
+    ...guessed.map((name) => product(name, () => false)),
   ];
 }
 
-/** Whether a test command names one of the products, or a test file imports one. */
-export function testsUse(products: GeneratedPath[], pkg: Package, commands: string): boolean {
+/** Whether a command names one of the products, or a file that it reads imports one. */
+export function readsProducts(
+  products: GeneratedPath[],
+  pkg: Package,
+  { commands, isTest }: { commands: string; isTest: boolean },
+): boolean {
   const isProduct = (path: string): boolean =>
     products.some(({ pattern }) => `${posix.normalize(path)}/`.startsWith(pattern));
   const importsProduct = (file: string): boolean =>
     [...pkg.folder.text(file).matchAll(IMPORT)].some(([, name = ""]) =>
       pathsImportedAs(name, file, pkg).some(isProduct),
     );
+  // A test that starts the built program names it without importing it.
+  const namesProduct = (file: string): boolean =>
+    [...pkg.folder.text(file).matchAll(/["'`](?:\.{1,2}\/)*([\w-]+\/[\w./-]*)["'`]/g)].some(
+      ([, path = ""]) => isProduct(path),
+    );
+  const words = commands.split(/[\s"'=]+/);
+  const scripts = words.filter((word) => SOURCE_FILE.test(word));
+  const files = pkg.folder.matching(isTest ? TEST_FILE : SOURCE_FILE);
   return (
-    commands.split(/[\s"'=]+/).some(isProduct) ||
-    pkg.folder.matching(TEST_FILE).some(importsProduct)
+    words.some(isProduct) ||
+    [...scripts, ...files].some(importsProduct) ||
+    [...scripts, ...(isTest ? files : [])].some(namesProduct)
+  );
+}
+
+/** Whether importing the package loads something that must be built first. */
+export function isImportedBuilt(pkg: Package): boolean {
+  return entryPointsOf(pkg).some(
+    (path) =>
+      !path.includes("*") &&
+      !pkg.folder.tree.tracked.includes(pkg.folder.fromRoot(path)) &&
+      (!pkg.folder.has(path) || path.startsWith("dist/")),
   );
 }
 
 function product(path: string, isGenerated?: GeneratedPath["isGenerated"]): GeneratedPath {
-  return { pattern: /\w\.\w+$/.test(path) ? path : `${path}/`, isGenerated, isProduct: true };
+  const pattern = posix.normalize(/\w\.\w+$/.test(path) ? path : `${path}/`);
+  return { pattern, isGenerated, isProduct: true };
 }
 
 /** Whether each file is named after another, which it could have been compiled from. */
@@ -80,10 +112,10 @@ function pathsImportedAs(name: string, importer: string, pkg: Package): string[]
   return path === undefined ? [] : [path];
 }
 
-function entryPointsOf({ manifest: { main, module, types, exports } }: Package): string[] {
+function entryPointsOf({ manifest: { main, module, types, exports, bin } }: Package): string[] {
   const pathsIn = (value: unknown): string[] => {
     if (typeof value === "string") return [posix.normalize(value)];
     return typeof value === "object" && value !== null ? Object.values(value).flatMap(pathsIn) : [];
   };
-  return pathsIn([main, module, types, exports]);
+  return pathsIn([main, module, types, exports, bin]);
 }

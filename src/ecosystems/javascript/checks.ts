@@ -1,46 +1,86 @@
 import { CheckpointError } from "../../support/errors.ts";
 import { count } from "../../support/text.ts";
 import type { Folder } from "../discovery/project-files.ts";
-import { type Discovery, discovered, merged } from "../discovery/types.ts";
+import { recipeProposal } from "../discovery/roles.ts";
+import type { Context, Ecosystem, Found, Proposal } from "../discovery/types.ts";
+import { commandsIn } from "../shell/parse.ts";
+import { linkScripts } from "./link.ts";
 import {
   lacksDependencies,
+  type Package,
   packageManagerOf,
-  readPackage,
   unreadablePackage,
 } from "./package-json.ts";
-import { discoverScripts, fansOut } from "./scripts.ts";
-import { discoverMembers, readWorkspace } from "./workspaces.ts";
+import { JAVASCRIPT_PROGRAMS } from "./programs.ts";
+import { scriptRecipe, withoutLauncher } from "./recipes.ts";
+import { workspaceAround, workspaceAt } from "./workspaces.ts";
 
-export async function discoverPackages(folder: Folder, splits: boolean): Promise<Discovery> {
-  const root = readPackage(folder);
-  const isRoot = folder.path === ".";
-  const workspace = root && isRoot ? await readWorkspace(root) : undefined;
-  const { members = [], warnings = [] } = workspace ?? {};
-  if (!root && folder.has("package.json")) warnings.push(unreadablePackage(folder));
-  if (splits && isRoot && members.length === 0) throw noWorkspaces(warnings);
-  if (!root) return discovered([], warnings);
+/** The package manager runs these by itself. */
+const LIFECYCLE = /^((pre|post)?(install|pack|version|publish)|prepare|prepublishOnly)$/;
 
-  const manager = packageManagerOf(root);
-  const own = discoverScripts(root, manager, members);
-  if (own.candidates.length + members.length > 0 && lacksDependencies(root)) {
+export const JAVASCRIPT: Ecosystem = {
+  manifest: /^package\.json$/,
+  programs: JAVASCRIPT_PROGRAMS,
+  recipeOf: scriptRecipe,
+  unwrap: withoutLauncher,
+  propose,
+  link: linkScripts,
+};
+
+function propose(folder: Folder, context: Context): Found {
+  const workspace = workspaceAt(folder);
+  const { members = [] } = workspace ?? {};
+  const warnings = [...(workspace?.warnings ?? [])];
+  if (!workspace && folder.has("package.json")) warnings.push(unreadablePackage(folder));
+  if (context.workspaces && folder.path === "." && members.length === 0)
+    throw noWorkspaces(warnings);
+  // A workspace's root proposes for its packages, wherever they lie.
+  if (!workspace || (members.length === 0 && workspaceAround(folder))) return { warnings };
+
+  const { root } = workspace;
+  const proposals = [root, ...members].flatMap(scriptsOf);
+  if (proposals.some(({ origin }) => origin !== "none") && lacksDependencies(root)) {
     const source = folder.fromRoot("package.json");
-    warnings.push(`The dependencies of ${source} are not installed. First run: ${manager} install`);
+    warnings.push(
+      `The dependencies of ${source} are not installed. First run: ${packageManagerOf(root)} install`,
+    );
   }
-  if (!workspace || !splits) {
-    const advice = `To give ${count(members.length, "workspace package")} their own checks, run: checkpoint init --workspaces`;
-    return merged([own, discovered([], members.length > 0 ? [...warnings, advice] : warnings)]);
+  if (members.length > 0 && !context.workspaces && folder.path === ".") {
+    warnings.push(
+      `To give ${count(members.length, "workspace package")} their own checks, run: checkpoint init --workspaces`,
+    );
   }
+  return { proposals: [...proposals, ...formatCheckOf(root)], warnings };
+}
 
-  // A script that calls every package would be due after any edit, and repeat their checks.
-  const calling = own.candidates.filter(({ name }) => fansOut(root, name));
-  const reason = "it only calls the workspace packages, which get their own checks";
-  const kept = own.candidates.filter((candidate) => !calling.includes(candidate));
-  for (const candidate of kept) candidate.needs = candidate.needs.filter((n) => kept.includes(n));
-  const skipped = calling.map(({ name, source }) => ({ name, source, reason }));
-  return merged([
-    discoverMembers(workspace, manager),
-    { candidates: kept, skipped: [...own.skipped, ...skipped], warnings },
-  ]);
+function scriptsOf(pkg: Package): Proposal[] {
+  const { folder, scripts } = pkg;
+  const isHook = (name: string): boolean =>
+    /^(pre|post)/.test(name) && scripts.has(name.replace(/^(pre|post)/, ""));
+  const place = { folder: folder.path, source: folder.fromRoot("package.json") };
+  return [...scripts.keys()]
+    .filter((name) => !isHook(name) && !LIFECYCLE.test(name))
+    .sort()
+    .map((name) => recipeProposal(["npm", "run"], name, place));
+}
+
+/** Where the only script for the formatter rewrites files, the same command that only checks them. */
+function formatCheckOf({ folder, scripts }: Package): Proposal[] {
+  const isChecked = [...scripts.values()].some((body) =>
+    /\bprettier\b.* (--check|-c|-l)\b|\bbiome ci\b/.test(body),
+  );
+  const [command, ...others] = commandsIn(
+    scripts.get("format") ?? scripts.get("fmt") ?? "",
+    folder.path,
+  );
+  const [program, ...args] = command?.words ?? [];
+  const rest = args.filter((word) => !/^(--write|-w|--fix|--unsafe|--apply)$/.test(word));
+  if (!command || others.length > 0 || isChecked || rest.length === args.length) return [];
+  if (program !== "prettier" && program !== "biome") return [];
+  const words =
+    program === "biome" ? [program, "format", ...rest.slice(1)] : [program, "--check", ...rest];
+  const source = folder.fromRoot("package.json");
+  return [{ name: "format:check", command: { ...command, words }, origin: "guess", source }];
 }
 
 function noWorkspaces(warnings: string[]): CheckpointError {

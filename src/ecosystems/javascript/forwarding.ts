@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { commandsIn } from "./script-calls.ts";
+import { commandsIn } from "../shell/parse.ts";
 
 const MANAGER = /^(npm|pnpm|yarn|bun)(?:\.cmd|\.exe)?$/;
 const MOST_CALLS = 10;
@@ -22,7 +22,9 @@ export function scriptRunBy(words: string[], scripts: Map<string, string>): Scri
   );
   const manager = MANAGER.exec(posix.basename(own[0] ?? ""))?.[1];
   const end = own.includes("--") ? own.indexOf("--") : own.length;
-  const rest = own.slice(1, end).filter((word) => !/^(-s|--silent|--if-present)$/.test(word));
+  const rest = own
+    .slice(1, end)
+    .filter((word) => !/^(-s|--silent|--if-present|--ignore-scripts|--config\..*)$/.test(word));
   const isExplicit = /^run(-script)?$/.test(rest[0] ?? "");
   const [name = "", ...others] = isExplicit ? rest.slice(1) : rest;
   // `bun test` is bun's own runner, and npm's other flags can choose another package.

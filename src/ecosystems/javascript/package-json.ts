@@ -4,8 +4,8 @@ import * as z from "zod";
 import { workTreeAt } from "../../git/work-tree.ts";
 import { readJsonIfIntact } from "../../support/files.ts";
 import { type DiskPath, foldersUpFrom } from "../../support/paths.ts";
-import type { Folder } from "../discovery/project-files.ts";
-import { scriptsCalledIn, scriptsIn } from "./script-calls.ts";
+import { type Folder, oncePerFolder } from "../discovery/project-files.ts";
+import { scriptsIn } from "./script-calls.ts";
 
 // A field of another shape than npm's counts as absent.
 const text = z.string().optional().catch(undefined);
@@ -18,6 +18,7 @@ const manifestSchema = z.object({
   main: text,
   module: text,
   types: text,
+  bin: z.unknown().optional(),
   exports: z.unknown().optional(),
   dependencies: table,
   devDependencies: table,
@@ -45,13 +46,24 @@ const LOCKFILES = {
 };
 
 /** Nothing if the folder's package.json is no JSON object. */
-export function readPackage(folder: Folder): Package | undefined {
+export const readPackage = oncePerFolder((folder): Package | undefined => {
   try {
     const json = folder.text("package.json");
     return { folder, manifest: manifestSchema.parse(JSON.parse(json)), scripts: scriptsIn(json) };
   } catch {
     return undefined;
   }
+});
+
+/** The package whose scripts a command in this folder would run. */
+export function packageAround(folder: Folder): Package | undefined {
+  const home = folder.upToRoot().find((each) => each.has("package.json"));
+  return home && readPackage(home);
+}
+
+export function dependenciesOf({ manifest }: Package): Record<string, unknown> {
+  const { dependencies, devDependencies, peerDependencies, optionalDependencies } = manifest;
+  return { ...dependencies, ...devDependencies, ...peerDependencies, ...optionalDependencies };
 }
 
 export function unreadablePackage(folder: Folder): string {
@@ -79,18 +91,4 @@ export function lacksDependencies({ folder, manifest }: Package): boolean {
     wanted.some((name) => existsSync(join(location, "node_modules", name)));
   const places = [...foldersUpFrom(dirname(folder.location("package.json")))];
   return wanted.length > 0 && !places.some(holdsSome);
-}
-
-/** The script and every script that it starts: its hooks, and those that it calls by name. */
-export function scriptsRunBy({ scripts }: Package, name: string): Map<string, string> {
-  const reached = new Set([name]);
-  const bodies = new Map<string, string>();
-  for (const current of reached) {
-    const body = scripts.get(current);
-    if (body === undefined) continue;
-    bodies.set(current, body);
-    reached.add(`pre${current}`).add(`post${current}`);
-    for (const called of scriptsCalledIn(body, scripts)) reached.add(called);
-  }
-  return bodies;
 }

@@ -1,12 +1,19 @@
 import { posix } from "node:path";
 import { Glob } from "../../inputs/glob.ts";
+import { type Command, commandsIn } from "../shell/parse.ts";
 
-const MANAGERS = /^(npm|pnpm|yarn|bun)$/;
+export { type Command, commandsIn };
+
+export const MANAGERS = /^(npm|pnpm|yarn|bun)$/;
 /** Programs whose arguments are names of scripts. */
-const SCRIPT_RUNNERS = /^(npm-run-all2?|run-[sp]|concurrently)$/;
-const WORKSPACE_RUNNERS = /^(turbo|lerna|nx)$/;
+export const SCRIPT_RUNNERS = /^(npm-run-all2?|run-[sp]|concurrently)$/;
+export const WORKSPACE_RUNNERS = /^(turbo|lerna|nx)$/;
 const WORKSPACE_WORDS =
   /^(-w|-ws|-r|-F|--workspaces?|--recursive|--filter|workspaces?|recursive)(=|$)/;
+const FILTER_FLAGS = /^(?:-w|-F|--workspace|--filter|workspace)(?:=(.*))?$/;
+/** These, and the value after them, may stand before the script's name. */
+const VALUE_FLAGS =
+  /^(--loglevel|--reporter|--workspace-concurrency|--jobs|-j|--include|--exclude|--from)$/;
 const FOLDER_FLAGS = /^(?:--prefix|--dir|--cwd|-C)(?:=(.*))?$/;
 /** What follows one of these is a program or a package, and no script. */
 const NO_SCRIPT_FOLLOWS = /^(exec|x|dlx|install|ci|add)$/;
@@ -18,7 +25,6 @@ const ALIASES = new Map([
   ["install-test", "test"],
   ["install-ci-test", "test"],
 ]);
-const WORD = /(?:"[^"]*"|'[^']*'|[^\s"';&|()])+|[;&|()\n]/g;
 
 /** A request to run scripts, read from a command without running it. */
 export interface ScriptCall {
@@ -27,26 +33,6 @@ export interface ScriptCall {
   /** Relative to the root. */
   folder: string;
   inWorkspaces: boolean;
-}
-
-export interface Command {
-  words: string[];
-  folder: string;
-}
-
-/** The commands of a line of shell, each with the folder that `cd` has led to. */
-export function commandsIn(line: string, start: string): Command[] {
-  const lists: string[][] = [[]];
-  for (const [word] of line.matchAll(WORD)) {
-    if (/^[;&|()\n]$/.test(word)) lists.push([]);
-    else lists.at(-1)?.push(word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"));
-  }
-  let folder = start;
-  return lists.flatMap((words) => {
-    if (words[0] !== "cd") return words.length > 0 ? [{ words, folder }] : [];
-    folder = posix.join(folder, words[1] ?? ".");
-    return [];
-  });
 }
 
 /** A word that may name a script is included: callers ignore the names that no script has. */
@@ -81,12 +67,6 @@ export function calledAmong(
   return [...scripts].filter(([name]) => withHooks.has(name));
 }
 
-/** The names of those `scripts` that a line of shell runs. */
-export function scriptsCalledIn(line: string, scripts: Map<string, string>): string[] {
-  const calls = commandsIn(line, ".").flatMap(callsIn);
-  return calls.flatMap((call) => calledAmong(scripts, call)).map(([name]) => name);
-}
-
 /** None if the text is not valid JSON. */
 export function scriptsIn(packageText: string): Map<string, string> {
   try {
@@ -97,16 +77,40 @@ export function scriptsIn(packageText: string): Map<string, string> {
   }
 }
 
-function managerCall(args: string[], start: string): ScriptCall {
-  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
-  const call: ScriptCall = { names: [], folder: start, inWorkspaces: false };
-  for (const [at, word] of own.entries()) {
-    const isScriptName = /^run(-script)?$/.test(own[at - 1] ?? "");
+/** What npm, pnpm, yarn, bun or `node --run` is asked to do. */
+export interface ManagerCall extends ScriptCall {
+  /** The word in the place of a script's name, and what is passed on to that script. */
+  script: string | undefined;
+  args: string[];
+  /** Which workspace packages; all of them if there is none. */
+  filters: string[];
+}
+
+export function managerCall(words: string[], start: string): ManagerCall {
+  const end = words.includes("--") ? words.indexOf("--") : words.length;
+  const call: ManagerCall = {
+    names: [],
+    folder: start,
+    inWorkspaces: false,
+    script: undefined,
+    args: [],
+    filters: [],
+  };
+  let isValue = false;
+  for (const [at, word] of words.slice(0, end).entries()) {
+    const isScriptName = /^run(-script)?$/.test(words[at - 1] ?? "");
     if (NO_SCRIPT_FOLLOWS.test(word) && !isScriptName) break;
-    const folderFlag = FOLDER_FLAGS.exec(word);
-    if (folderFlag) call.folder = posix.join(start, folderFlag[1] ?? own[at + 1] ?? ".");
+    const [folderFlag, filterFlag] = [FOLDER_FLAGS.exec(word), FILTER_FLAGS.exec(word)];
+    if (folderFlag) call.folder = posix.join(start, folderFlag[1] ?? words[at + 1] ?? ".");
     else if (WORKSPACE_WORDS.test(word)) call.inWorkspaces = true;
-    else call.names.push((isScriptName ? undefined : ALIASES.get(word)) ?? word);
+    else {
+      const name = (isScriptName ? undefined : ALIASES.get(word)) ?? word;
+      call.names.push(name);
+      if (!isValue && call.script !== undefined) call.args.push(word);
+      else if (!isValue && !/^(-|(run|run-script|foreach)$)/.test(word)) call.script = name;
+    }
+    if (filterFlag) call.filters.push(filterFlag[1] ?? words[at + 1] ?? "");
+    isValue = (folderFlag ?? filterFlag) ? !word.includes("=") : VALUE_FLAGS.test(word);
   }
   return call;
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { parse } from "jsonc-parser";
 import * as z from "zod";
 import { Glob } from "../../inputs/glob.ts";
@@ -5,6 +6,7 @@ import { normalizeEntry } from "../../registry/normalize.ts";
 import type { Folder } from "../discovery/project-files.ts";
 import type { GeneratedPath } from "../discovery/types.ts";
 
+const MOST_BASES = 8;
 const SOURCE = /(?<!\.d)\.([cm]?)tsx?$/;
 const EMITS = /(?<![\w-])tsc(?![\w-])(?![^&|;\n]*--(noEmit|outDir|outFile))/i;
 /** Any other base may redirect the output without our seeing it. */
@@ -27,6 +29,21 @@ const configSchema = z.object({
 
 type Config = z.infer<typeof configSchema>;
 
+/** Whether this `tsc` command only checks types. */
+export function emitsNothing(folder: Folder, line: string): boolean {
+  if (/--noEmit(?! false)/i.test(line)) return true;
+  const project = / (?:-p|--project|-b|--build) ([^-]\S*)/.exec(line)?.[1] ?? ".";
+  let path = project.endsWith(".json") ? project : posix.join(project, "tsconfig.json");
+  for (let depth = 0; depth < MOST_BASES; depth++) {
+    const config = configSchema.safeParse(parse(folder.text(path))).data;
+    const [base = ""] = [config?.extends ?? []].flat();
+    const noEmit = config?.compilerOptions?.noEmit;
+    if (noEmit !== undefined || !base.startsWith(".")) return noEmit ?? false;
+    path = posix.join(posix.dirname(path), base.replace(/(\.json)?$/, ".json"));
+  }
+  return false;
+}
+
 export function outDirsOf(folder: Folder, commands: string): string[] {
   const configs = /\btsc\b/.test(commands) ? configsIn(folder) : [];
   return configs
@@ -39,7 +56,10 @@ export function outDirsOf(folder: Folder, commands: string): string[] {
  * would also hide any JavaScript that is written by hand.
  */
 export function emittedBesideSources(folder: Folder, commands: string): GeneratedPath[] {
-  const configs = EMITS.test(commands) ? configsIn(folder) : [];
+  const emits = commands
+    .split("\n")
+    .some((line) => EMITS.test(line) && !emitsNothing(folder, line));
+  const configs = emits ? configsIn(folder) : [];
   if (!configs.every(lacksOutDir)) return [];
   const tests = configs.map(compiledBy);
   return folder

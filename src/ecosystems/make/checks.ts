@@ -1,83 +1,128 @@
-import { existsSync } from "node:fs";
-import { whyCommandsAreNoCheck } from "../discovery/not-checks.ts";
 import type { Folder } from "../discovery/project-files.ts";
-import {
-  type Candidate,
-  type Definition,
-  type Discovery,
-  discovered,
-  TIMEOUT,
-} from "../discovery/types.ts";
-import { factsAbout } from "../programs.ts";
-import { isPhony, parseMakefile, recipesOf, targetsBehind } from "./makefile.ts";
-import { builtFiles } from "./products.ts";
+import { recipeProposal, roleByName } from "../discovery/roles.ts";
+import type { Call, Candidate, Ecosystem, Facts, Found, Proposal } from "../discovery/types.ts";
+import { defaultGoal, isPhony, recipesOf, targetsBehind } from "./makefile.ts";
+import { builtFiles, COMPILED_SOURCE, COMPILES } from "./products.ts";
+import { rebuildFacts } from "./rebuild.ts";
+import { type Makefile, makeCallOf, makefileIn, makeRecipe, wouldBeSkipped } from "./recipes.ts";
 
-const TARGETS = ["build", "lint", "typecheck", "check", "test"];
+export const MAKE: Ecosystem = {
+  manifest: /^(GNUmakefile|[Mm]akefile)$/,
+  programs: [{ command: /(^|\s)g?make( |$)/, facts: makeFacts }],
+  recipeOf: makeRecipe,
+  propose,
+  link,
+};
 
-/** `others` are the folder's other checks, which a Makefile often only wraps. */
-export function discoverMake(folder: Folder, others: Candidate[]): Discovery {
-  const discovery = discovered();
-  const source = ["GNUmakefile", "makefile", "Makefile"].find((name) => folder.has(name));
-  const text = source ? folder.text(source) : "";
-  if (!source || text.startsWith("# CMAKE generated")) return discovery;
-  const rules = parseMakefile(text);
-  const targets = TARGETS.filter((name) => rules.has(name));
-  if (targets.length + others.length === 0 && rules.has("all")) targets.push("all");
+function propose(folder: Folder): Found {
+  const makefile = makefileIn(folder);
+  if (!makefile) return {};
+  const { rules, text } = makefile;
+  const place = { folder: folder.path, source: folder.fromRoot(makefile.name) };
+  const names = [...rules.keys()].filter(
+    (name) => isPhony(rules, name) || /^(build|lint|typecheck|check|tests?)$/.test(name),
+  );
+  const goal = rules.has("all") ? "all" : defaultGoal(rules, text);
+  const [, ...above] = folder.upToRoot();
+  const hasOtherBuild = [folder, ...above].some(
+    (each) => each.has("CMakeLists.txt") || each.has("meson.build"),
+  );
+  const isSecondary = hasOtherBuild || above.some(makefileIn);
 
-  for (const name of targets) {
-    const behind = targetsBehind(rules, name);
-    const commands = recipesOf(rules, behind).join("\n");
-    const unfit = behind.find((target) => /^(deploy|publish|upload)$/.test(target));
-    const reason =
-      whyCommandsAreNoCheck(commands) ??
-      (unfit && `it makes the target ${unfit}`) ??
-      wrapping(name, commands, others);
-    if (reason) {
-      discovery.skipped.push({ name, source: folder.fromRoot(source), reason });
-      continue;
+  const proposals = [...new Set([...names, ...(goal ? [goal] : [])])].map((name): Proposal => {
+    const proposal = recipeProposal(["make"], name, place);
+    const hasChecks = names.some((each) => /^(build|lint|typecheck|check|tests?)$/.test(each));
+    if (
+      name === goal &&
+      name !== "build" &&
+      compiles(makefile, name, folder) &&
+      (roleByName(name) ?? "build") === "build"
+    ) {
+      return {
+        ...proposal,
+        origin: "guess",
+        role: "build",
+        isPrerequisite: hasChecks || isSecondary,
+      };
     }
-
-    const facts = factsAbout(commands, folder, name === "test" || name === "check");
-    const definition: Definition = {
-      argv: ["make", name],
-      ...facts.definition,
-      env: ["MAKEFLAGS", ...(facts.definition.env ?? [])],
-      timeout: TIMEOUT.compiled,
-    };
-    const mayBeSkipped = !isPhony(rules, name) && recipesOf(rules, [name]).length > 0;
-    discovery.candidates.push({
-      name,
-      tool: "make",
-      folder,
-      source,
-      definition: mayBeSkipped ? alwaysRunning(definition, folder, name, commands) : definition,
-      needs: [],
-      generated: [...facts.generated, ...builtFiles(folder, rules, behind, text)],
-    });
-  }
-  return discovery;
+    // Beside `make test`, `make test-arm` and `make build-docker` are rarely meant for every machine.
+    if (proposal.origin === "guess")
+      return name === "all" && !hasChecks && !hasOtherManifest(folder)
+        ? proposal
+        : {
+            ...proposal,
+            origin: "none",
+            obstacle: "neither CI nor its name marks it as a main check",
+          };
+    if (proposal.origin === "none")
+      return { ...proposal, obstacle: "neither its name nor CI marks it as a check" };
+    return isSecondary && compiles(makefile, name, folder)
+      ? { ...proposal, origin: "guess" }
+      : proposal;
+  });
+  return { proposals };
 }
 
-/** Unless `test` is phony, make takes a file or folder of that name for its result, and exits 0. */
-function alwaysRunning(
-  definition: Definition,
-  folder: Folder,
-  name: string,
-  commands: string,
-): Definition {
-  const createsIt = new RegExp(`(\\b(mkdir( -p)?|touch)|\\s-o|>) ?(\\./)?${name}(?![\\w.-])`);
-  if (existsSync(folder.location(name)) || createsIt.test(commands)) {
-    return { ...definition, argv: ["make", "-B", name] };
-  }
-  // The make that comes with macOS opens the quotation with a backtick.
-  const forbid = ["'", "`"].map((quote) => `make: ${quote}${name}' is up to date`);
-  return { ...definition, expect: { ...definition.expect, forbid } };
+function hasOtherManifest(folder: Folder): boolean {
+  return (
+    folder.matching(/^(package\.json|pyproject\.toml|setup\.py|Cargo\.toml|go\.mod|pom\.xml)$/)
+      .length > 0
+  );
 }
 
-function wrapping(name: string, commands: string, others: Candidate[]): string | undefined {
-  const twin = others.find((other) => other.name === name);
-  const program = twin?.tool === "python" ? "pytest" : twin?.definition.argv[0];
-  const lines = commands.split("\n");
-  const onlyWraps = program && lines.length === 1 && lines[0]?.split(/\s+/).includes(program);
-  return onlyWraps ? `it only starts ${program}, which is a check already` : undefined;
+function compiles({ rules }: Makefile, target: string, folder: Folder): boolean {
+  const behind = targetsBehind(rules, target);
+  const stems = folder.matching(COMPILED_SOURCE).map((file) => file.replace(COMPILED_SOURCE, ""));
+  return (
+    recipesOf(rules, behind).some((line) => COMPILES.test(line) && !line.includes("go build")) ||
+    behind.some((name) => name.endsWith(".o") || stems.includes(name))
+  );
+}
+
+function makeFacts({ words, folder }: Call, isInRecipe: boolean): Facts {
+  const call = makeCallOf(words, folder);
+  const usual = { env: ["MAKEFLAGS"], isSlow: true };
+  if (!call) return usual;
+  const {
+    makefile: { rules, text },
+    target,
+  } = call;
+  const mayBeSkipped =
+    !isInRecipe &&
+    !isPhony(rules, target) &&
+    recipesOf(rules, [target]).length > 0 &&
+    !wouldBeSkipped(call, folder);
+  return {
+    ...usual,
+    ...rebuildFacts(call, folder),
+    generated: builtFiles(folder, rules, targetsBehind(rules, target), text),
+    // The make that comes with macOS opens the quotation with a backtick.
+    forbid: mayBeSkipped ? ["'", "`"].map((quote) => `make: ${quote}${target}' is up to date`) : [],
+  };
+}
+
+/** A `test` that compiles nothing runs whatever `make` built last. */
+function link(candidates: Candidate[]): void {
+  const ofMake = candidates.filter(({ definition }) => definition.argv[0] === "make");
+  for (const candidate of ofMake.filter(({ role }) => role === "test" || role === "other")) {
+    const { folder, calls } = candidate;
+    const call = makeCallOf(calls[0].words, folder);
+    const build = ofMake.find((other) => other.folder === folder && other.role === "build");
+    const buildCall = build && makeCallOf(build.calls[0].words, folder);
+    if (!call || !build || !buildCall || !compiles(call.makefile, buildCall.target, folder))
+      continue;
+    const { rules } = call.makefile;
+    const made = targetsBehind(rules, call.target);
+    const unmade = targetsBehind(rules, buildCall.target).filter(
+      (name) => !made.includes(name) && !folder.tree.tracked.includes(folder.fromRoot(name)),
+    );
+    const words = recipesOf(rules, made)
+      .flatMap((line) => line.split(/\s+/))
+      .map((word) => word.replace(/^\.\//, ""));
+    if (
+      !compiles(call.makefile, call.target, folder) ||
+      unmade.some((name) => words.includes(name))
+    )
+      candidate.needs.push(build);
+  }
 }

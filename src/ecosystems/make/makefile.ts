@@ -28,10 +28,12 @@ export function parseMakefile(text: string): Map<string, Rule> {
   const rules = new Map<string, Rule>();
   let current: [string, Rule][] = [];
   const addToRecipes = (command: string): void => {
-    for (const [target, { recipe }] of current) {
+    for (const [target, { recipe, prerequisites }] of current) {
       recipe.push(
         expanded(command, variables)
           .replaceAll("$@", target)
+          .replaceAll("$<", prerequisites[0] ?? "$<")
+          .replaceAll("$^", prerequisites.join(" "))
           .replace(/^[\s@+-]+/, ""),
       );
     }
@@ -65,6 +67,12 @@ export function targetsBehind(rules: Map<string, Rule>, target: string): string[
   return [...reached];
 }
 
+/** What `make` makes when it is given no target. */
+export function defaultGoal(rules: Map<string, Rule>, text: string): string | undefined {
+  const declared = /^\.DEFAULT_GOAL\s*:?=\s*(\S+)/m.exec(text)?.[1];
+  return declared ?? [...rules.keys()].find((target) => !/^\.|%/.test(target));
+}
+
 export function recipesOf(rules: Map<string, Rule>, targets: string[]): string[] {
   return targets.flatMap((target) => rules.get(target)?.recipe ?? []);
 }
@@ -79,10 +87,11 @@ function variablesIn(lines: string[]): Map<string, string> {
     ["CC", "cc"],
     ["CXX", "c++"],
     ["AR", "ar"],
+    ["MAKE", "make"],
   ]);
   for (const line of lines) {
     const [, name, operator, value = ""] = ASSIGNMENT.exec(line) ?? [];
-    if (name === undefined || operator === "!") continue;
+    if (name === undefined || operator === "!" || name === "MAKE") continue;
     variables.set(name, operator === "+" ? `${variables.get(name) ?? ""} ${value}` : value);
   }
   return variables;

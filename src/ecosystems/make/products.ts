@@ -3,8 +3,8 @@ import type { Folder } from "../discovery/project-files.ts";
 import type { GeneratedPath } from "../discovery/types.ts";
 import { isPhony, type Rule, recipesOf, targetsBehind } from "./makefile.ts";
 
-const COMPILED_SOURCE = /\.(c|cc|cpp|cxx|m|s|S|f|f90)$/;
-const COMPILES = /(^|[\s/-])(cc|c\+\+|gcc|g\+\+|clang(\+\+)?|gfortran|rustc|ld|go build)\s/;
+export const COMPILED_SOURCE = /\.(c|cc|cpp|cxx|m|s|S|f|f90)$/;
+export const COMPILES = /(^|[\s/-])(cc|c\+\+|gcc|g\+\+|clang(\+\+)?|gfortran|rustc|ld|go build)\s/;
 const BY_PRODUCT = /\.(o|obj|a|so|dylib|exe|out|log|tmp|pyc|class|gcda|gcno|gcov)$/;
 const PLAIN_PATH = /^[\w.*][\w.*/+-]*$/;
 

@@ -1,79 +1,114 @@
-import { existsSync } from "node:fs";
-import { dirname } from "node:path";
-import { findExecutable, isWindows } from "../../platform/index.ts";
-import { markedBy } from "../discovery/generated-paths.ts";
+import { posix } from "node:path";
+import { withoutRepeats } from "../../support/text.ts";
 import type { Folder } from "../discovery/project-files.ts";
-import { type Discovery, discovered, type GeneratedPath, TIMEOUT } from "../discovery/types.ts";
-import { factsAbout } from "../programs.ts";
+import type { Ecosystem, Found, Proposal } from "../discovery/types.ts";
+import { ENVIRONMENTS, withoutLauncher } from "./interpreter.ts";
+import { noxRecipe, noxSessions } from "./nox.ts";
+import { PYTHON_PROGRAMS, settingsIn } from "./programs.ts";
+import { toxEnvironments, toxRecipe } from "./tox.ts";
 
-const SETTINGS = [
-  "pytest.ini",
-  "pyproject.toml",
-  "setup.cfg",
-  "tox.ini",
-  "conftest.py",
-  "setup.py",
+const MANIFEST =
+  /^(pyproject\.toml|setup\.(py|cfg)|pytest\.ini|tox\.(ini|toml)|noxfile\.py|manage\.py|requirements.*\.txt)$/;
+const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests?)\.py$/;
+
+/** Each tool, the files and sections that configure it, and the command that only checks. */
+const CONFIGURED: [settings: RegExp, command: (folder: Folder) => string[]][] = [
+  [/^\.?ruff\.toml$|^\[tool\.ruff(\]|\.(?!format))/m, () => ["ruff", "check", "."]],
+  [/^\[(tool\.ruff\.)?format\]/m, () => ["ruff", "format", "--check", "."]],
+  [/^\[tool\.black\]/m, () => ["black", "--check", "."]],
+  [/^\.isort\.cfg$|^\[(tool[.:])?isort\]/m, () => ["isort", "--check", "."]],
+  [/^\.flake8$|^\[flake8\]/m, flake8Command],
+  [/^\.?mypy\.ini$|^\[(tool\.)?mypy\]/m, mypyCommand],
+  [/^pyrightconfig\.json$|^\[tool\.pyright\]/m, () => ["pyright"]],
 ];
-const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
-const ENVIRONMENTS = [".venv", "venv"];
-const LOCKED_BY = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm" };
 
-const INSTALLED: GeneratedPath[] = [
-  { pattern: "**/*.egg-info/" },
-  ...ENVIRONMENTS.map((name) => ({ pattern: `${name}/`, isGenerated: markedBy(/pyvenv\.cfg$/) })),
-];
+export const PYTHON: Ecosystem = {
+  manifest: MANIFEST,
+  programs: PYTHON_PROGRAMS,
+  unwrap: withoutLauncher,
+  recipeOf: (words, folder) => toxRecipe(words, folder) ?? noxRecipe(words, folder),
+  propose,
+};
 
-export function discoverPython(folder: Folder, env: NodeJS.ProcessEnv): Discovery {
-  const files = [
-    ...SETTINGS.filter((name) => folder.has(name)),
-    ...folder.matching(/^requirements.*\.txt$/),
-  ];
-  const settings = files.map((name) => folder.text(name)).join("\n");
-  const tests = folder.matching(TEST_FILE);
-  const usesPytest = /pytest/.test(settings) || folder.has("pytest.ini");
+function propose(folder: Folder): Found {
+  const manifests = folder.matching(MANIFEST);
+  const tests = ownTests(folder);
   // With no sign of a Python project, a test file further down belongs to something else.
-  const ownTest = tests.find((file) => /^(tests?\/)?[^/]+$/.test(file));
-  const source = files[0] ?? ownTest;
-  const isUntested = tests.length === 0 && folder.matching(/\.py$/).length > 0;
-  if (source === undefined || (isUntested && !usesPytest)) return discovered();
-  if (tests.length === 0 && !usesPytest && source !== "pyproject.toml") return discovered();
+  const [file] = [
+    ...manifests.filter((name) => !name.includes("/")),
+    ...tests.filter((name) => /^(tests?\/)?[^/]+$/.test(name)),
+    ...folder.matching(/^conftest\.py$/),
+  ];
+  if (file === undefined) return {};
 
-  const argv = pytestCommand(folder, env);
-  // Options in the settings write reports and coverage data, too.
-  const options = /^addopts\s*=\s*(\[[^\]]*\]|.*(\n[ \t]+.*)*)/m.exec(settings)?.[0] ?? "";
-  const { definition } = factsAbout("pytest", folder, true);
-  const { generated } = factsAbout(`pytest ${options}`, folder, false);
-  if (/hypothesis/.test(settings)) generated.push({ pattern: ".hypothesis/" });
-  const isUsed = ({ pattern }: GeneratedPath): boolean =>
-    pattern.includes("*") ||
-    (pattern === ".venv/" && argv[0] === "uv") ||
-    existsSync(folder.location(pattern));
-  return discovered([
-    {
-      name: "test",
-      tool: "python",
-      folder,
-      source,
-      definition: { argv, ...definition, timeout: TIMEOUT.script },
-      needs: [],
-      generated: [...generated, ...INSTALLED.filter(isUsed)],
-    },
-  ]);
+  const names = folder.files.filter((name) => !name.includes("/"));
+  const ruffSettings = folder.text("ruff.toml") + folder.text(".ruff.toml");
+  const settings = [...names, settingsIn(folder), ruffSettings].join("\n");
+  const commands = [
+    ...CONFIGURED.filter(([pattern]) => pattern.test(settings)).map(([, command]) =>
+      command(folder),
+    ),
+    testCommand(folder, tests),
+  ];
+  const defaults = commands
+    .filter((words) => words !== undefined)
+    .map(
+      (words): Proposal => ({
+        command: { words, folder: folder.path },
+        origin: "default",
+        source: folder.fromRoot(folder.has("pyproject.toml") ? "pyproject.toml" : file),
+      }),
+    );
+  return { proposals: [...toxEnvironments(folder), ...noxSessions(folder), ...defaults] };
 }
 
-/** `python -m pytest` where it can, since that also finds a package that is not installed. */
-function pytestCommand(folder: Folder, env: NodeJS.ProcessEnv): string[] {
-  const manager = Object.entries(LOCKED_BY).find(([lockfile]) => folder.has(lockfile))?.[1];
-  if (manager) return [manager, "run", "python", "-m", "pytest"];
+/** Not those of a project further down, which gets its own task. */
+function ownTests(folder: Folder): string[] {
+  const nested = folder
+    .matching(/\/(pyproject\.toml|setup\.py|manage\.py)$/)
+    .map((file) => `${posix.dirname(file)}/`);
+  const homes = nested.filter((home) => !/^tests?\//.test(home));
+  return folder.matching(TEST_FILE).filter((file) => !homes.some((home) => file.startsWith(home)));
+}
 
-  const cwd = folder.location(".");
-  for (const name of ENVIRONMENTS) {
-    const bin = `${name}/${isWindows ? "Scripts" : "bin"}`;
-    if (findExecutable(`${bin}/pytest`, cwd, env)) return [`${bin}/python`, "-m", "pytest"];
-  }
-  const python = isWindows ? "python" : "python3";
-  const pytest = findExecutable("pytest", cwd, env);
-  // Installed elsewhere, as by pipx, it may be unknown to the first Python on PATH.
-  const standsAlone = pytest && dirname(pytest) !== dirname(findExecutable(python, cwd, env) ?? "");
-  return standsAlone ? ["pytest"] : [python, "-m", "pytest"];
+function testCommand(folder: Folder, tests: string[]): string[] | undefined {
+  const others = folder
+    .matching(/^(setup\.py|requirements.*\.txt)$/)
+    .map((file) => folder.text(file));
+  const usesPytest =
+    folder.matching(/^(pytest\.ini|(tests?\/)?conftest\.py)$/).length > 0 ||
+    [settingsIn(folder), ...others].some((text) => text.includes("pytest"));
+  const hasOthersTests = tests.length === 0 && folder.matching(TEST_FILE).length > 0;
+  if (usesPytest)
+    return hasOthersTests && !/testpaths/.test(settingsIn(folder)) ? undefined : ["pytest"];
+  if (tests.length === 0) return undefined;
+  if (folder.has("manage.py")) return ["python", "manage.py", "test"];
+
+  const texts = tests.map((file) => folder.text(file));
+  const needsPytest = texts.some((text) => /^(async )?def test|^(import|from) pytest/m.test(text));
+  if (needsPytest || !texts.some((text) => /\bunittest\b/.test(text))) return ["pytest"];
+  // Discovery only enters a folder that is a package.
+  const [home = "."] = withoutRepeats(
+    tests.map((file) => (file.includes("/") ? file.replace(/\/.*/, "") : ".")),
+  );
+  return home === "." || folder.has(`${home}/__init__.py`)
+    ? ["unittest"]
+    : ["unittest", "discover", "-s", home];
+}
+
+/** flake8 does not know what git ignores, and would check every installed package. */
+export function flake8Command(folder: Folder): string[] {
+  const hasOwnList = /^extend.exclude/m.test(settingsIn(folder) + folder.text(".flake8"));
+  return ["flake8", ...(hasOwnList ? [] : [`--extend-exclude=${ENVIRONMENTS.join(",")}`])];
+}
+
+export function mypyCommand(folder: Folder): string[] {
+  const settings = settingsIn(folder) + folder.text("mypy.ini") + folder.text(".mypy.ini");
+  const section = /^\[(?:tool\.)?mypy\]([\s\S]*?)(?=^\[|(?![\s\S]))/m.exec(settings)?.[1] ?? "";
+  if (/^(files|packages|modules)\s*=/m.test(section)) return ["mypy"];
+  const packages = folder
+    .matching(/^(?!tests?\/)\w+\/__init__\.py$/)
+    .map((file) => posix.dirname(file));
+  if (folder.matching(/^src\/.*\.py$/).length > 0) return ["mypy", "src"];
+  return ["mypy", ...(packages.length > 0 ? packages : ["."])];
 }

@@ -1,23 +1,120 @@
-import { named } from "../discovery/generated-paths.ts";
-import type { Program } from "../discovery/types.ts";
+import { existsSync } from "node:fs";
+import { countedUnless } from "../discovery/floors.ts";
+import { markedBy, named } from "../discovery/generated-paths.ts";
+import type { Folder } from "../discovery/project-files.ts";
+import type { Call, Facts, GeneratedPath, Program } from "../discovery/types.ts";
+import {
+  ENVIRONMENTS,
+  inProjectEnvironment,
+  isInstalled,
+  whyOutsideEnvironment,
+} from "./interpreter.ts";
+
+export const SETTINGS = /^(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/;
+const COVERAGE_FILES = named(".coverage", "coverage.xml", "htmlcov/");
+
+const CHECKS: Program[] = [
+  {
+    command: /^(pytest|py\.test)( |$)/,
+    role: "test",
+    ignoredFlags:
+      / (-q|-r\w+|-x|--(tb|durations|junit-?xml|basetemp|cov-report|cov-config)[= ]\S+|-n ?\w+|--cov [^-]\S*)(?= |$)/g,
+    floor: countedUnless(/-qq|[\s"']-q\b[\s\S]*[\s"']-q\b|no:terminal|--collect-only/, SETTINGS),
+    facts: pytestFacts,
+  },
+  { command: /^unittest( |$)/, role: "test", ignoredFlags: / discover$/g, floor: countedUnless() },
+  {
+    command: /^(python \S*manage\.py|manage\.py|django|django-admin) test\b/,
+    role: "test",
+    floor: countedUnless(),
+  },
+  { command: /^(python (\S*\/)?)?(run_?tests?|tests?(_\w+)?)\.py\b/, role: "test" },
+  {
+    command: /^ruff format\b/,
+    role: "format",
+    name: "ruff:format",
+    ignoredFlags: / (--check|--diff|\.)(?= |$)/g,
+  },
+  {
+    command: /^ruff( |$)/,
+    role: "lint",
+    name: "ruff",
+    ignoredFlags: / (--no-fix|--output-format[= ]\S+|\.)(?= |$)/g,
+    obstacle: (call, isInRecipe) =>
+      isInRecipe && fixesByItself(call)
+        ? "it rewrites files (fix = true)"
+        : whyOutsideEnvironment(call, isInRecipe),
+    argv: (call) => [...inProjectEnvironment(call), ...(fixesByItself(call) ? ["--no-fix"] : [])],
+  },
+  ...checkers("format", ["black", "isort"]),
+  ...checkers("lint", ["flake8", "pylint", "pyflakes", "pycodestyle", "pydocstyle", "bandit"]),
+  ...checkers("types", ["mypy", "pyright", "basedpyright", "ty", "pyrefly"]),
+];
 
 export const PYTHON_PROGRAMS: Program[] = [
   {
-    command: /(?<![\w.-])pytest(?![\w.-])/,
-    env: ["PYTEST_ADDOPTS"],
-    generated: named("**/.pytest_cache/"),
-    counts: {
-      unless: /-qq|[\s"']-q\b[\s\S]*[\s"']-q\b|no:terminal|--collect-only/,
-      settings: /^(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/,
-    },
+    command:
+      /^(pip3?|venv|virtualenv|conda|mamba|pipx)( |$)|^(uv|poetry|pdm|pipenv) (sync|install|pip|venv|python|config|env|tool install)\b/,
+    role: "setup",
   },
-  { command: /-m unittest\b/, counts: {} },
-  { command: /\b(python[\d.]*|pytest|PYTHON)\b/, generated: named("**/__pycache__/") },
+  ...CHECKS.map((program) => ({
+    argv: inProjectEnvironment,
+    isInstalled,
+    obstacle: whyOutsideEnvironment,
+    ...program,
+  })),
   {
-    command: /--cov\b|\bcoverage run\b/,
-    generated: named(".coverage", "coverage.xml", "htmlcov/"),
+    command: /\b(python[\d.]*|pytest|unittest|PYTHON)\b|\.py\b/,
+    facts: ({ folder }) => ({ generated: installedIn(folder) }),
   },
-  { command: /\bmypy\b/, generated: named(".mypy_cache/") },
-  { command: /\bruff\b/, generated: named(".ruff_cache/") },
-  { command: /\btox\b/, env: ["TOXENV"], generated: named(".tox/", "**/*.egg-info/") },
+  { command: /--cov\b|\bcoverage run\b/, facts: { generated: COVERAGE_FILES } },
+  { command: /\bmypy\b/, facts: { generated: named(".mypy_cache/") } },
+  { command: /\bruff\b/, facts: { generated: named(".ruff_cache/") } },
 ];
+
+export function settingsIn(folder: Folder): string {
+  return folder
+    .matching(SETTINGS)
+    .map((file) => folder.text(file))
+    .join("\n");
+}
+
+function checkers(role: "format" | "lint" | "types", names: string[]): Program[] {
+  const ignoredFlags = / (--check(-only)?|--diff|\.)(?= |$)/g;
+  return names.map((name) => ({ command: new RegExp(`^${name}( |$)`), role, name, ignoredFlags }));
+}
+
+function fixesByItself({ folder, line }: Call): boolean {
+  const settings = ["pyproject.toml", "ruff.toml", ".ruff.toml"].map((file) => folder.text(file));
+  return !line.includes("--no-fix") && settings.some((text) => /^fix\s*=\s*true/m.test(text));
+}
+
+function pytestFacts({ folder }: Call): Facts {
+  const settings = settingsIn(folder);
+  // Options in the settings write reports and coverage data, too.
+  const options = /^addopts\s*=\s*(\[[^\]]*\]|.*(\n[ \t]+.*)*)/m.exec(settings)?.[0] ?? "";
+  const report = /--junit-?xml[= ]([\w./-]+)/.exec(options)?.[1];
+  const usesHypothesis = [
+    settings,
+    ...folder.matching(/^requirements.*\.txt$/).map((file) => folder.text(file)),
+  ].some((text) => text.includes("hypothesis"));
+  const generated = [
+    ...named(
+      "**/.pytest_cache/",
+      ...(report ? [report] : []),
+      ...(usesHypothesis ? [".hypothesis/"] : []),
+    ),
+    ...(/--cov\b/.test(options) ? COVERAGE_FILES : []),
+  ];
+  return { env: ["PYTEST_ADDOPTS"], generated };
+}
+
+function installedIn(folder: Folder): GeneratedPath[] {
+  const isUsed = (name: string): boolean =>
+    existsSync(folder.location(name)) || (name === ".venv" && folder.has("uv.lock"));
+  const isGenerated = markedBy(/pyvenv\.cfg$/);
+  return [
+    ...named("**/__pycache__/", "**/*.egg-info/"),
+    ...ENVIRONMENTS.filter(isUsed).map((name) => ({ pattern: `${name}/`, isGenerated })),
+  ];
+}

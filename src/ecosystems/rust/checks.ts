@@ -1,29 +1,81 @@
-import { maker, untestedWarning } from "../discovery/compiled.ts";
+import { existsSync } from "node:fs";
 import type { Folder } from "../discovery/project-files.ts";
-import { type Discovery, discovered, SOME_TESTS } from "../discovery/types.ts";
-import { CARGO_ENV, CARGO_TARGET } from "./programs.ts";
+import type { Candidate, Ecosystem, Found, Proposal } from "../discovery/types.ts";
+import { cargoRootOf, RUST_PROGRAMS, withoutToolchain } from "./programs.ts";
 
-export async function discoverCargo(folder: Folder): Promise<Discovery> {
-  if (!folder.has("Cargo.toml")) return discovered();
-  const check = maker(folder, "cargo", "Cargo.toml", [CARGO_TARGET]);
-  const sources = folder.matching(/^(?!target\/).*\.rs$/);
-  const hasTest = (file: string): boolean => /#\[[\w:]*test\b/.test(folder.text(file));
-  const isUntested = sources.length > 0 && !sources.some(hasTest);
+export const RUST: Ecosystem = {
+  manifest: /^Cargo\.toml$/,
+  programs: RUST_PROGRAMS,
+  unwrap: withoutToolchain,
+  propose,
+  link,
+};
+
+function propose(folder: Folder): Found {
+  if (!folder.has("Cargo.toml") || cargoRootOf(folder) !== folder) return {};
+  const manifest = folder.text("Cargo.toml");
+  const source = folder.fromRoot("Cargo.toml");
+  const cargo = (...args: string[]): Proposal => ({
+    command: { words: ["cargo", ...args], folder: folder.path },
+    origin: "default",
+    source,
+  });
+  const all = /^\s*\[workspace[\].]/m.test(manifest) ? ["--workspace"] : [];
+  const usesClippy =
+    folder.matching(/^\.?clippy\.toml$/).length > 0 ||
+    /^\[(workspace\.)?lints\.clippy\]/m.test(manifest);
+  const usesRustfmt = folder.matching(/^\.?rustfmt\.toml$/).length > 0;
 
   // The first `cargo test` would write the lockfile, and so change its own inputs. Excluding the
   // file would hide every later update, so it becomes the output of a step of its own.
-  const lockfile = folder.fromRoot("Cargo.lock");
-  const lacksLockfile = !folder.has("Cargo.lock") && !(await folder.tree.ignores(lockfile));
-  const files = [folder.fromRoot("**/Cargo.toml")];
-  const fetch = check("fetch", { argv: ["cargo", "fetch"], files, outputs: [lockfile] });
-  const before = lacksLockfile ? [{ ...fetch, prepares: true }] : [];
-
-  const isWorkspace = /^\s*\[workspace[\].]/m.test(folder.text("Cargo.toml"));
   const definition = {
-    argv: ["cargo", "test", ...(isWorkspace ? ["--workspace"] : [])],
-    env: CARGO_ENV,
-    expect: isUntested ? undefined : SOME_TESTS,
+    files: [folder.fromRoot("**/Cargo.toml")],
+    outputs: [folder.fromRoot("Cargo.lock")],
   };
-  const test = check("test", definition, before);
-  return discovered([...before, test], untestedWarning(test, isUntested));
+  const fetch: Proposal = {
+    ...cargo("fetch"),
+    name: "fetch",
+    own: { role: "build", definition },
+    isPrerequisite: true,
+    prepares: true,
+  };
+  const proposals = [
+    !existsSync(folder.location("Cargo.lock")) && !isLockfileIgnored(folder) && fetch,
+    usesRustfmt && cargo("fmt", "--all", "--check"),
+    usesClippy && cargo("clippy", ...all, "--all-targets"),
+    cargo("test", ...all),
+  ];
+  const isElsewhere =
+    folder.tree.env.CARGO_TARGET_DIR !== undefined ||
+    /^target-dir\b/m.test(folder.text(".cargo/config.toml"));
+  return {
+    proposals: proposals.filter((proposal) => proposal !== false),
+    warnings: isElsewhere
+      ? [
+          `Cargo builds ${source} outside target/, where a file that is replaced by an older one goes unnoticed.`,
+        ]
+      : [],
+  };
+}
+
+function isLockfileIgnored(folder: Folder): boolean {
+  const own = /^(\*\*\/|\/)?(Cargo|\*)\.lock\s*$/m.test(folder.text(".gitignore"));
+  return (
+    own ||
+    folder
+      .upToRoot()
+      .some((above) => /^(\*\*\/)?(Cargo|\*)\.lock\s*$/m.test(above.text(".gitignore")))
+  );
+}
+
+function link(candidates: Candidate[]): void {
+  for (const fetch of candidates.filter(({ proposal }) => proposal.prepares)) {
+    const writesLockfile = ({ calls }: Candidate): boolean =>
+      calls.some(
+        ({ line, folder }) => /^cargo (?!fmt)/.test(line) && cargoRootOf(folder) === fetch.folder,
+      );
+    for (const candidate of candidates) {
+      if (candidate !== fetch && writesLockfile(candidate)) candidate.needs.push(fetch);
+    }
+  }
 }

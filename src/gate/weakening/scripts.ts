@@ -1,12 +1,11 @@
 import { posix } from "node:path";
 import {
-  type Command,
   calledAmong,
   callsIn,
-  commandsIn,
   type ScriptCall,
   scriptsIn,
 } from "../../ecosystems/javascript/script-calls.ts";
+import { type Command, commandsIn } from "../../ecosystems/shell/parse.ts";
 import { foldersUpToRoot } from "../../inputs/automatic.ts";
 import { anchorsOf, Glob } from "../../inputs/glob.ts";
 import { selectEntry } from "../../inputs/select.ts";

@@ -1,10 +1,13 @@
+import type { Node } from "jsonc-parser";
 import type { RegistryFile, TaskFile } from "../keys.ts";
+import type { Task } from "../types.ts";
 import { formatProperty, type JsonStyle } from "./format.ts";
+import { withoutEntry } from "./remove.ts";
 import { addItems, addProperties, endOf, keyOf, nodeAt, setProperty, spliced } from "./splice.ts";
 
 // Each of these takes the text of a valid registry, and returns it with one thing changed.
 
-export type Settings = Pick<RegistryFile, "$schema" | "state" | "evidence">;
+export type Settings = Pick<RegistryFile, "$schema" | "state" | "evidence" | "shareWorktrees">;
 
 export function newRegistry(settings: Settings, style: JsonStyle): string {
   const properties = Object.entries({ ...settings, tasks: {} }).map(
@@ -36,6 +39,34 @@ export function withTaskEnabled(text: string, name: string, enabled: boolean): s
   if (task?.type !== "array") return setProperty(text, ["tasks", name], "enabled", enabled);
   const argv = text.slice(task.offset, endOf(task));
   return spliced(text, task.offset, endOf(task), `{ "argv": ${argv}, "enabled": ${enabled} }`);
+}
+
+/** Out of the tasks and the profiles, and into `removed`. */
+export function withTaskRemoved(text: string, { name, argv, cwd }: Task): string {
+  let rest = withoutKey(text, ["tasks", name]);
+  const profiles = (nodeAt(text, ["profiles"])?.children ?? []).map(keyOf);
+  for (const profile of profiles) {
+    const mention = (): Node | undefined =>
+      nodeAt(rest, ["profiles", profile.normalize()])?.children?.find(
+        ({ value }) => String(value).normalize() === name,
+      );
+    for (let item = mention(); item; item = mention()) rest = withoutEntry(rest, item);
+  }
+  const command = cwd === "." ? argv : { argv, cwd };
+  if (nodeAt(rest, ["removed"])) return setProperty(rest, ["removed"], name, command);
+  return addProperties(rest, [], [["removed", { [name]: command }]]);
+}
+
+/** For a task that is registered again. */
+export function withoutRemoval(text: string, name: string): string {
+  const rest = withoutKey(text, ["removed", name]);
+  const isEmptied = rest !== text && nodeAt(rest, ["removed"])?.children?.length === 0;
+  return isEmptied ? withoutKey(rest, ["removed"]) : rest;
+}
+
+function withoutKey(text: string, path: string[]): string {
+  const property = nodeAt(text, path)?.parent;
+  return property ? withoutEntry(text, property) : text;
 }
 
 /** The keys that a task spells out. */

@@ -3,6 +3,9 @@ export interface JsonStyle {
   /** One level of indentation. */
   unit: string;
   eol: string;
+  /** Where lines break, and how wide a tab counts. */
+  width: number;
+  tabWidth: number;
 }
 
 // Prettier and Biome break lines here, and a project's format check may cover the registry.
@@ -12,6 +15,8 @@ export function jsonStyleOf(text: string): JsonStyle {
   return {
     unit: /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ",
     eol: /\r\n|\r|\n/.exec(text)?.[0] ?? "\n",
+    width: WIDEST_LINE,
+    tabWidth: 4,
   };
 }
 
@@ -39,7 +44,8 @@ export function formatAfter(
   style: JsonStyle,
 ): string {
   const inline = label + formatInline(value);
-  const fits = `${indent.replaceAll("\t", "    ")}${inline},`.length <= WIDEST_LINE;
+  const fits =
+    `${indent.replaceAll("\t", " ".repeat(style.tabWidth))}${inline},`.length <= style.width;
   if (fits || typeof value !== "object" || value === null) return inline;
 
   const inner = indent + style.unit;

@@ -32,8 +32,12 @@ export function addProperties(text: string, path: string[], entries: readonly En
   return append(text, nodeAt(text, path), items);
 }
 
-export function addItems(text: string, path: string[], values: readonly unknown[]): string {
-  const style = jsonStyleOf(text);
+export function addItems(
+  text: string,
+  path: string[],
+  values: readonly unknown[],
+  style = jsonStyleOf(text),
+): string {
   const items = values.map(
     (value) => (indent: string | undefined) =>
       indent === undefined ? formatInline(value) : formatAfter("", value, indent, style),

@@ -1,0 +1,79 @@
+import { notInstalled } from "./candidates.ts";
+import { alreadyRunBy, leaveOutRepeats } from "./run-once.ts";
+import type { Candidate } from "./types.ts";
+
+// Each of these sets `leftOut` on the candidates that are not to be registered.
+
+/** Weighs the reasons to take each candidate for a check. */
+export function chooseByOrigin(all: Candidate[]): void {
+  keepMainChecks(all);
+  leaveOutGuesses(all);
+  leaveOutDefaults(all);
+}
+
+/** Once `needs` are known. */
+export function chooseByWork(all: Candidate[]): void {
+  leaveOutRepeats(all);
+  for (const candidate of all) {
+    candidate.needs = candidate.needs.filter(({ leftOut }) => leftOut === undefined);
+  }
+  const wanted = new Set(kept(all).filter(({ proposal }) => !proposal.isPrerequisite));
+  for (const { needs } of wanted) for (const need of needs) wanted.add(need);
+  for (const candidate of kept(all)) {
+    if (!wanted.has(candidate)) candidate.leftOut = "no check needs it";
+  }
+}
+
+export function kept(all: Candidate[]): Candidate[] {
+  return all.filter(({ leftOut }) => leftOut === undefined);
+}
+
+/** A project whose only test runner is not installed must be red, not verified without tests. */
+function keepMainChecks(all: Candidate[]): void {
+  const lacksProgram = ({ leftOut }: Candidate): boolean =>
+    leftOut?.endsWith(notInstalled("")) ?? false;
+  const rank = ({ proposal }: Candidate): number =>
+    ["named", "default", "ci"].indexOf(proposal.origin);
+  const main = all
+    .filter((each) => lacksProgram(each) && /(^|:)(test|build)$/.test(each.name) && rank(each) >= 0)
+    .toSorted((a, b) => rank(a) - rank(b));
+  for (const candidate of main) {
+    const jobs = jobsOf(candidate);
+    const isDone = kept(all).some((other) => jobsOf(other).some((job) => jobs.includes(job)));
+    if (!isDone) candidate.leftOut = undefined;
+  }
+}
+
+/** Where CI runs a folder's tests, a script that CI does not run is often one that does not pass. */
+function leaveOutGuesses(all: Candidate[]): void {
+  const fromCi = kept(all).filter(
+    ({ proposal, role }) => proposal.origin === "ci" && role === "test",
+  );
+  const tested = new Set(fromCi.flatMap(({ calls }) => calls.map(({ folder }) => folder)));
+  for (const candidate of kept(all)) {
+    const { proposal, folder } = candidate;
+    const isGuess = ["guess", "none"].includes(proposal.origin) && !proposal.isPrerequisite;
+    if (isGuess && tested.has(folder)) candidate.leftOut = "CI does not run it";
+  }
+}
+
+/** The project's own `go test -race` replaces our plainer command. */
+function leaveOutDefaults(all: Candidate[]): void {
+  const doers = kept(all).filter(({ proposal }) => ["ci", "named"].includes(proposal.origin));
+  for (const candidate of kept(all).filter(({ proposal }) => proposal.origin === "default")) {
+    const [job = ""] = jobsOf(candidate);
+    const doer = doers.find((other) => jobsOf(other).includes(job));
+    if (doer && !candidate.proposal.isPrerequisite) candidate.leftOut = alreadyRunBy([doer.name]);
+    else doers.push(candidate);
+  }
+}
+
+function jobsOf({ proposal, calls, folder }: Candidate): string[] {
+  const { own } = proposal;
+  if (own?.job) return [`${folder.path} ${own.job}`];
+  return calls.flatMap((call) =>
+    call.program?.role === "setup" || !call.program
+      ? []
+      : `${call.folder.path} ${call.program.job}`,
+  );
+}

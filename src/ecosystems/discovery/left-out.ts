@@ -1,0 +1,47 @@
+import { commandLine, shorten } from "../../support/text.ts";
+import { kept } from "./choose.ts";
+import { alreadyRunBy } from "./run-once.ts";
+import type { Call, Candidate, Skipped } from "./types.ts";
+
+/** What was seen and is not registered, each thing once, with the reason. */
+export function listLeftOut(all: Candidate[]): Skipped[] {
+  const registered = kept(all);
+  const runners = new Map(
+    registered.flatMap((task) => task.calls.map((call) => [keyOf(call), task.name])),
+  );
+  // CI may run on Windows what it also runs on Linux, and a default may repeat the project's own.
+  const listed = new Set(
+    registered.flatMap(({ calls, name, folder }) => [keyOf(calls[0]), `${folder.path} ${name}`]),
+  );
+  const weakestLast = all.toSorted(
+    (a, b) => Number(Boolean(a.proposal.obstacle)) - Number(Boolean(b.proposal.obstacle)),
+  );
+
+  return weakestLast.flatMap((candidate) => {
+    const { leftOut, proposal, calls, folder, name } = candidate;
+    const [first] = calls;
+    const isStandIn =
+      first.recipe?.isWrapper && first.recipe.commands.length > 0 && !proposal.obstacle;
+    const isListed =
+      listed.has(keyOf(first)) ||
+      (leftOut === proposal.partOf?.leftOut && !proposal.partOf?.calls[0].recipe?.isWrapper) ||
+      (proposal.origin === "default" && listed.has(`${folder.path} ${name}`));
+    if (leftOut === undefined || proposal.isPrerequisite || isStandIn || isListed) return [];
+    listed.add(keyOf(first));
+    const runner = runners.get(keyOf(first));
+    const reason = runner === undefined ? leftOut : alreadyRunBy([runner]);
+    return { name: labelOf(candidate), source: proposal.source, reason };
+  });
+}
+
+function keyOf({ folder, recipe, words }: Call): string {
+  return JSON.stringify([folder.path, recipe?.argv ?? words]);
+}
+
+function labelOf({ name, calls: [first], proposal }: Candidate): string {
+  const { recipe, words, folder } = first;
+  const hasArguments = words.includes("--");
+  if (proposal.name ?? (recipe?.name && !hasArguments)) return name;
+  const place = folder.path !== "." && folder.files.length > 0 ? ` (in ${folder.path})` : "";
+  return shorten(commandLine(words).replaceAll("\n", " "), 60) + place;
+}

@@ -1,0 +1,117 @@
+import { listOf } from "../../support/text.ts";
+import { stepsAmong } from "./calls.ts";
+import { roleByName } from "./roles.ts";
+import { type Call, type Candidate, ORIGINS } from "./types.ts";
+
+const COVERAGE_TOOL =
+  /^(c8|nyc)( (--check-coverage|--\S+|-\w( \S+)?|[\d.]+|text|lcov|html))* (?=\S)/;
+const IGNORED_FLAGS =
+  / (-v+|--verbose|--(no-)?colou?rs?([= ](always|never|auto|yes))?|--cov(erage)?([=.-]\S+)?|--100)(?= |$)/g;
+const MEASURES_COVERAGE = /^(c8|nyc) |--cov/;
+const DEMANDS_COVERAGE = /--(check-coverage|100|cov-fail-under|coverage\.thresholds)/;
+
+/**
+ * What a command checks, as a set of texts. Where one command's set is within another's, it adds
+ * nothing: `go test -race` has all that `go test -v` has, and one more.
+ */
+export function workOf(calls: [Call, ...Call[]], isFromCi = false): Set<string> {
+  const steps = stepsAmong(calls);
+  // `node make.js` may look at which script started it, so it is the same only for the same purpose.
+  const purposes = new Map(
+    calls.flatMap(({ recipe }) =>
+      (recipe?.commands ?? []).map(({ words }) => [
+        words.join(" "),
+        roleByName(recipe?.name ?? ""),
+      ]),
+    ),
+  );
+  const work = steps.flatMap((call) => {
+    const { program, line, folder, variables } = call;
+    const stricter = (program?.stricterFlags && line.match(program.stricterFlags)) || [];
+    const plain = [COVERAGE_TOOL, program?.stricterFlags, program?.ignoredFlags, IGNORED_FLAGS]
+      .reduce<string>((text, flags) => (flags ? text.replace(flags, "") : text), line)
+      .trim();
+    // The settings may hold a threshold, which counts where CI measures coverage.
+    const hasThreshold = (isFromCi ? MEASURES_COVERAGE : DEMANDS_COVERAGE).test(line);
+    const key = JSON.stringify([
+      folder.path,
+      variables,
+      plain,
+      program ? "" : purposes.get(call.command.words.join(" ")),
+    ]);
+    return [key, ...[...stricter, ...(hasThreshold ? ["coverage"] : [])].map((flag) => key + flag)];
+  });
+  // Make's built-in rules have no commands to read.
+  const unread = calls.filter(({ recipe }) => recipe?.commands.length === 0);
+  return new Set([...work, ...unread.map(({ folder, line }) => `${folder.path} ${line}`)]);
+}
+
+/** Leaves out each candidate whose work the others do. Its dependents then need those others. */
+export function leaveOutRepeats(all: Candidate[]): void {
+  const open = new Set(all.filter(({ leftOut }) => leftOut === undefined));
+  const work = new Map(
+    [...open].map((each) => [each, workOf(each.calls, each.proposal.origin === "ci")]),
+  );
+  const sizeOf = (candidate: Candidate): number => work.get(candidate)?.size ?? 0;
+  // Of checks, the parts stay, for their reruns. Of builds, the whole stays, for its order.
+  const firstToGo = [...open]
+    .toReversed()
+    .toSorted(
+      (a, b) =>
+        Number(a.role === "build") - Number(b.role === "build") ||
+        (a.role === "build" ? sizeOf(a) - sizeOf(b) : sizeOf(b) - sizeOf(a)) ||
+        rankOf(b) - rankOf(a) ||
+        nameCost(b) - nameCost(a),
+    );
+
+  for (const candidate of firstToGo) {
+    if (candidate.proposal.own) continue;
+    const dependents = [...open].filter(({ needs }) => needs.includes(candidate));
+    // A type check that needs the build must not have to wait for tests that also build.
+    const mayStandIn = (other: Candidate): boolean =>
+      other !== candidate &&
+      !other.proposal.isPrerequisite &&
+      (dependents.length === 0 || other.role === "build");
+    const others = [...open].filter(mayStandIn).toSorted((a, b) => sizeOf(b) - sizeOf(a));
+    const doers = [...(work.get(candidate) ?? [])].map((item) =>
+      others.find((other) => work.get(other)?.has(item)),
+    );
+    // One that only copies files has no work to compare, but may be called by another.
+    if (doers.length === 0) doers.push(others.find((other) => callsRecipeOf(other, candidate)));
+    const standIns = [...new Set(doers)].filter((doer) => doer !== undefined);
+    if (doers.includes(undefined)) continue;
+
+    open.delete(candidate);
+    candidate.leftOut = alreadyRunBy(standIns.map(({ name }) => name));
+    for (const dependent of dependents) {
+      const needs = [...dependent.needs.filter((need) => need !== candidate), ...standIns];
+      dependent.needs = needs.filter((need) => need !== dependent);
+    }
+  }
+}
+
+export function alreadyRunBy(names: string[]): string {
+  return `${listOf(names)} ${names.length === 1 ? "does" : "do"} the same`;
+}
+
+/** Whether the first starts the script or target that the second is. */
+export function callsRecipeOf(
+  { calls }: Candidate,
+  { calls: [{ recipe, folder }] }: Candidate,
+): boolean {
+  return (
+    recipe?.name !== undefined &&
+    calls.some((call) => call.recipe?.name === recipe.name && call.folder === folder)
+  );
+}
+
+function rankOf({ proposal }: Candidate): number {
+  return ORIGINS.indexOf(proposal.origin);
+}
+
+/** Among equals, `test` is kept before `test:unit`, and that before `mocha` or a bare command. */
+function nameCost({ calls: [{ recipe }] }: Candidate): number {
+  const name = recipe?.name;
+  if (name === undefined) return 200;
+  return name.length + (roleByName(name) ? 0 : 100);
+}

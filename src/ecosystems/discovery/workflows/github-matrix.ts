@@ -1,0 +1,62 @@
+import * as z from "zod";
+import { listOfValid, scalar, tableOfValid } from "../documents.ts";
+import { CI_VALUE } from "./job.ts";
+
+const MOST_COMBINATIONS = 64;
+const EXPRESSION = /\$\{\{\s*(.*?)\s*\}\}/gs;
+
+/** The values of one job of a matrix, by `matrix.os`, `env.NAME` and the like. */
+export type Values = Record<string, string>;
+
+const row = tableOfValid(scalar);
+const matrixSchema = z.record(z.string(), z.unknown()).catch({});
+
+export function combinationsOf(matrix: unknown): Values[] {
+  const { include, exclude: _, ...axes } = matrixSchema.parse(matrix);
+  let combinations: Values[] = [{}];
+  for (const [axis, items] of Object.entries(axes)) {
+    const choices = [items].flat().map((item) => {
+      const value = scalar.safeParse(item).data;
+      return value === undefined
+        ? under(`matrix.${axis}`, row.parse(item))
+        : { [`matrix.${axis}`]: value };
+    });
+    combinations = combinations
+      .flatMap((values) => choices.map((choice) => ({ ...values, ...choice })))
+      .slice(0, MOST_COMBINATIONS);
+  }
+  const added = listOfValid(z.record(z.string(), z.unknown()))
+    .parse(include)
+    .map((item) => ({ ...combinations[0], ...under("matrix", row.parse(item)) }));
+  return Object.keys(axes).length === 0 && added.length > 0 ? added : [...combinations, ...added];
+}
+
+export function under(prefix: string, table: Values): Values {
+  return Object.fromEntries(
+    Object.entries(table).map(([key, value]) => [`${prefix}.${key}`, value]),
+  );
+}
+
+/** As on GitHub, a key that this job of the matrix lacks is empty. */
+export function filledIn(text: string, values: Values): string {
+  return text.replace(EXPRESSION, (_, expression: string) => {
+    const [name = "", fallback = "''"] = expression.split(/\s*\|\|\s*/);
+    const isMatrixKey = /^matrix\.[\w.-]+$/.test(name);
+    const value = Object.hasOwn(values, name) ? values[name] : undefined;
+    if (value === undefined && !isMatrixKey) return CI_VALUE;
+    return (value ?? /^'(.*)'$/.exec(fallback)?.[1] ?? CI_VALUE).replace(EXPRESSION, CI_VALUE);
+  });
+}
+
+/** Whether an `if` is plainly false for these values. One that we cannot work out is not. */
+export function isFalse(condition: string, values: Values): boolean {
+  const bare = condition.replace(EXPRESSION, "$1").trim();
+  const isTermFalse = (term: string): boolean => {
+    const [, name = "", operator, wanted] = /^([\w.-]+)\s*([=!])=\s*'?([^']*)'?$/.exec(term) ?? [];
+    if (/^matrix\.[\w.-]+$/.test(term)) return ["", "false"].includes(values[term] ?? "");
+    if (!/^matrix\.|^runner\.os$/.test(name))
+      return /^(false|failure\(\))$|^[^!]*refs\/tags/.test(term);
+    return (values[name]?.toLowerCase() === wanted?.toLowerCase()) !== (operator === "=");
+  };
+  return bare.split(/\s*\|\|\s*/).every((either) => either.split(/\s*&&\s*/).some(isTermFalse));
+}

@@ -1,0 +1,173 @@
+import { posix } from "node:path";
+import * as z from "zod";
+import { folderAt } from "../../shell/parse.ts";
+import {
+  listOfValid,
+  optionalText,
+  readYaml,
+  scalar,
+  tableOfValid,
+  unreadable,
+} from "../documents.ts";
+import type { Folder } from "../project-files.ts";
+import type { Found } from "../types.ts";
+import { commandOfAction } from "./github-actions.ts";
+import { combinationsOf, filledIn, isFalse, under, type Values } from "./github-matrix.ts";
+import { CI_VALUE, MAY_FAIL, NEEDS_SERVICES, proposalsIn, whyJobIsNoCheck } from "./job.ts";
+
+const table = tableOfValid(scalar);
+const optionalScalar = scalar.optional().catch(undefined);
+const defaults = z.object({ run: table }).optional().catch(undefined);
+const shared = {
+  name: optionalText,
+  if: optionalScalar,
+  uses: optionalText,
+  with: table,
+  env: table,
+  "continue-on-error": optionalScalar,
+};
+const stepSchema = z.object({ ...shared, run: optionalText, "working-directory": optionalText });
+const jobSchema = z.object({
+  ...shared,
+  defaults,
+  "runs-on": listOfValid(z.string()),
+  services: z.unknown().optional(),
+  strategy: z.object({ matrix: z.unknown() }).optional().catch(undefined),
+  steps: listOfValid(stepSchema),
+});
+const workflowSchema = z.object({
+  name: optionalText,
+  on: z.unknown().optional(),
+  env: table,
+  defaults,
+  jobs: tableOfValid(jobSchema),
+});
+const actionSchema = z.object({ runs: z.object({ steps: listOfValid(stepSchema) }) });
+
+type Step = z.infer<typeof stepSchema>;
+type Job = z.infer<typeof jobSchema>;
+type Workflow = z.infer<typeof workflowSchema>;
+
+export function readGitHub(root: Folder): Found[] {
+  return root.matching(/^\.github\/workflows\/[^/]+\.ya?ml$/).flatMap((source): Found[] => {
+    const workflow = readYaml(root.text(source), workflowSchema);
+    if (!workflow) return [{ warnings: [unreadable(source)] }];
+    const file = posix.basename(source);
+    const reason = runsOnChanges(workflow.on)
+      ? whyJobIsNoCheck(`${file} ${workflow.name ?? ""} ${Object.keys(workflow.jobs).join(" ")}`)
+      : "it does not run on pushes or pull requests";
+    if (reason) return [{ skipped: [{ name: file, source, reason }] }];
+
+    return Object.entries(workflow.jobs).flatMap(([id, job]): Found[] => {
+      const why = isFalse(job.if ?? "", {})
+        ? "it does not run on pushes or pull requests"
+        : whyJobIsNoCheck(`${id} ${job.name ?? ""}`);
+      if (why) return [{ skipped: [{ name: `${file}: ${id}`, source, reason: why }] }];
+      if (job.uses) return [calledWorkflow(root, source, job)];
+      return combinationsOf(job.strategy?.matrix).flatMap((values) =>
+        readJob({ root, source, workflow, job }, values),
+      );
+    });
+  });
+}
+
+function runsOnChanges(on: unknown): boolean {
+  const events = z.record(z.string(), z.unknown()).safeParse(on).data;
+  const names = events ? Object.keys(events) : [on].flat();
+  const push = Object.keys(events?.push ?? {});
+  const isForTags = push.includes("tags") && !push.some((key) => key.startsWith("branches"));
+  const wanted = ["pull_request", "merge_group", "workflow_call", ...(isForTags ? [] : ["push"])];
+  return names.some((name) => wanted.includes(String(name)));
+}
+
+/** Another repository's workflow cannot be read, but is often told which scripts to run. */
+function calledWorkflow(root: Folder, source: string, { uses = "", with: inputs }: Job): Found {
+  if (uses.startsWith("./")) return {};
+  const told = Object.entries(inputs).filter(([key]) => /command|script|task|run/i.test(key));
+  const lines = told.flatMap(([, value]) => readYaml(value, z.array(z.string())) ?? value);
+  const script = lines
+    .map((line) => (/^[\w:-]+$/.test(line) ? `npm run ${line}` : line))
+    .join("\n");
+  const step = { source, folder: root.path, jobVariables: {}, variables: {}, obstacle: undefined };
+  const reason = "it is a workflow in another repository";
+  return {
+    proposals: proposalsIn({ ...step, script: filledIn(script, {}) }),
+    skipped: [{ name: uses.replace(/\/\.github\/workflows|@.*/g, ""), source, reason }],
+  };
+}
+
+interface JobInWorkflow {
+  root: Folder;
+  source: string;
+  workflow: Workflow;
+  job: Job;
+}
+
+function readJob({ root, source, workflow, job }: JobInWorkflow, matrix: Values): Found[] {
+  const system = systemOf(filledIn(job["runs-on"].join(" "), matrix));
+  const jobVariables = { ...workflow.env, ...job.env };
+  const values = {
+    ...matrix,
+    ...under("env", jobVariables),
+    "runner.os": system,
+    "github.workspace": ".",
+  };
+  const fill = (text: string | undefined): string => filledIn(text ?? "", values);
+  const fillAll = (texts: Values): Values =>
+    Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, fill(text)]));
+
+  const steps = job.steps
+    .flatMap((step) => stepsOfLocalAction(root, step) ?? step)
+    .filter((step) => !isFalse(step.if ?? "", values));
+  const toolchains = steps.map(({ uses, with: inputs, run }) =>
+    fill(`${uses} ${inputs.toolchain} ${run?.match(/rustup .*/g)}`),
+  );
+  const obstacle = [
+    system !== "linux" && `CI runs it on ${system} only`,
+    fill(job["continue-on-error"]) === "true" && MAY_FAIL,
+    job.services !== undefined && NEEDS_SERVICES,
+    toolchains.some((text) => /nightly|miri/.test(text)) && "CI runs it with a nightly toolchain",
+  ].find((reason) => reason !== false);
+  const checkout = steps.find(
+    ({ uses, with: inputs }) => uses?.startsWith("actions/checkout") && !inputs.repository,
+  );
+  const usualFolder = (job.defaults ?? workflow.defaults)?.run["working-directory"];
+
+  return steps.map((step): Found => {
+    const action = step.uses?.replace(/@.*/, "") ?? "";
+    const script = step.run ?? commandOfAction(action, step.with);
+    if (script === undefined) {
+      return {
+        skipped: [{ name: action, source, reason: "it is an action, which only CI can run" }],
+      };
+    }
+    const place =
+      step["working-directory"] ?? step.with["working-directory"] ?? (step.run && usualFolder);
+    const proposals = proposalsIn({
+      source,
+      script: fill(script),
+      folder: folderInCheckout(fill(place), fill(checkout?.with.path)),
+      jobVariables: fillAll(jobVariables),
+      variables: fillAll(step.env),
+      obstacle: obstacle ?? (fill(step["continue-on-error"]) === "true" ? MAY_FAIL : undefined),
+    });
+    return { proposals };
+  });
+}
+
+function systemOf(runner: string): string {
+  return /windows|macos/i.exec(runner)?.[0].toLowerCase() ?? "linux";
+}
+
+function stepsOfLocalAction(root: Folder, { uses }: Step): Step[] | undefined {
+  if (!uses?.startsWith("./")) return undefined;
+  const text = root.text(`${uses}/action.yml`) || root.text(`${uses}/action.yaml`);
+  return readYaml(text, actionSchema)?.runs.steps;
+}
+
+/** A job may check the project out into a folder of its workspace. */
+function folderInCheckout(folder: string, checkout: string): string {
+  const [path, top] = [folderAt(".", folder), folderAt(".", checkout)];
+  if (top === "." || !`${path}/`.startsWith(`${top}/`)) return path.replaceAll(CI_VALUE, "…");
+  return folderAt(".", path.slice(top.length + 1));
+}

@@ -1,0 +1,94 @@
+import * as z from "zod";
+import { withoutRepeats } from "../../../support/text.ts";
+import {
+  listOfValid,
+  optionalText,
+  readYaml,
+  scalar,
+  tableOfValid,
+  unreadable,
+} from "../documents.ts";
+import type { Folder } from "../project-files.ts";
+import type { Found } from "../types.ts";
+import { MAY_FAIL, NEEDS_SERVICES, proposalsIn, whyJobIsNoCheck } from "./job.ts";
+
+const FILE = ".gitlab-ci.yml";
+
+const texts = listOfValid(z.string());
+const anyTable = z.record(z.string(), z.unknown());
+const jobSchema = z.object({
+  stage: optionalText,
+  when: optionalText,
+  only: texts,
+  before_script: texts,
+  script: texts,
+  variables: tableOfValid(scalar),
+  allow_failure: z.unknown().optional(),
+  environment: z.unknown().optional(),
+  services: z.unknown().optional(),
+});
+const includes = listOfValid(z.union([z.string(), anyTable]));
+
+type Table = z.infer<typeof anyTable>;
+
+export function readGitLab(root: Folder): Found[] {
+  if (!root.has(FILE)) return [];
+  const found: Found[] = [];
+  const entries = new Map<string, { source: string; entry: Table }>();
+  const files = new Set([FILE]);
+  for (const source of files) {
+    const document = readYaml(root.text(source), anyTable);
+    if (!document) found.push({ warnings: [unreadable(source)] });
+    for (const [name, entry] of Object.entries(tableOfValid(anyTable).parse(document))) {
+      if (!entries.has(name)) entries.set(name, { source, entry });
+    }
+    for (const item of includes.parse(document?.include)) {
+      const path = String(typeof item === "string" ? item : (item.local ?? Object.values(item)[0]));
+      const local = path.replace(/^\//, "");
+      if (root.has(local)) files.add(local);
+      else
+        found.push({
+          skipped: [{ name: path, source, reason: "it is a file outside this repository" }],
+        });
+    }
+  }
+
+  const everywhere = tableOfValid(scalar).parse(entries.get("variables")?.entry);
+  for (const [name, { source }] of entries) {
+    const job = jobSchema.parse(withInherited(name, (key) => entries.get(key)?.entry));
+    if (name.startsWith(".") || job.script.length === 0) continue;
+    const reason = whyNoCheck(name, job);
+    const step = {
+      source,
+      // Only `cd` matters of what comes before.
+      script: [...job.before_script.filter((line) => /^cd \S+$/.test(line)), ...job.script].join(
+        "\n",
+      ),
+      folder: ".",
+      jobVariables: { ...everywhere, ...job.variables },
+      variables: {},
+      obstacle: [
+        job.allow_failure === true && MAY_FAIL,
+        job.services !== undefined && NEEDS_SERVICES,
+      ].find((obstacle) => obstacle !== false),
+    };
+    found.push(reason ? { skipped: [{ name, source, reason }] } : { proposals: proposalsIn(step) });
+  }
+  return found;
+}
+
+function withInherited(name: string, entryOf: (name: string) => Table | undefined): Table {
+  const names = new Set([name]);
+  for (const each of names) {
+    for (const base of texts.parse(entryOf(each)?.extends).toReversed()) names.add(base);
+  }
+  const nearestLast = withoutRepeats([...names, "default"]).toReversed();
+  return Object.fromEntries(nearestLast.flatMap((each) => Object.entries(entryOf(each) ?? {})));
+}
+
+function whyNoCheck(name: string, job: z.infer<typeof jobSchema>): string | undefined {
+  const isRare = job.only.length > 0 && job.only.every((when) => /^(tags|schedules)$/.test(when));
+  if (job.when === "manual" || isRare) return "it does not run on pushes or merge requests";
+  if (job.environment !== undefined) return "it deploys";
+  return whyJobIsNoCheck(name) ?? whyJobIsNoCheck(job.stage ?? "");
+}
