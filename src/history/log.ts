@@ -4,13 +4,13 @@ import type { Readable } from "node:stream";
 import { Hasher } from "../inputs/hasher.ts";
 import type { Project } from "../project/project.ts";
 import { taskNamed } from "../registry/select.ts";
-import { type ListedRun, listRuns, readRun } from "../store/history.ts";
+import { isOwn, type ListedRun, listRuns, readRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
 import type { StateEntry } from "../store/record.ts";
 import { readState } from "../store/state.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { READ_WITHOUT_FOLLOWING } from "../support/files.ts";
-import { type DiskPath, pathInside, type RootPath, realLocation } from "../support/paths.ts";
+import type { DiskPath, RootPath } from "../support/paths.ts";
 
 const BLOCK_BYTES = 2 ** 16;
 
@@ -32,13 +32,15 @@ export async function findLog(
 ): Promise<LogFile> {
   const { layout, root } = project;
   const { name: task } = taskNamed(project.registry, taskName);
-  const run = runId === undefined ? latestRun(layout, task) : earlierRun(layout, task, runId);
+  const id = runId ?? latestOfOtherWorktree(layout, task)?.runId;
+  const run = id === undefined ? latestRun(layout, task) : earlierRun(layout, task, id);
   const path =
-    runId === undefined ? layout.latestLogPath(task) : layout.runFilePath(task, run.runId, "log");
+    id === undefined ? layout.latestLogPath(task) : layout.runFilePath(task, run.runId, "log");
 
   const location = join(root, path);
-  const isOurs = pathInside(realLocation(layout.evidence), realLocation(location)) !== undefined;
-  const file = isOurs ? await new Hasher().hashOne(location, path) : { cause: "it is a link" };
+  const file = layout.contains(location)
+    ? await new Hasher().hashOne(location, path)
+    : { cause: "it is a link" };
   if (!file || "cause" in file) {
     const message = `Cannot read ${path}: ${file?.cause ?? "it is missing"}. To make a new log, run: checkpoint run ${task}`;
     throw new CheckpointError("no-log", message);
@@ -62,12 +64,23 @@ export function taskOfInterest({ layout, registry }: Project, runId?: string): s
     const message = `"${runId}" is not the id of one run. List them with: checkpoint history`;
     throw new CheckpointError("unknown-run", message);
   }
-  const newestFirst = [...readState(layout).tasks]
-    .filter(([name]) => names.includes(name))
-    .sort(([, a], [, b]) => b.startedAt.localeCompare(a.startedAt));
-  const [name] = newestFirst.find(([, run]) => run.status === "failed") ?? newestFirst[0] ?? [];
+  const { tasks } = readState(layout);
+  const newestFirst = names
+    .flatMap((name) => {
+      const run = latestOfOtherWorktree(layout, name) ?? tasks.get(name);
+      return run ? [{ name, run }] : [];
+    })
+    .sort((a, b) => b.run.startedAt.localeCompare(a.run.startedAt));
+  const { name } = newestFirst.find(({ run }) => run.status === "failed") ?? newestFirst[0] ?? {};
   if (name !== undefined) return name;
   throw new CheckpointError("no-log", "Nothing has run yet. Start with: checkpoint run");
+}
+
+/** The task's latest run, if only the common store of the worktrees has it. */
+function latestOfOtherWorktree(layout: Layout, task: string): StateEntry | undefined {
+  const name = layout.common && listRuns(layout, task).at(-1);
+  const read = name && !isOwn(name) ? readRun(layout, task, name) : undefined;
+  return read?.kind === "intact" ? read.record : undefined;
 }
 
 function runsFitting(layout: Layout, task: string, id: string): ListedRun[] {
@@ -151,13 +164,29 @@ export function startOfTail(fd: number, lines: number, earliest = 0): number {
 export interface LogDocument extends Omit<LogFile, "location"> {
   version: 1;
   ok: true;
+  /** The run that decides the task, which need not be this one. */
+  decidingRunId: string | null;
   /** Whether `text` leaves out the beginning. */
   truncated: boolean;
   text: string;
 }
 
-export function logDocument(log: LogFile, limits: Parameters<typeof readLogEnd>[1]): LogDocument {
+export function logDocument(
+  log: LogFile,
+  decidingRunId: string | null,
+  limits: Parameters<typeof readLogEnd>[1],
+): LogDocument {
   const { task, runId, path, condition } = log;
   const { text, isWhole } = readLogEnd(log, limits);
-  return { version: 1, ok: true, task, runId, path, condition, truncated: !isWhole, text };
+  return {
+    version: 1,
+    ok: true,
+    task,
+    runId,
+    decidingRunId,
+    path,
+    condition,
+    truncated: !isWhole,
+    text,
+  };
 }

@@ -68,11 +68,14 @@ function lifts(pass: ListedRun, run: ListedRun): boolean {
 export function hasSeen(later: ListedRun, earlier: ListedRun): boolean {
   // A run is numbered after all that it has seen, so this spares reading most records.
   if (oldestFirst(earlier, later) >= 0) return false;
+  const areBothLocal = !later.isImported && !earlier.isImported;
+  // In one checkout the task's lock makes runs take turns. Merged evidence may only seem to have,
+  // so this is never the ground for a pass.
+  if (areBothLocal && !isPass(later) && later.commonFolder === earlier.commonFolder) return true;
   const seen = later.seen?.();
   if (seen) return seen.has(earlier.runId);
   // Records without `seen` keep the order of their numbers, as in the release that wrote them. But
   // such a pass from another machine, whose clock may be fast, lifts no run that has the field.
-  const areBothLocal = !later.isImported && !earlier.isImported;
   return !isPass(later) || areBothLocal || earlier.seen?.() === undefined;
 }
 

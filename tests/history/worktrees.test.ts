@@ -33,7 +33,7 @@ test("passes and the note outlive their worktree, and git clean", async () => {
 
   expect((await main.ok("verify")).stdout).toContain(`ran in ${feature.root}`);
   expect((await main.status("t")).worktree).toBe(feature.root);
-  expect((await main.ok("log")).stdout).toBe("result \n");
+  expect((await main.cli("log")).stdout).toBe("result \n");
   expect((await main.ok("report")).stdout).not.toMatch(/altered|missing/);
   expect(main.has("evidence")).toBe(false);
 

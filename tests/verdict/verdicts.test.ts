@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CHECK, checks, FAILING, orderOf, plantRun, snapshot } from "../store/rig.ts";
 import { project, sh } from "../support/project.ts";
@@ -72,7 +73,11 @@ test("the newest run of each platform counts, and a failure on any decides", asy
   // Each run's `order` is relative to a local pass.
   const stories = {
     failedEarlier: [{ ...elsewhere, ...FAILURE, order: -1 }],
-    mendedThere: [
+    liftedThere: [
+      { ...elsewhere, ...FAILURE, order: 1 },
+      { ...elsewhere, order: 2, hasSeenAll: true },
+    ],
+    unseenThere: [
       { ...elsewhere, ...FAILURE, order: 1 },
       { ...elsewhere, order: 2 },
     ],
@@ -80,7 +85,11 @@ test("the newest run of each platform counts, and a failure on any decides", asy
       { ...elsewhere, ...FAILURE, order: -2 },
       { ...elsewhere, status: "pending", order: -1 },
     ],
-    mendedHere: [{ ...FAILURE, imported: true, order: -1 }],
+    liftedHere: [
+      { ...FAILURE, imported: true, order: -2 },
+      { order: -1, hasSeenAll: true },
+    ],
+    unseenHere: [{ ...FAILURE, imported: true, order: -1 }],
     cancelledThere: [{ ...elsewhere, ...interrupted, order: 1 }],
     neverEnded: [{ ...elsewhere, status: "running", result: null, order: 1 }],
     otherFiles: [{ ...elsewhere, ...FAILURE, fingerprint: "f".repeat(64), order: 1 }],
@@ -90,14 +99,19 @@ test("the newest run of each platform counts, and a failure on any decides", asy
 
   for (const [task, runs] of Object.entries(stories)) {
     const pass = p.record(task);
-    for (const run of runs) plantRun(p, pass, { ...run, order: orderOf(pass) + run.order });
+    for (const { hasSeenAll, ...run } of runs) {
+      const ids = readdirSync(p.path("evidence/runs", task)).map((name) => name.split(".")[0]);
+      plantRun(p, pass, { ...run, order: orderOf(pass) + run.order, seen: hasSeenAll ? ids : [] });
+    }
   }
 
   expect(await p.verdicts()).toEqual({
     failedEarlier: "failed exit-code",
-    mendedThere: "passed",
+    liftedThere: "passed",
+    unseenThere: "failed exit-code",
     doubtedThere: "failed exit-code",
-    mendedHere: "passed",
+    liftedHere: "passed",
+    unseenHere: "failed exit-code",
     cancelledThere: "passed",
     neverEnded: "passed",
     otherFiles: "passed",

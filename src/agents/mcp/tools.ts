@@ -5,6 +5,7 @@ import { checkedArguments } from "../../library/arguments.ts";
 import { projectAt } from "../../project/project.ts";
 import { renderGuide, renderGuideList } from "../../render/guide.ts";
 import { renderInspection } from "../../render/inspect.ts";
+import { otherRunDecides } from "../../render/log.ts";
 import { quotedOutput } from "../../render/log-excerpt.ts";
 import { renderReport } from "../../render/report/index.ts";
 import { renderStatus } from "../../render/status.ts";
@@ -12,6 +13,7 @@ import { createStyle } from "../../render/style.ts";
 import { asLines } from "../../render/text.ts";
 import { report } from "../../report/report.ts";
 import { inspect } from "../../run/inspect.ts";
+import { decidingRunId } from "../../status/deciding-log.ts";
 import { status } from "../../status/status.ts";
 import { waitForRuns } from "../../status/wait.ts";
 import type { ToolAnswer } from "./results.ts";
@@ -110,9 +112,18 @@ const logTool = readingTool({
   },
   async answer({ task, tail = DEFAULT_TAIL, run }, { project }) {
     const log = await findLog(project, task, run);
-    const document = logDocument(log, { lines: tail, mostBytes: MOST_LOG_BYTES });
+    const deciding = await decidingRunId(project, log.task);
+    const otherRun = run === undefined ? otherRunDecides(log, deciding) : undefined;
+    const document = logDocument(log, deciding, { lines: tail, mostBytes: MOST_LOG_BYTES });
     const quoted = quotedOutput(log.task, document.text, ROOM_FOR_LOG);
-    return { document, text: asLines([...quoted, `${log.path} is ${log.condition}.`]) };
+    return {
+      document,
+      text: asLines([
+        ...quoted,
+        `${log.path} is ${log.condition}.`,
+        ...(otherRun ? [otherRun] : []),
+      ]),
+    };
   },
 });
 

@@ -35,10 +35,13 @@ export const logCommand = defineCommand({
     );
     const project = context.project();
     const log = await findLog(project, named ?? taskOfInterest(project, options.run), options.run);
+    const { decidingRunId } = await import("../../status/deciding-log.ts");
+    const { otherRunDecides } = await import("../../render/log.ts");
+    const deciding = await decidingRunId(project, log.task);
     if (named === undefined && !context.isJson) context.stderr.line(`The log of ${log.task}:`);
     if (context.isJson) {
       context.answer(
-        logDocument(log, { lines: options.tail, mostBytes: MOST_BYTES_IN_JSON }),
+        logDocument(log, deciding, { lines: options.tail, mostBytes: MOST_BYTES_IN_JSON }),
         String,
       );
     } else {
@@ -48,6 +51,8 @@ export const logCommand = defineCommand({
       }
     }
     // Last, so that it is not scrolled away.
+    const otherRun = options.run === undefined && otherRunDecides(log, deciding);
+    if (otherRun) context.warn(otherRun);
     if (log.condition === "altered") {
       context.warn(`${log.path} was altered: its hash is not the one that the run recorded.`);
     }

@@ -1,0 +1,10 @@
+import { shortId } from "./task-details.ts";
+
+/** Nothing if the log is the deciding run's, or if no run decides. */
+export function otherRunDecides(
+  { task, runId }: { task: string; runId: string },
+  decidingRunId: string | null,
+): string | undefined {
+  if (decidingRunId === null || decidingRunId === runId) return undefined;
+  return `This is the latest log of ${task}, but another run decides its status. To read that one: checkpoint log ${task} --run ${shortId(decidingRunId)}`;
+}
