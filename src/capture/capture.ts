@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { storedFiles } from "../inputs/own-files.ts";
 import type { ScanSubject } from "../inputs/scan.ts";
 import { childEnvironment } from "../inputs/variables.ts";
@@ -70,19 +70,22 @@ export async function capture(
     throw error;
   });
   const written = await log.close();
-  const errorLines = await errorLinesOf(observed, ends, secretsOf(subject, task));
+  const errorLines = await errorLinesOf(observed, ends, subject.root, secretsOf(subject, task));
   return { ...observed, log: written, errorLines };
 }
 
 async function errorLinesOf(
   { child, judgement }: Observed,
   output: OutputEnds,
+  root: string,
   secrets: string[],
 ): Promise<string[]> {
   if (child.kind !== "exited" || child.exitCode === 0 || judgement.hasFailingTest) return [];
   const { errorLinesIn } = await import("./error-lines.ts");
   // Masked once more, since a colour code may have split a secret.
-  const lines = errorLinesIn(maskText(plainText(output.text()), secrets));
+  const lines = errorLinesIn(
+    maskText(plainText(output.text()), secrets).replaceAll(root + sep, ""),
+  );
   return lines.filter((line) => !judgement.failures.some(({ message }) => message.includes(line)));
 }
 
@@ -137,10 +140,10 @@ export function secretsOf({ env, registry }: ScanSubject, task?: Task): string[]
 }
 
 async function checkerFor(
-  { expect, argv }: Task,
+  { expect, argv, setEnv }: Task,
   folders: Folders,
 ): Promise<ExpectationChecker | undefined> {
   if (Object.keys(expect).length === 0) return undefined;
   const { createChecker } = await import("./expect/index.ts");
-  return createChecker(expect, { ...folders, argv });
+  return createChecker(expect, { ...folders, argv, setEnv });
 }

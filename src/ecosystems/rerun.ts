@@ -20,5 +20,7 @@ export function literalPattern(text: string): string {
 
 /** Runners join a test's titles with a space or a `>`, depending on their version. */
 export function titlesPattern({ name }: TestId): string {
-  return `${name.split(NESTING).map(literalPattern).join(".+")}$`;
+  const pattern = `${name.split(NESTING).map(literalPattern).join(".+")}$`;
+  // A test named "--help" must not be taken for a flag.
+  return pattern.replace(/^-/, "[-]");
 }

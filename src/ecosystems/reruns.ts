@@ -25,6 +25,7 @@ const MOST_COMMANDS = 200;
 
 export interface TestCommand {
   argv: string[];
+  setEnv?: Record<string, string> | undefined;
   /** From the root. */
   cwd: string;
   /** The same folder on disk. */
@@ -63,7 +64,11 @@ export function rerunCommand({ test, runner }: Failure, task: TestCommand): stri
   // Quoting would turn a script's variable into plain text.
   if (!args || (manager && /[$`]/.test(words.join(" ")))) return undefined;
   const program = words.slice(0, match.end);
-  const line = commandLine([...(manager ? launcherFor(manager, program) : program), ...args]);
+  const variables = Object.entries(task.setEnv ?? {}).map(([name, value]) => `${name}=${value}`);
+  const start = [...variables, ...(manager ? launcherFor(manager, program) : program)];
+  // A shell takes `'A=b c'`, quoted as a whole, for the name of a program.
+  const needsEnv = start.some((word) => /^\w+=/.test(word) && commandLine([word]) !== word);
+  const line = commandLine([...(needsEnv ? ["env"] : []), ...start, ...args]);
   const cwd = posix.join(task.cwd, folder);
   return cwd === "." ? line : `(${commandLine(["cd", cwd])} && ${line})`;
 }

@@ -1,5 +1,5 @@
 import { type ChangedTests, listed, type TestChanges } from "../gate/test-names/changes.ts";
-import { failuresIn, passingKeys, stableKey } from "../gate/test-names/outcomes.ts";
+import { passingKeys, stableKey, withOutcome } from "../gate/test-names/outcomes.ts";
 import type { VerifyReport } from "../gate/verify.ts";
 import { listRuns, readRun } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
@@ -38,7 +38,7 @@ export async function reportedTests(
 async function flakyTests(layout: Layout, run: RunRecord): Promise<NamedTest[]> {
   const lists = await listsOnSameInputs(layout, run);
   const flaky = new Map<string, NamedTest>();
-  const failures = lists.flatMap(failuresIn);
+  const failures = lists.flatMap((list) => withOutcome("failed", list));
   for (const list of lists) {
     const passing = passingKeys(failures, list);
     for (const test of failures) if (passing.has(stableKey(test))) flaky.set(stableKey(test), test);

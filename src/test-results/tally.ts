@@ -1,5 +1,5 @@
 import { isFailureOutsideTests } from "./not-tests.ts";
-import { keyOf, type TestId, TestList } from "./test-list.ts";
+import { having, keyOf, type TestId, TestList } from "./test-list.ts";
 import type { TestCounts } from "./types.ts";
 
 export type Outcome = Exclude<keyof TestCounts, "total">;
@@ -60,7 +60,7 @@ export class Tally {
     const hasFailed = outcome === "failed" || outcome === "errored";
     if (hasFailed && failure) this.describe(failure.name, failure.message, failure);
     if (hasFailed && isFailureOutsideTests(test)) return;
-    this.tests.add({ ...test, outcome: hasFailed ? "failed" : outcome });
+    this.tests.add(having(test, hasFailed ? "failed" : outcome));
   }
 
   /** Lets the last try of a test stand for the first, which was recorded. */
@@ -73,7 +73,7 @@ export class Tally {
     if (outcome === "skipped") return;
     this.retract(first.outcome);
     this.count(outcome);
-    this.tests.amend({ ...test, outcome: outcome === "passed" ? "flaky" : "failed" });
+    this.tests.amend(having(test, outcome === "passed" ? "flaky" : "failed"));
     if (outcome === "passed") {
       this.retried.push(last.name);
       this.failures = this.failures.filter((one) => !one.test || keyOf(one.test) !== keyOf(test));

@@ -2,7 +2,7 @@ import { isFilePlaceholder } from "./file-without-tests.ts";
 import { isFailureOutsideTests, isScriptPath } from "./not-tests.ts";
 import { type LineReader, type Reading, Tally } from "./tally.ts";
 import { type Details, type Point, parsePoint } from "./tap-point.ts";
-import { type NamedTest, NESTING, TestList, type TestOutcome } from "./test-list.ts";
+import { having, type NamedTest, NESTING, TestList, type TestOutcome } from "./test-list.ts";
 
 const MAX_DEPTH = 256;
 const INDENT = 4;
@@ -34,7 +34,7 @@ export class TapReader implements LineReader {
   #line = 0;
   /** tape names a test in a comment before its assertions, and starts its output with one. */
   #heading: string | undefined;
-  #versionLine = -1;
+  #followsVersion = false;
   #sawTap = false;
   #stopped = false;
   #problem: string | undefined;
@@ -84,6 +84,8 @@ export class TapReader implements LineReader {
     const point = parsePoint(content);
     const plan = /^1\.\.(\d+)\s*(?:#|$)/.exec(content);
     const held = this.#levels[depth]?.held;
+    const followsVersion = this.#followsVersion;
+    this.#followsVersion = false;
     if ((point || plan) && depth > MAX_DEPTH) {
       this.#stop(`subtests are nested more than ${MAX_DEPTH} levels deep`);
     } else if (point) {
@@ -93,11 +95,10 @@ export class TapReader implements LineReader {
     } else if (depth === 0 && /^TAP version \d+$/i.test(content)) {
       this.#closeStream();
       this.#enter(0);
-      this.#versionLine = this.#line;
+      this.#followsVersion = true;
       this.#heading = undefined;
     } else if (depth === 0 && /^# (?!Subtest\b)/.test(content)) {
-      const isTape = this.#heading !== undefined || this.#line === this.#versionLine + 1;
-      if (isTape) this.#takeHeading(content.slice(2));
+      if (followsVersion || this.#heading !== undefined) this.#takeHeading(content.slice(2));
     } else if (held && content === "{") {
       held.point.opensBrace = true;
     } else if (held?.point.opensBrace && content === "}") {
@@ -170,7 +171,7 @@ export class TapReader implements LineReader {
       this.#tally.describe(label, details.message, { test: { name, file: details.file } });
       if (isFailureOutsideTests(test)) return;
     }
-    level.tests.add({ ...test, outcome });
+    level.tests.add(having(test, outcome));
   }
 
   /** What a point adds to its subtests, which count in its place. */

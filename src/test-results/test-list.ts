@@ -19,13 +19,15 @@ export interface NamedTest extends TestId {
 
 const MOST_TESTS = 1_000_000;
 const MOST_CHARACTERS = 2 ** 28;
-/** Small, because a name that was cut from a report keeps that whole piece of it in memory. */
-const LINES_A_BLOCK = 256;
+const BLOCK_BYTES = 2 ** 15;
+const NO_BYTES = Buffer.alloc(0);
 
 /** The tests of a run. They are held compressed, so that 200,000 take a few megabytes. */
 export class TestList {
-  #blocks: Buffer[] = [];
-  #lines: string[] = [];
+  readonly #blocks: Buffer[] = [];
+  /** The latest lines. As text, each would keep alive the piece of the report that it was cut from. */
+  #recent = NO_BYTES;
+  #recentBytes = 0;
   #size = 0;
   #characters = 0;
   readonly #amended = new Map<string, TestOutcome>();
@@ -43,7 +45,7 @@ export class TestList {
     const line = lineOf(test);
     this.#size += 1;
     this.#characters += line.length;
-    if (!this.isTooLong) this.#push(line);
+    if (!this.isTooLong) this.#push(`${line}\n`);
   }
 
   /** Gives another outcome to a test that was added, as when a retry passes. */
@@ -59,18 +61,19 @@ export class TestList {
     }
     this.#size += other.#size;
     this.#characters += other.#characters;
+    if (other.#blocks.length > 0) this.#compress();
     for (const block of other.#blocks) this.#blocks.push(block);
-    for (const line of other.#lines) this.#push(line);
+    this.#push(other.#recentText());
   }
 
   *[Symbol.iterator](): Iterator<NamedTest> {
     if (this.isTooLong) return;
-    for (const block of this.#blocks) yield* this.#parse(gunzipSync(block).toString().split("\n"));
-    yield* this.#parse(this.#lines);
+    for (const block of this.#blocks) yield* this.#parse(gunzipSync(block).toString());
+    yield* this.#parse(this.#recentText());
   }
 
-  *#parse(lines: string[]): Generator<NamedTest> {
-    for (const line of lines) {
+  *#parse(text: string): Generator<NamedTest> {
+    for (const line of text.split("\n")) {
       const test = parseLine(line);
       if (!test) continue;
       const outcome = this.#amended.size > 0 && this.#amended.get(keyOf(test));
@@ -78,12 +81,29 @@ export class TestList {
     }
   }
 
-  #push(line: string): void {
-    if (this.#lines.push(line) < LINES_A_BLOCK) return;
-    // The copy frees zlib's own buffer, of which the result is a small part.
-    this.#blocks.push(Buffer.from(gzipSync(this.#lines.join("\n"), { level: 1 })));
-    this.#lines = [];
+  #recentText(): string {
+    return this.#recent.toString("utf8", 0, this.#recentBytes);
   }
+
+  #push(lines: string): void {
+    const needed = this.#recentBytes + Buffer.byteLength(lines);
+    if (needed > this.#recent.length)
+      this.#recent = Buffer.concat([this.#recent, Buffer.alloc(needed)]);
+    this.#recentBytes += this.#recent.write(lines, this.#recentBytes);
+    if (this.#recentBytes >= BLOCK_BYTES) this.#compress();
+  }
+
+  #compress(): void {
+    const block = gzipSync(this.#recent.subarray(0, this.#recentBytes), { level: 1 });
+    // The copy frees zlib's own buffer, of which the result is a small part.
+    this.#blocks.push(Buffer.from(block));
+    this.#recentBytes = 0;
+  }
+}
+
+/** Not `{ ...test, outcome }`, for which V8 makes garbage that costs 30 MB over 200,000 tests. */
+export function having({ name, file }: TestId, outcome: TestOutcome): NamedTest {
+  return { name, file, outcome };
 }
 
 export function keyOf({ file, name }: TestId): string {

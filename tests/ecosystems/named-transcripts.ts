@@ -237,6 +237,19 @@ Total tests: 1
     output:
       "Test run summary: Passed!\n  total: 3\n  failed: 0\n  succeeded: 2\n  skipped: 1\n  duration: 1s",
   },
+  "node:test, with a skipped describe": {
+    counts: { passed: 2, skipped: 1 },
+    tests: ["skipped off", "passed cart > adds"],
+    output: `
+﹣ off (0.16ms) # SKIP
+▶ cart
+  ✔ adds (0.44ms)
+✔ cart (1.9ms)
+ℹ tests 2
+ℹ pass 2
+ℹ skipped 0
+ℹ duration_ms 100.3`,
+  },
   "Jest --verbose": {
     counts: { passed: 2, skipped: 3 },
     tests: [

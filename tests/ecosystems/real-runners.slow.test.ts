@@ -69,6 +69,14 @@ describe("node:test", () => {
     expect(unmet).toEqual(everywhere({ code: "too-few-tests", executed: 0, minTests: 1 }));
   });
 
+  test.each([
+    'describe.skip("cart", () => { it("later", () => {}); });',
+    'it("cart", async (t) => { await t.test("adds", () => {}); t.skip(); });',
+  ])("a skipped group is one skip: %s", async (group) => {
+    const judgements = await judgeNodeTest({ "a.test.mjs": `${NODE_IMPORT} ${group}` });
+    expect(judgements.map(({ tests }) => tests.skipped)).toEqual([1, 1, 1, 1]);
+  });
+
   test("a describe that throws is a failure", async () => {
     const unmet = await unmetBy({
       "a.test.mjs": `${NODE_IMPORT} it("adds", () => {}); describe("cart", () => { throw 1; });`,

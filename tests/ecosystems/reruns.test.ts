@@ -26,6 +26,8 @@ test.each([
     "adds",
     "node --import tsx --test '--test-name-pattern=^adds$' test/a.ts",
   ],
+  ["npm test", "jest", "a.test.js", "--help", "npx jest a.test.js -t '[-]-help$'"],
+  ["npm test", "A='b c' ava", "", "adds", "env 'A=b c' npx ava --match=adds"],
   ["npm test", "jest $FILES", "a.test.js", "adds", undefined],
   ["npm test", "mocha unit && mocha e2e", "", "adds", undefined],
   [

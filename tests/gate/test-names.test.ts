@@ -120,7 +120,7 @@ describe("verify --base", () => {
   const OPEN = { code: 0, findings: [] };
 
   /** A branch off a main whose run is recorded. The report is an input, unless `once.xml` is there. */
-  async function branch() {
+  async function branch(tests = ["adds", "totals"]) {
     const argv = sh(
       "cp tests.xml out/r.xml; test ! -f out/once.xml || mv out/once.xml out/r.xml; touch out/r.xml",
     );
@@ -129,7 +129,7 @@ describe("verify --base", () => {
       files: {
         ".gitignore": "/state.json*\n/evidence/\n/out/\n",
         "out/keep": "",
-        "tests.xml": reportOf(["adds", "totals"]),
+        "tests.xml": reportOf(tests),
       },
       tasks: { test: { argv, expect: { junit: "out/r.xml" } } },
     });
@@ -185,6 +185,16 @@ describe("verify --base", () => {
     await runWith(p, "adds", "totals", "rounds");
     await runWith(p, "adds", "totals", "other");
     expect(await verify(p, "--strict")).toEqual(OPEN);
+  });
+
+  test("a test that the base skips may be tried, and skipped again; a new one may not", async () => {
+    const p = await branch(["adds", "-totals"]);
+    await runWith(p, "adds", "!totals", "!rounds");
+    await runWith(p, "adds", "-totals", "-rounds");
+
+    expect((await verify(p)).findings).toEqual([
+      'test-skipped blocks: 1 test failed on this branch and is now skipped: "a.test.js: rounds"',
+    ]);
   });
 
   test("another branch's failure is not this one's", async () => {

@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { type Expect, REPORT_KEYS, reportPatternsOf } from "../../registry/types.ts";
+import { type Expect, REPORT_KEYS, reportPatternsOf, type Task } from "../../registry/types.ts";
 import { pathInside } from "../../support/paths.ts";
 import { plainText } from "../../support/plain-text.ts";
 import { isFailureOutsideTests } from "../../test-results/not-tests.ts";
@@ -21,7 +21,9 @@ const LONGEST_MESSAGE = 300;
 const LONGEST_RERUN = 1000;
 const MOST_FAILURES = 5;
 
-type CheckedCommand = Pick<Folders, "cwd"> & Partial<Folders> & { argv?: string[] };
+type CheckedCommand = Pick<Folders, "cwd"> &
+  Partial<Folders> &
+  Partial<Pick<Task, "argv" | "setEnv">>;
 
 /** Watches one run of a check. */
 export function createChecker(expect: Expect, command: CheckedCommand): ExpectationChecker {
@@ -79,12 +81,12 @@ function hasFailingTest({ failures, counts }: Tally): boolean {
 
 async function described(
   failures: Failure[],
-  { cwd, root = cwd, argv = [] }: CheckedCommand,
+  { cwd, root = cwd, argv = [], setEnv }: CheckedCommand,
   mask: (text: string) => string,
 ): Promise<TestFailure[]> {
   if (failures.length === 0) return [];
   const { rerunCommand } = await import("../../ecosystems/reruns.ts");
-  const task = { argv, cwd: pathInside(root, cwd) || ".", location: cwd };
+  const task = { argv, setEnv, cwd: pathInside(root, cwd) || ".", location: cwd };
   return failures.slice(0, MOST_FAILURES).map((failure) => {
     const isTest = failure.test && !isFailureOutsideTests(failure.test);
     // A run in a temporary copy must not name its files there.

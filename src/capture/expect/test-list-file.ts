@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join, posix, sep } from "node:path";
 import { gzipSync } from "node:zlib";
 import { sha256 } from "../../support/digest.ts";
-import { remembered } from "../../support/memo.ts";
 import { pathInside } from "../../support/paths.ts";
 import { plainText } from "../../support/plain-text.ts";
 import type { Tally } from "../../test-results/tally.ts";
@@ -10,7 +9,7 @@ import { hasPassed, lineOf } from "../../test-results/test-list.ts";
 import type { TestListFile } from "../../test-results/types.ts";
 
 const LONGEST_NAME = 1000;
-const BLOCK_CHARACTERS = 2 ** 18;
+const BLOCK_CHARACTERS = 2 ** 15;
 
 export interface Folders {
   /** Where the command ran, which is a copy in a clean run. All three are on disk. */
@@ -29,21 +28,26 @@ export function testListFile(
     passed: counts.passed - nonTests.passed,
     skipped: counts.skipped - nonTests.skipped,
   };
-  const files = new Map<string, string>();
+  // Only the last one is remembered: a file's name keeps its whole block of the list in memory.
+  let file = { given: "", fromRoot: "" };
   const blocks: Buffer[] = [];
   let text = "";
   const flush = (): void => {
     // In a clean run, `mask` also turns the paths of the copy into those of the project.
-    const masked = mask(plainText(mask(text))).replaceAll(folders.projectRoot + sep, "");
+    const once = mask(text);
+    // A colour code can split a secret.
+    const masked = once.includes("\x1b") ? mask(plainText(once)) : once;
+    const lines = masked.replaceAll(folders.projectRoot + sep, "").split("\n");
     // Cut only now, so that a secret at the cut is still whole when it is masked.
-    blocks.push(Buffer.from(gzipSync(masked.split("\n").map(shortened).join("\n"))));
+    blocks.push(Buffer.from(gzipSync(lines.map(shortened).join("\n"))));
     text = "";
   };
   for (const test of tests) {
     if (hasPassed(test)) unnamed.passed -= 1;
     if (test.outcome === "skipped") unnamed.skipped -= 1;
-    const file = remembered(files, test.file, () => fromRoot(test.file, folders));
-    text += `${lineOf({ ...test, file })}\n`;
+    if (test.file !== file.given)
+      file = { given: test.file, fromRoot: fromRoot(test.file, folders) };
+    text += `${lineOf({ ...test, file: file.fromRoot })}\n`;
     if (text.length >= BLOCK_CHARACTERS) flush();
   }
   if (text !== "") flush();

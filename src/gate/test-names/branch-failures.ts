@@ -5,7 +5,7 @@ import { hasPassed, type NamedTest } from "../../test-results/test-list.ts";
 import type { Base } from "../base.ts";
 import { BaseChanges, runsSinceFirstFailure } from "./branch-runs.ts";
 import { type Difference, differenceOf, type FormerTest } from "./difference.ts";
-import { failuresIn, passingKeys, stableKey } from "./outcomes.ts";
+import { passingKeys, stableKey, withOutcome } from "./outcomes.ts";
 
 export type FormerFailures = Omit<Difference, "added">;
 
@@ -31,7 +31,7 @@ export async function formerFailures(
     const lostTests = [...lost.values()].map(({ test }) => test);
     for (const key of passingKeys(lostTests, then.tests)) lost.delete(key);
 
-    const failures = failuresIn(then.tests).filter((test) => !lost.has(stableKey(test)));
+    const failures = withOutcome("failed", then.tests).filter((test) => !lost.has(stableKey(test)));
     const passing = passingKeys(failures, now.tests);
     for (const test of failures) {
       const isFixed = passing.has(stableKey(test)) && run.fingerprint !== now.run.fingerprint;

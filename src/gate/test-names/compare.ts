@@ -8,7 +8,7 @@ import { formerFailures } from "./branch-failures.ts";
 import { listed, type TestChanges } from "./changes.ts";
 import { type Difference, differenceOf, type FormerTest } from "./difference.ts";
 import { lostTestFindings, unreadableList } from "./findings.ts";
-import { stableKey } from "./outcomes.ts";
+import { stableKey, withOutcome } from "./outcomes.ts";
 
 type SinceBase = Difference & { unnamed: FormerTest[] };
 
@@ -31,9 +31,14 @@ export async function compareTestNames(
     now.kind === "intact"
       ? await formerFailures(project, base, { ...now, run }, lostFromBase)
       : NOT_COMPARED;
+  // To try a test that the base skips, and skip it again, loses nothing.
+  const skippedOnBase =
+    then?.kind === "intact" && failures.skipped.length > 0
+      ? withOutcome("skipped", then.tests)
+      : [];
   const lost = {
     skipped: ofBase.skipped,
-    failedAndSkipped: without(failures.skipped, ofBase.skipped),
+    failedAndSkipped: without(failures.skipped, [ofBase.skipped, skippedOnBase].flat()),
     failedAndRemoved: without(failures.removed, ofBase.skipped),
     removed: without(ofBase.removed, failures.removed),
     unnamed: ofBase.unnamed,

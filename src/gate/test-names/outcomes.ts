@@ -1,4 +1,9 @@
-import { hasPassed, type NamedTest, type TestId } from "../../test-results/test-list.ts";
+import {
+  hasPassed,
+  type NamedTest,
+  type TestId,
+  type TestOutcome,
+} from "../../test-results/test-list.ts";
 import { stableName } from "./stable-name.ts";
 
 /** The same for a test in any two runs. */
@@ -6,10 +11,10 @@ export function stableKey({ file, name }: TestId): string {
   return `${stableName(file)}\t${stableName(name)}`;
 }
 
-export function failuresIn(tests: Iterable<NamedTest>): NamedTest[] {
-  const failures: NamedTest[] = [];
-  for (const test of tests) if (test.outcome === "failed") failures.push(test);
-  return failures;
+export function withOutcome(outcome: TestOutcome, tests: Iterable<NamedTest>): NamedTest[] {
+  const found: NamedTest[] = [];
+  for (const test of tests) if (test.outcome === outcome) found.push(test);
+  return found;
 }
 
 /** The keys of those `wanted` that pass in a run, with no test of the same name failing there. */

@@ -1,6 +1,6 @@
 import { Summary } from "../../../test-results/summary.ts";
 import type { Outcome } from "../../../test-results/tally.ts";
-import { NESTING, type TestId } from "../../../test-results/test-list.ts";
+import { having, NESTING, type TestId } from "../../../test-results/test-list.ts";
 
 const TOTAL = /^ {2}(\d+) ([a-z ]+?)$/;
 const OUTCOMES: [RegExp, Outcome][] = [
@@ -38,8 +38,8 @@ export class AvaSummary extends Summary {
   #readResult(text: string): void {
     const [passed, skipped, failed] = [PASS, SKIP, FAIL].map((line) => line.exec(text)?.[1]);
     if (passed && !text.includes("[expected fail]")) this.#passes += 1;
-    if (passed) this.list({ ...idOf(passed), outcome: "passed" });
-    else if (skipped) this.list({ ...idOf(skipped), outcome: "skipped" });
+    if (passed) this.list(having(idOf(passed), "passed"));
+    else if (skipped) this.list(having(idOf(skipped), "skipped"));
     else if (failed) this.#failedLines.push(failed);
   }
 
@@ -48,7 +48,7 @@ export class AvaSummary extends Summary {
     if (index < 0) return false;
     const [line = ""] = this.#failedLines.splice(index, 1);
     const isHook = /(?:^|› )(?:before|after)(?:Each)?(?:\.always)? hook/.test(title);
-    if (!isHook) this.list({ ...idOf(title), outcome: "failed" });
+    if (!isHook) this.list(having(idOf(title), "failed"));
     this.describe(title, line.slice(title.length), isHook ? undefined : idOf(title));
     return true;
   }

@@ -35,7 +35,8 @@ export class NodeTapSummary extends Summary {
         const outcome = OUTCOMES.get(word);
         if (outcome) this.tally.count(outcome, Number(amount));
       }
-      for (const { name, message } of read?.failures ?? []) this.describe(name, message);
+      for (const { name, message, test } of read?.failures ?? [])
+        this.describe(name, message, test);
       if (read) this.pending = read.tests;
     } else if (read) {
       this.tally.add(read);

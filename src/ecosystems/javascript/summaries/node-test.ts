@@ -80,6 +80,9 @@ export class NodeTestSummary extends Summary {
     if (text === "TAP version 13") {
       this.#startRun();
       this.#tap = new TapReader(this.#cwd);
+    } else if (text.startsWith("# time=")) {
+      // The TAP so far was node-tap's.
+      this.#startRun();
     } else if (text.startsWith("    1..")) {
       this.#sawSubplan = true;
     } else if (point?.id !== undefined) {

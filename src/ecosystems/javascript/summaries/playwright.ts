@@ -1,6 +1,6 @@
 import { Summary } from "../../../test-results/summary.ts";
 import type { Outcome, Reading } from "../../../test-results/tally.ts";
-import { NESTING, type TestId } from "../../../test-results/test-list.ts";
+import { having, NESTING, type TestId } from "../../../test-results/test-list.ts";
 
 const TOTAL =
   /^ {2}(\d+) (passed|failed|flaky|skipped|did not run|interrupted|errors? w[a-z ]+)(?: \([\d.]+\w+\))?$/;
@@ -38,7 +38,7 @@ export class PlaywrightSummary extends Summary {
     } else if (mark) {
       // A cross can be an expected failure or a first try, so the closing lists say which failed.
       const test = idOf(title);
-      if (test && !retry) this.list({ ...test, outcome: mark === "-" ? "skipped" : "passed" });
+      if (test && !retry) this.list(having(test, mark === "-" ? "skipped" : "passed"));
     } else if (failure) {
       this.startFailure(labelOf(failure), failure);
     } else {
@@ -56,10 +56,10 @@ export class PlaywrightSummary extends Summary {
     if (!test) {
       if (!text.startsWith(" ")) this.#endRun();
     } else if (this.#listing === "flaky") {
-      this.pending.amend({ ...test, outcome: "flaky" });
+      this.pending.amend(having(test, "flaky"));
       this.tally.failures = this.tally.failures.filter(({ name }) => name !== labelOf(test));
     } else {
-      this.pending.amend({ ...test, outcome: "failed" });
+      this.pending.amend(having(test, "failed"));
     }
   }
 

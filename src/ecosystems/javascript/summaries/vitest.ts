@@ -1,6 +1,6 @@
 import { Summary } from "../../../test-results/summary.ts";
 import type { Outcome } from "../../../test-results/tally.ts";
-import type { TestId, TestOutcome } from "../../../test-results/test-list.ts";
+import { having, type TestId, type TestOutcome } from "../../../test-results/test-list.ts";
 
 const OUTCOMES = new Map<string, Outcome>([
   ["passed", "passed"],
@@ -53,7 +53,7 @@ export class VitestSummary extends Summary {
     const [, mark = "", title = ""] = VERBOSE_RESULT.exec(text) ?? [];
     const outcome = MARKS.get(mark);
     const test = outcome && idOf(title.replace(AFTER_TITLE, ""));
-    if (test) this.list({ ...test, outcome });
+    if (test) this.list(having(test, outcome));
   }
 }
 

@@ -1,6 +1,6 @@
 import { Summary } from "../../../test-results/summary.ts";
 import type { Outcome } from "../../../test-results/tally.ts";
-import { NESTING, type TestId, type TestOutcome } from "../../../test-results/test-list.ts";
+import { having, NESTING, type TestId, type TestOutcome } from "../../../test-results/test-list.ts";
 
 // An expected failure is a skip here because it is one in pytest's JUnit report.
 const OUTCOMES = new Map<string, Outcome>([
@@ -51,7 +51,7 @@ export class PytestSummary extends Summary {
     if (!failure) return;
     const [name = "", ...message] = failure.split(" - ");
     const test = name.includes("::") ? idOf(name) : undefined;
-    if (test) this.pending.amend({ ...test, outcome: "failed" });
+    if (test) this.pending.amend(having(test, "failed"));
     this.startFailure(name, test);
     this.addMessage(message.join(" - "));
   }
@@ -62,8 +62,8 @@ export class PytestSummary extends Summary {
     const outcome = WORDS.get(word ?? "");
     if (!id || !outcome) return;
     const isRepeat = this.#retried.has(id) || (word === "ERROR" && id === this.#lastId);
-    if (!isRepeat) this.list({ ...idOf(id), outcome });
-    else if (outcome === "failed") this.pending.amend({ ...idOf(id), outcome });
+    if (!isRepeat) this.list(having(idOf(id), outcome));
+    else if (outcome === "failed") this.pending.amend(having(idOf(id), outcome));
     if (word === "RERUN") this.#retried.add(id);
     this.#lastId = id;
   }

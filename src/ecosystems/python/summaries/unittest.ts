@@ -1,7 +1,7 @@
 import { pythonTestId } from "../../../test-results/python-ids.ts";
 import { Summary } from "../../../test-results/summary.ts";
 import type { Outcome } from "../../../test-results/tally.ts";
-import type { NamedTest, TestId } from "../../../test-results/test-list.ts";
+import { having, type NamedTest, type TestId } from "../../../test-results/test-list.ts";
 
 const OUTCOMES = new Map<string, Outcome>([
   ["failures", "failed"],
@@ -82,14 +82,14 @@ export class UnittestSummary extends Summary {
 
   /** A failure is listed as a pass at first: the report that follows the results amends it. */
   #endTest(outcome: NamedTest["outcome"]): void {
-    if (this.#running) this.list({ ...this.#running, outcome });
+    if (this.#running) this.list(having(this.#running, outcome));
     this.#running = undefined;
   }
 
   #readFailure(title: string): void {
     const [, method, owner] = TEST.exec(title) ?? [];
     const test = method && owner && !FIXTURE.test(method) ? idOf(method, owner) : undefined;
-    if (test) this.pending.amend({ ...test, outcome: "failed" });
+    if (test) this.pending.amend(having(test, "failed"));
     this.startFailure(title, test);
   }
 

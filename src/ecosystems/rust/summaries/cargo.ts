@@ -1,6 +1,6 @@
 import { Summary } from "../../../test-results/summary.ts";
 import type { Outcome } from "../../../test-results/tally.ts";
-import type { TestId } from "../../../test-results/test-list.ts";
+import { having, type TestId } from "../../../test-results/test-list.ts";
 import { NEXTEST_START, NEXTEST_TOTALS } from "./nextest.ts";
 
 const OUTCOMES = new Map<string, Outcome>([
@@ -49,8 +49,8 @@ export class CargoSummary extends Summary {
   /** Output that libtest does not capture comes before the result, which is then on a later line. */
   #takeResult(title: string, result: string): void {
     const test = this.#idOf(title);
-    if (result.startsWith("ignored")) this.list({ ...test, outcome: "skipped" });
-    else this.list({ ...test, outcome: result.startsWith("FAILED") ? "failed" : "passed" });
+    if (result.startsWith("ignored")) this.list(having(test, "skipped"));
+    else this.list(having(test, result.startsWith("FAILED") ? "failed" : "passed"));
   }
 
   /** A doc test goes without its line number, which any edit above it changes. */

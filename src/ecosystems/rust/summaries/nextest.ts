@@ -1,6 +1,6 @@
 import { Summary } from "../../../test-results/summary.ts";
 import type { Outcome } from "../../../test-results/tally.ts";
-import type { NamedTest, TestOutcome } from "../../../test-results/test-list.ts";
+import { having, type NamedTest, type TestOutcome } from "../../../test-results/test-list.ts";
 
 export const NEXTEST_START = /^ +Starting \d+ tests? across \d+ binar/;
 export const NEXTEST_TOTALS = /^ +Summary \[ *[\d.]+s\] [\d/]+ tests? run: (.+)/;
@@ -50,7 +50,7 @@ export class NextestSummary extends Summary {
     if (!isRetry) {
       this.list(test);
     } else if (test.outcome === "passed") {
-      this.pending.amend({ ...test, outcome: "flaky" });
+      this.pending.amend(having(test, "flaky"));
       this.tally.failures = this.tally.failures.filter(({ name }) => name !== label);
     }
   }
