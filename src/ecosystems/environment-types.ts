@@ -75,7 +75,8 @@ export interface InstallQuestion {
   isNamed: boolean;
   programs: readonly Program[];
   installs: readonly DiskPath[];
-  isInput(location: DiskPath): boolean;
+  /** Where the checked bytes of an input are, which for a commit is elsewhere. Undefined for no input. */
+  inputAt(location: DiskPath): DiskPath | undefined;
   /** The text of a lockfile, which for a commit is not the one on disk. */
   readLockfile(location: DiskPath): Promise<string | undefined>;
 }

@@ -21,14 +21,14 @@ export async function staleInstallOf(
   const check = reader.checkOf(task);
   const { programs, ecosystems, commands } = reader.toolchainOf(task);
   const { inputs } = await scan.current(task);
-  const inputPaths = lazy(() => new Set(inputs.files().map(({ path }) => path)));
+  const locations = lazy(() => new Map(inputs.files().map(({ path, source }) => [path, source.location])));
 
   for (const [ecosystem, isNamed] of ecosystems) {
     const installs = ecosystem.installs?.(check, programs) ?? [];
     if (installsItself(task, check, ecosystem, commands, installs)) continue;
     const question: InstallQuestion = {
       ...{ check, commands, isNamed, programs, installs },
-      isInput: (location) => inputPaths().has(pathInside(check.root, location) ?? ""),
+      inputAt: (location) => locations().get(pathInside(check.root, location) ?? ""),
       readLockfile: (location) => readLockfile(scan, check.root, location),
     };
     const stale = await ecosystem.staleInstall?.(question);
@@ -37,7 +37,7 @@ export async function staleInstallOf(
   return undefined;
 }
 
-async function readLockfile(
+export async function readLockfile(
   { tree }: Scan,
   root: DiskPath,
   location: DiskPath,

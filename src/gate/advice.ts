@@ -1,3 +1,4 @@
+import { listNotCheckedOut } from "../git/absent.ts";
 import { currentCommit } from "../git/work-tree.ts";
 import { changesBetween } from "../inputs/changes.ts";
 import type { Scan } from "../inputs/scan.ts";
@@ -39,6 +40,7 @@ export async function withAdvice(
   const gaps = new Map<string, Gap>();
   for (const { name } of open) gaps.set(name, await gapOf(name, project.registry, scan, disk));
 
+  const isSparse = (await listNotCheckedOut(project.root)).some((path) => !path.endsWith("/"));
   const isCheckedOut =
     judged.kind !== "commit" || judged.commit === (await currentCommit(project.root));
   const advise = (some: Gap[], usual: NextStep | null): NextFields => {
@@ -50,7 +52,7 @@ export async function withAdvice(
   const tasks = report.tasks.map((task) => {
     const gap = gaps.get(task.name);
     if (!gap) return task;
-    const reasons = task.reasons.map((reason) => reworded(reason, label, gap));
+    const reasons = task.reasons.map((reason) => reworded(reason, gap, { label, isSparse }));
     return { ...task, reasons, ...advise([gap], task.nextStep) };
   });
   return { ...report, tasks, ...advise([...gaps.values()], report.nextStep) };
@@ -113,7 +115,7 @@ function submoduleStep(
 }
 
 /** The usual wording speaks of edits since the run, but here the run saw other files all along. */
-function reworded(reason: Reason, label: string, gap: Gap): Reason {
+function reworded(reason: Reason, gap: Gap, { label, isSparse }: { label: string; isSparse: boolean }): Reason {
   const { code, added = [], removed = [], modified = [] } = reason;
   if (code !== "inputs-changed") return reason;
   const difference = `from what was checked${gap.differsInLineEndings ? " in line endings" : ""}`;
@@ -126,6 +128,7 @@ function reworded(reason: Reason, label: string, gap: Gap): Reason {
     .filter(([paths]) => paths.length > 0)
     .map(([paths, one, several]) => `${listOf(paths, 2)} ${paths.length === 1 ? one : several}`);
   if (sentences.length === 0) return reason;
+  if (isSparse && added.length > 0) sentences.push("this is a sparse checkout");
   const hint = gap.hasMoreOnDisk
     ? `If a file on disk belongs in ${label}, git add it.`
     : reason.hint;

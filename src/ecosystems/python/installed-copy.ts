@@ -84,12 +84,12 @@ function firstDifference(
       .find((it) => statAt(join(it, top)));
     if (!base || GENERATED.test(path) || isImportedFirst(base, folder, question)) continue;
     const source = join(base, path);
-    const bytes = statAt(source)?.isFile()
-      ? readIfPresent(source, { followLink: true })
-      : undefined;
+    const input = question.inputAt(source);
+    const checked = input ?? source;
+    const bytes = statAt(checked)?.isFile() ? readIfPresent(checked, { followLink: true }) : undefined;
     const differs = bytes
-      ? question.isInput(source) && hash("sha256", bytes, "base64url") !== installed
-      : path.endsWith(".py") && question.isInput(join(base, top, "__init__.py"));
+      ? input && hash("sha256", bytes, "base64url") !== installed
+      : path.endsWith(".py") && question.inputAt(join(base, top, "__init__.py"));
     if (differs) return pathInside(question.check.root, source);
   }
   return undefined;

@@ -5,10 +5,11 @@ import { lazy, remembered } from "../../support/memo.ts";
 import { attempt, refuse, STOPPED } from "../attempt.ts";
 import { refusals } from "../refusals.ts";
 import type { Session } from "../session.ts";
-import type { Attempt, Attempter } from "../types.ts";
+import type { Attempt, Attempter, RunRefusal } from "../types.ts";
 import { CleanCopy } from "./copy.ts";
 import { copyFailure, discard, requireScratchOutside, Scratch } from "./scratch.ts";
 import { readSource, type Source } from "./source.ts";
+import { staleInstallFor } from "./stale-install.ts";
 
 /** Tasks that are joined by `needs`, and so share a copy. */
 interface Group {
@@ -65,9 +66,9 @@ class CleanCopies implements Attempter {
 
     const prepared = await session.unlessStopped(() => this.#prepare(task, group));
     if (!prepared) return STOPPED;
-    const { copy, problem } = prepared;
-    const outcome = problem
-      ? await refuse(session, task, refusals.cannotCopy(problem))
+    const { copy, refusal } = prepared;
+    const outcome = refusal
+      ? await refuse(session, task, refusal)
       : await attempt(session.inCopy(copy), task);
 
     const isIntact = outcome.kind !== "executed" || outcome.run.status === "passed";
@@ -80,7 +81,7 @@ class CleanCopies implements Attempter {
   async #prepare(
     task: Task,
     group: Group,
-  ): Promise<{ copy: CleanCopy; problem: string | undefined }> {
+  ): Promise<{ copy: CleanCopy; refusal: RunRefusal | undefined }> {
     try {
       const source = await this.#source();
       const { stop } = this.#session;
@@ -90,7 +91,9 @@ class CleanCopies implements Attempter {
         () => new CleanCopy(source, group.tasks, group.folder, stop),
       );
       await copy.enter(task);
-      return { copy, problem: source.obstacles.get(task) ?? copy.programProblem(task) };
+      const problem = source.obstacles.get(task) ?? copy.programProblem(task);
+      const refusal = problem ? refusals.cannotCopy(problem) : await staleInstallFor(this.#session, task);
+      return { copy, refusal };
     } catch (error) {
       throw copyFailure(error);
     }

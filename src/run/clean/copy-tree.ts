@@ -11,8 +11,8 @@ import type { DiskPath, RootPath } from "../../support/paths.ts";
 export interface CopyOrigin {
   /** The tree that the inputs were copied from. Its top is the project's root. */
   tree: FileTree;
-  /** Installed packages and settings files, which are in the copy without being inputs. */
-  environment: ReadonlySet<RootPath>;
+  /** Folders of packages. They are no inputs of a commit, even where git does not ignore them. */
+  installs: ReadonlySet<RootPath>;
   /** Links that were given another text, and must be hashed by the one that they had. */
   retargeted: ReadonlySet<RootPath>;
 }
@@ -57,7 +57,7 @@ export class CopyTree implements FileTree {
     const written = entries.filter((entry) => !originalOf(entry) && entry.name !== ".git");
     const ignored = await this.#ignoredAmong(folder, written);
 
-    const { environment, retargeted } = this.#origin;
+    const { installs, retargeted } = this.#origin;
     const nodes = entries.map((entry): TreeNode => {
       const original = originalOf(entry);
       const name = composed.get(entry.name) ?? entry.name;
@@ -68,7 +68,7 @@ export class CopyTree implements FileTree {
         path,
         kind: entry.kind,
         location: isRetargeted ? original.location : `${folder.location}/${entry.name}`,
-        isIgnored: environment.has(path) || (original?.isIgnored ?? ignored.has(entry.name)),
+        isIgnored: installs.has(path) || (original?.isIgnored ?? ignored.has(entry.name)),
         isExecutable: original?.isExecutable,
       };
       if (original && node.kind === "folder") this.#originals.set(node, original);

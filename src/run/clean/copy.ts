@@ -4,7 +4,7 @@ import type { Workplace } from "../../capture/capture.ts";
 import { writeReplica } from "../../git/replica.ts";
 import { matcherOf } from "../../inputs/glob.ts";
 import type { FileTree } from "../../inputs/tree.ts";
-import { childEnvironment, declaredEnvironment } from "../../inputs/variables.ts";
+import { childEnvironment } from "../../inputs/variables.ts";
 import { findExecutable } from "../../platform/index.ts";
 import { withPrerequisites } from "../../registry/graph.ts";
 import type { Task } from "../../registry/types.ts";
@@ -18,6 +18,8 @@ import { CopyTree } from "./copy-tree.ts";
 import { withNodeHook, withPythonHook } from "./packages/import-hooks.ts";
 import { Installs, type Links } from "./packages/installs.ts";
 import type { Move } from "./relocation.ts";
+import { copyVersionFilesAbove, type SettingsFile, settingsOf } from "./settings.ts";
+import { needsOwnPackages } from "./stale-install.ts";
 import type { Source } from "./source.ts";
 import {
   type CopyTarget,
@@ -27,10 +29,6 @@ import {
   type SourceFile,
 } from "./source-files.ts";
 import { variablesInCopy } from "./variables.ts";
-
-/** A command that would change installed packages, and so must have its own. */
-const INSTALLS =
-  /\b(npm|pnpm|yarn|bun|pip\d?|uv|poetry) (i|ci|install|add|remove|uninstall|update|rebuild|sync)\b|patch-package/;
 
 /** One scratch folder, for tasks that are joined by `needs`. They run in it one at a time. */
 export class CleanCopy implements WorkingCopy {
@@ -45,8 +43,8 @@ export class CleanCopy implements WorkingCopy {
   /** The repository's top, or without one the root. */
   readonly #top: Move;
   readonly #installs: Installs;
-  /** Installed packages and settings files, which stay for all of the tasks. */
-  readonly #environment: Set<string>;
+  /** When each settings file had last been written, as it was copied. */
+  readonly #settingsTimes = new Map<string, number>();
   readonly #files: SourceFile[];
   readonly #target: CopyTarget;
   readonly #contents: Contents;
@@ -65,13 +63,11 @@ export class CleanCopy implements WorkingCopy {
     this.layout = new Layout(project.root, project.registry, join(folder, "built"));
     this.git = { commit: repository?.commit ?? null, branch: repository?.branch ?? null };
 
-    const settings = tasks.flatMap((task) => source.settings.get(task) ?? []);
-    this.#files = withoutRepeats([...this.#inputsOf(tasks), ...settings]);
+    this.#files = this.#inputsOf(tasks);
     this.#installs = installsFor({ from: project.root, to: this.root }, prefix, tasks, this.#files);
-    this.#environment = new Set([...this.#installs.paths, ...settings.map(({ path }) => path)]);
     const links = { root: project.root, relocation: this.#installs.relocation };
     this.#target = { folder: this.root, signal, links };
-    const fixed = new Set([...this.#environment, ".git"]);
+    const fixed = new Set([...this.#installs.paths, ".git"]);
     this.#contents = new Contents(this.#target, join(folder, "products"), fixed);
   }
 
@@ -80,8 +76,9 @@ export class CleanCopy implements WorkingCopy {
     const { project, repository } = this.#source;
     const chain = withPrerequisites(project.registry, [task]);
     const inputs = this.#inputsOf(chain);
-    this.#links ??= await this.#addEnvironment();
-    const ownFiles = inputs.filter((file) => !this.#isEnvironment(file));
+    for (const file of await this.#settingsBeside(inputs, task)) inputs.push(file);
+    this.#links ??= await this.#addInstalls();
+    const ownFiles = inputs.filter((file) => !this.#isInstalled(file));
     await this.#contents.arrange(task, chain.slice(0, -1), ownFiles);
     if (!repository) return;
 
@@ -112,8 +109,8 @@ export class CleanCopy implements WorkingCopy {
 
   tree(): FileTree {
     const retargeted = new Set(this.#files.filter(needsRetargeting).map(({ path }) => path));
-    const { tree } = this.#source;
-    return new CopyTree(this.root, { tree, environment: this.#environment, retargeted });
+    const installs = new Set(this.#installs.paths);
+    return new CopyTree(this.root, { tree: this.#source.scan.tree, installs, retargeted });
   }
 
   workplaceOf(task: Task): Workplace {
@@ -126,32 +123,36 @@ export class CleanCopy implements WorkingCopy {
       hooks,
     );
     if (this.#links?.besideWorkspaces) env = withNodeHook(env, move, hooks);
-    // Python would write its bytecode into the original's packages.
-    if (this.#links?.toPythonPackages) env = { ...env, PYTHONDONTWRITEBYTECODE: "1" };
+    // Through the links, Python would write its bytecode into the original's packages, and uv sync them.
+    if (this.#links?.toPythonPackages) env = { ...env, PYTHONDONTWRITEBYTECODE: "1", UV_NO_SYNC: "1" };
     const argv = task.argv.map((word) => relocation.inText(word));
     return { root: this.root, argv, env, shownAs: { actual: this.#top.to, shown: this.#top.from } };
   }
 
-  async #addEnvironment(): Promise<Links> {
+  /** Drops from the copy those that have been edited since an earlier task got them. */
+  async #settingsBeside(inputs: SourceFile[], task: Task): Promise<SettingsFile[]> {
+    const paths = new Set(inputs.map(({ path }) => path));
+    const settings = (await settingsOf(this.#source, task)).filter(({ path }) => !paths.has(path));
+    const edited = settings.filter(({ path, mtimeMs }) => this.#settingsTimes.get(path) !== mtimeMs);
+    for (const { path, mtimeMs } of edited) this.#settingsTimes.set(path, mtimeMs);
+    this.#contents.removeInputs((spelling) => edited.some(({ path }) => path === spelling));
+    return settings;
+  }
+
+  async #addInstalls(): Promise<Links> {
     for (const folder of [this.root, join(this.#folder, "built")])
       mkdirSync(folder, { recursive: true });
     // Before the links, so that no input is written through one into the original.
     await copyFiles(
-      this.#files.filter((file) => this.#isEnvironment(file)),
+      this.#files.filter((file) => this.#isInstalled(file)),
       this.#target,
     );
-    const { env } = this.#source.project;
-    const needsOwnPackages = (task: Task): boolean =>
-      INSTALLS.test(task.argv.join(" ")) ||
-      declaredEnvironment(task, env).CHECKPOINT_COPY_PACKAGES === "1";
-    return this.#installs.mirror(this.#tasks.some(needsOwnPackages));
+    copyVersionFilesAbove(this.#source.project.root, this.root);
+    return this.#installs.mirror(this.#tasks.some((task) => needsOwnPackages(this.#source, task)));
   }
 
-  #isEnvironment({ path, isIgnored }: SourceFile): boolean {
-    if (!isIgnored) return false;
-    return (
-      this.#environment.has(path) || this.#installs.paths.some((top) => path.startsWith(`${top}/`))
-    );
+  #isInstalled({ path, isIgnored }: SourceFile): boolean {
+    return isIgnored && this.#installs.paths.some((top) => `${path}/`.startsWith(`${top}/`));
   }
 
   /** An ignored file that a prerequisite is about to build is only a leftover. */

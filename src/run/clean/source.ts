@@ -1,11 +1,7 @@
-import { posix } from "node:path";
 import { type RepositoryState, readRepository } from "../../git/replica.ts";
 import { workTreeAround } from "../../git/work-tree.ts";
-import { foldersUpToRoot } from "../../inputs/automatic.ts";
 import type { InputFile } from "../../inputs/input-file.ts";
-import { resolvePath } from "../../inputs/resolve.ts";
-import type { CurrentInputs } from "../../inputs/scan.ts";
-import type { FileTree } from "../../inputs/tree.ts";
+import type { CurrentInputs, Scan } from "../../inputs/scan.ts";
 import type { Project } from "../../project/project.ts";
 import type { Task } from "../../registry/types.ts";
 import { remembered } from "../../support/memo.ts";
@@ -18,13 +14,11 @@ import { copyFiles, type SourceFile, sourceFileOf } from "./source-files.ts";
 /** What the copies of one command are made from. */
 export interface Source {
   project: Project;
-  tree: FileTree;
+  scan: Scan;
   /** Undefined outside git. */
   repository: RepositoryState | undefined;
   /** Each task's own, without its prerequisites'. */
   inputs: Map<Task, SourceFile[]>;
-  /** The ignored settings files that each task's run records. */
-  settings: Map<Task, SourceFile[]>;
   /** Why a task's inputs cannot all be copied. */
   obstacles: Map<Task, string>;
 }
@@ -40,10 +34,9 @@ export async function readSource(
   const content = stored?.content ?? { kind: "working-tree" };
   const source: Source = {
     project,
-    tree: scan.tree,
+    scan,
     repository: workTree && (await readRepository(workTree, content)),
     inputs: new Map(),
-    settings: new Map(),
     obstacles: new Map(),
   };
 
@@ -55,7 +48,6 @@ export async function readSource(
     const obstacle = obstacleIn(current);
     if (obstacle) source.obstacles.set(task, obstacle);
     source.inputs.set(task, obstacle ? [] : current.inputs.files().map(shared));
-    source.settings.set(task, (await settingsFiles(session, task)).map(shared));
   }
 
   if (tasks.length === 1) return source;
@@ -74,18 +66,4 @@ function obstacleIn({ inputs }: CurrentInputs): string | undefined {
   if (special.length === 0) return undefined;
   const paths = listOf(special.map(({ path }) => path));
   return `cannot copy ${paths}, which is a pipe, socket or device; leave it out of "files"`;
-}
-
-async function settingsFiles({ project, scan }: Session, task: Task): Promise<InputFile[]> {
-  const files: InputFile[] = [];
-  for (const folder of foldersUpToRoot(task.cwd)) {
-    const found = await resolvePath(scan.tree, project.root, folder);
-    if (found.kind !== "found" || found.node.kind !== "folder") continue;
-    const nodes = (await scan.tree.children(found.node)).filter(
-      ({ path, kind, isIgnored }) =>
-        isIgnored && kind === "file" && /^\.env(\.|$)/.test(posix.basename(path)),
-    );
-    for (const file of (await scan.hasher.hashAll(nodes, false)).files) files.push(file);
-  }
-  return files;
 }

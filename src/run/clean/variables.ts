@@ -18,6 +18,5 @@ export function variablesInCopy(
     name,
     value === undefined || TOOL_FOLDERS.test(name) ? value : relocation.inText(value),
   ]);
-  // `uv run` would install the project again, through links into the original's packages.
-  return { UV_NO_SYNC: "1", ...Object.fromEntries(variables) };
+  return Object.fromEntries(variables);
 }
