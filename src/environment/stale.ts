@@ -21,7 +21,9 @@ export async function staleInstallOf(
   const check = reader.checkOf(task);
   const { programs, ecosystems, commands } = reader.toolchainOf(task);
   const { inputs } = await scan.current(task);
-  const locations = lazy(() => new Map(inputs.files().map(({ path, source }) => [path, source.location])));
+  const locations = lazy(
+    () => new Map(inputs.files().map(({ path, source }) => [path, source.location])),
+  );
 
   for (const [ecosystem, isNamed] of ecosystems) {
     const installs = ecosystem.installs?.(check, programs) ?? [];

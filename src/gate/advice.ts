@@ -115,7 +115,11 @@ function submoduleStep(
 }
 
 /** The usual wording speaks of edits since the run, but here the run saw other files all along. */
-function reworded(reason: Reason, gap: Gap, { label, isSparse }: { label: string; isSparse: boolean }): Reason {
+function reworded(
+  reason: Reason,
+  gap: Gap,
+  { label, isSparse }: { label: string; isSparse: boolean },
+): Reason {
   const { code, added = [], removed = [], modified = [] } = reason;
   if (code !== "inputs-changed") return reason;
   const difference = `from what was checked${gap.differsInLineEndings ? " in line endings" : ""}`;

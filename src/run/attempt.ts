@@ -37,8 +37,9 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
   // Checked again, since an earlier task may have turned one of its paths into a link.
   await requireInsideRoot(session.scan.tree, project.root, task);
   const { scan } = session;
-  const stale = await session.unlessStopped(() =>
-    staleInstallOf(new EnvironmentReader(project, scan), scan, task),
+  // For a clean copy this has been asked already, of the files that it was made from.
+  const stale = await session.unlessStopped(async () =>
+    session.copy ? undefined : staleInstallOf(new EnvironmentReader(project, scan), scan, task),
   );
   if (stale) return refuse(session, task, refusals.staleInstall(project.root, stale));
   prepareFolders(project.layout, project.layout.taskLocks);

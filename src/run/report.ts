@@ -9,6 +9,7 @@ import { Assessor } from "../status/assessor.ts";
 import { aimedAt, type NextFields, nextFields, nextStepFor } from "../status/next-step.ts";
 import { reportOn, type TaskStatus } from "../status/status-report.ts";
 import { withoutRepeats } from "../support/text.ts";
+import { withAdviceOnBuiltInputs } from "./clean/built-inputs.ts";
 import type { Session } from "./session.ts";
 import type { Attempt, RunOptions, RunReport, TaskRun } from "./types.ts";
 
@@ -26,13 +27,22 @@ export async function runReport(
   const judged = stored?.judged ?? { kind: "working-tree" };
   const isSameRegistry = isDeepStrictEqual(registry, project.registry);
   const report = async (assessor: Assessor): Promise<RunReport> =>
-    about(judged, await reportWith(assessor, withoutRepeats(names), options, attempts));
+    withAdviceOnBuiltInputs(
+      about(judged, await reportWith(assessor, withoutRepeats(names), options, attempts)),
+      registry,
+      attempts,
+    );
 
   const fromLastScan =
     isSameRegistry && (await session.unlessStopped(() => report(session.assessor())));
   if (fromLastScan) return fromLastScan;
 
-  const current: Project = { ...project, ...projectWith(project.root, registry, project.env) };
+  // The caller may have put the records elsewhere, as `ci` does.
+  const isMoved = (["state", "evidence"] as const).some(
+    (key) => registry[key] !== project.registry[key],
+  );
+  const { layout } = isMoved ? projectWith(project.root, registry, project.env) : project;
+  const current: Project = { ...project, registry, layout };
   // After Ctrl-C the result is never `ok`, so the saved cache is safe, and it answers sooner.
   const scan =
     session.stop.aborted && !stored

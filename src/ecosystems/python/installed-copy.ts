@@ -86,7 +86,9 @@ function firstDifference(
     const source = join(base, path);
     const input = question.inputAt(source);
     const checked = input ?? source;
-    const bytes = statAt(checked)?.isFile() ? readIfPresent(checked, { followLink: true }) : undefined;
+    const bytes = statAt(checked)?.isFile()
+      ? readIfPresent(checked, { followLink: true })
+      : undefined;
     const differs = bytes
       ? input && hash("sha256", bytes, "base64url") !== installed
       : path.endsWith(".py") && question.inputAt(join(base, top, "__init__.py"));

@@ -41,6 +41,8 @@ function advised(row: TaskRun, registry: Registry, isWorkingTree: boolean): Task
   const hint = `It passed with the ${built} that was built in the copy, and the one on disk differs. Take it out of "files": "needs" covers it.`;
   const canBuildHere = isWorkingTree && !builders.some((need) => cleanTasks(registry).has(need));
   const names = builders.map(({ name }) => name);
-  const step: NextStep | null = canBuildHere ? { kind: "run", tasks: names, withNeeds: true } : null;
+  const step: NextStep | null = canBuildHere
+    ? { kind: "run", tasks: names, withNeeds: true }
+    : null;
   return { ...row, reasons: [{ ...first, hint }, ...others], ...nextFields(step) };
 }

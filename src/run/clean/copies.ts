@@ -92,7 +92,9 @@ class CleanCopies implements Attempter {
       );
       await copy.enter(task);
       const problem = source.obstacles.get(task) ?? copy.programProblem(task);
-      const refusal = problem ? refusals.cannotCopy(problem) : await staleInstallFor(this.#session, task);
+      const refusal = problem
+        ? refusals.cannotCopy(problem)
+        : await staleInstallFor(this.#session, task);
       return { copy, refusal };
     } catch (error) {
       throw copyFailure(error);

@@ -19,7 +19,6 @@ import { withNodeHook, withPythonHook } from "./packages/import-hooks.ts";
 import { Installs, type Links } from "./packages/installs.ts";
 import type { Move } from "./relocation.ts";
 import { copyVersionFilesAbove, type SettingsFile, settingsOf } from "./settings.ts";
-import { needsOwnPackages } from "./stale-install.ts";
 import type { Source } from "./source.ts";
 import {
   type CopyTarget,
@@ -28,6 +27,7 @@ import {
   needsRetargeting,
   type SourceFile,
 } from "./source-files.ts";
+import { needsOwnPackages } from "./stale-install.ts";
 import { variablesInCopy } from "./variables.ts";
 
 /** One scratch folder, for tasks that are joined by `needs`. They run in it one at a time. */
@@ -60,7 +60,10 @@ export class CleanCopy implements WorkingCopy {
     // Under the same name, which Docker Compose and others take for the project's.
     this.#top = { from: top, to: join(folder, "copy", basename(top)) };
     this.root = join(this.#top.to, prefix);
-    this.layout = new Layout(project.root, project.registry, join(folder, "built"));
+    // From the layout and not from the registry, since `ci` keeps its records in another folder.
+    const { root, statePath: state, evidencePath: evidence, common } = project.layout;
+    const places = { state, evidence, shareWorktrees: common !== undefined };
+    this.layout = new Layout(root, places, join(folder, "built"));
     this.git = { commit: repository?.commit ?? null, branch: repository?.branch ?? null };
 
     this.#files = this.#inputsOf(tasks);
@@ -124,7 +127,8 @@ export class CleanCopy implements WorkingCopy {
     );
     if (this.#links?.besideWorkspaces) env = withNodeHook(env, move, hooks);
     // Through the links, Python would write its bytecode into the original's packages, and uv sync them.
-    if (this.#links?.toPythonPackages) env = { ...env, PYTHONDONTWRITEBYTECODE: "1", UV_NO_SYNC: "1" };
+    if (this.#links?.toPythonPackages)
+      env = { ...env, PYTHONDONTWRITEBYTECODE: "1", UV_NO_SYNC: "1" };
     const argv = task.argv.map((word) => relocation.inText(word));
     return { root: this.root, argv, env, shownAs: { actual: this.#top.to, shown: this.#top.from } };
   }
@@ -133,7 +137,9 @@ export class CleanCopy implements WorkingCopy {
   async #settingsBeside(inputs: SourceFile[], task: Task): Promise<SettingsFile[]> {
     const paths = new Set(inputs.map(({ path }) => path));
     const settings = (await settingsOf(this.#source, task)).filter(({ path }) => !paths.has(path));
-    const edited = settings.filter(({ path, mtimeMs }) => this.#settingsTimes.get(path) !== mtimeMs);
+    const edited = settings.filter(
+      ({ path, mtimeMs }) => this.#settingsTimes.get(path) !== mtimeMs,
+    );
     for (const { path, mtimeMs } of edited) this.#settingsTimes.set(path, mtimeMs);
     this.#contents.removeInputs((spelling) => edited.some(({ path }) => path === spelling));
     return settings;

@@ -1,4 +1,13 @@
-import { chmodSync, lstatSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  lstatSync,
+  mkdtempSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readEntries } from "../../inputs/folder-entries.ts";
@@ -85,22 +94,19 @@ export function discard(location: DiskPath): boolean {
   }
 }
 
-/** Follows no link. Go's module cache and Bazel leave read-only folders, which must be opened first. */
+/** Follows no link. It is quicker than `rmSync`, which asks for the stat of every file. */
 function removeFolder(location: DiskPath): void {
-  const remove = (): void =>
-    rmSync(systemPath(location), { recursive: true, force: true, maxRetries: 2 });
-  try {
-    remove();
-  } catch {
-    const folders = [location];
-    for (const folder of folders) {
-      chmodSync(systemPath(folder), 0o700);
-      for (const { name, kind } of readEntries(folder)) {
-        if (kind === "folder") folders.push(join(folder, name));
-      }
+  const folders = lstatSync(location, { throwIfNoEntry: false })?.isDirectory() ? [location] : [];
+  for (const folder of folders) {
+    // Go's module cache and Bazel leave folders that are read-only.
+    chmodSync(systemPath(folder), 0o700);
+    for (const { name, kind } of readEntries(folder)) {
+      if (kind === "folder") folders.push(`${folder}/${name}`);
+      else unlinkSync(systemPath(`${folder}/${name}`));
     }
-    remove();
   }
+  for (const folder of folders.reverse()) rmdirSync(systemPath(folder));
+  rmSync(location, { force: true });
 }
 
 /** Words a failed system call as a failure to copy. Any other error stays as it is. */

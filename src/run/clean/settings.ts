@@ -8,8 +8,9 @@ import { resolvePath } from "../../inputs/resolve.ts";
 import type { Task } from "../../registry/types.ts";
 import { filesUpFrom } from "../../support/optional-files.ts";
 import type { DiskPath, RootPath } from "../../support/paths.ts";
+import { cloneFile } from "./clone-file.ts";
 import type { Source } from "./source.ts";
-import { cloneFile, type SourceFile } from "./source-files.ts";
+import type { SourceFile } from "./source-files.ts";
 
 export type SettingsFile = Extract<SourceFile, { kind: "file" }>;
 

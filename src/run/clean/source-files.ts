@@ -1,10 +1,11 @@
-import { chmodSync, constants, copyFileSync, mkdirSync, symlinkSync, utimesSync } from "node:fs";
+import { chmodSync, mkdirSync, symlinkSync, utimesSync } from "node:fs";
 import { dirname, isAbsolute, join, posix, resolve, sep } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { InputFile } from "../../inputs/input-file.ts";
 import { isAbsent } from "../../support/errors.ts";
 import { type DiskPath, type RootPath, spellsOutside } from "../../support/paths.ts";
 import { systemPath } from "../../support/raw-names.ts";
+import { cloneFile } from "./clone-file.ts";
 import { type Relocation, textOfLink } from "./relocation.ts";
 
 const FILES_BETWEEN_PAUSES = 512;
@@ -45,10 +46,7 @@ export interface CopyTarget {
   links?: { root: DiskPath; relocation: Relocation };
 }
 
-/**
- * Clones each file where the file system can, and copies it elsewhere. Never a hard link: through
- * one, a check's write would reach the original, and the user's next edit would reach the copy.
- */
+/** Pauses now and then, so that Ctrl-C gets through. */
 export async function copyFiles(files: Iterable<SourceFile>, target: CopyTarget): Promise<void> {
   const folders = new Set<string>();
   let copied = 0;
@@ -81,12 +79,6 @@ function copyFile(file: SourceFile, to: DiskPath, { links }: CopyTarget): void {
   if (file.needsExecutableBit) chmodSync(copy, 0o755);
   // Make would otherwise regenerate a committed `configure` because it was copied first.
   utimesSync(copy, file.mtimeMs / 1000, file.mtimeMs / 1000);
-}
-
-/** Fails if something is at `to`, so that it never writes through a link. */
-export function cloneFile(from: DiskPath, to: DiskPath): void {
-  const mode = constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL;
-  copyFileSync(systemPath(from), systemPath(to), mode);
 }
 
 /** The folders above each of the paths, outermost first, starting with "". */

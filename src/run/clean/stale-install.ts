@@ -21,7 +21,10 @@ const CHANGES_PACKAGES = /\bpatch-package\b|\b(npm|pnpm|yarn) +(rebuild|prune|un
  * Asked of the source and not of the copy, which lacks a lockfile that is no input. A task that
  * installs, or whose prerequisite does, gets its packages in the copy.
  */
-export async function staleInstallFor(session: Session, task: Task): Promise<RunRefusal | undefined> {
+export async function staleInstallFor(
+  session: Session,
+  task: Task,
+): Promise<RunRefusal | undefined> {
   const { project, scan, stored } = session;
   const reader = new EnvironmentReader(project, scan);
   const stale = await staleInstallOf(reader, scan, task);
@@ -65,7 +68,8 @@ async function toWorkingTree({
   project,
   content,
 }: StoredProject): Promise<{ command: string[]; wayBack: string }> {
-  if (content.kind === "index") return { command: ["stash", "--keep-index"], wayBack: "git stash pop" };
+  if (content.kind === "index")
+    return { command: ["stash", "--keep-index"], wayBack: "git stash pop" };
   if (content.commit === (await currentCommit(project.root)))
     return { command: ["stash"], wayBack: "git stash pop" };
   return { command: ["switch", "--detach", content.commit.slice(0, 12)], wayBack: "git switch -" };

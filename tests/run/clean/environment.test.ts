@@ -39,7 +39,10 @@ test.each([
   const p = withOldLockfile({ t: { argv: ["node", "t.js"], files: ["t.js"] } });
   if (commits) p.commit();
   const { json } = await p.cli("run", ...choice, "--json");
-  expect(json.tasks[0].refusal).toMatchObject({ code: "NOT_READY", message: expect.stringContaining("dep is 2.0.0, not 1.0.0") });
+  expect(json.tasks[0].refusal).toMatchObject({
+    code: "NOT_READY",
+    message: expect.stringContaining("dep is 2.0.0, not 1.0.0"),
+  });
   expect(json.next).toMatch(/ && npm ci$/);
 
   p.git(...json.nextStep.commands[0]);
@@ -49,7 +52,10 @@ test.each([
 
 test("it is not refused if a prerequisite installs in the copy", async () => {
   const p = withOldLockfile({
-    install: { argv: sh("mkdir node_modules; touch node_modules/dep.js"), outputs: ["node_modules"] },
+    install: {
+      argv: sh("mkdir node_modules; touch node_modules/dep.js"),
+      outputs: ["node_modules"],
+    },
     t: { argv: node('require("dep")'), needs: ["install"] },
   });
   await p.ok("run", "--rev", "HEAD");
@@ -73,7 +79,10 @@ test("a settings file that is edited between two tasks reaches the second, whose
   const p = cleanProject({
     git: true,
     files: { ".gitignore": IGNORES },
-    tasks: { first: { argv: PUPPET, trackEnvironment: false }, t: { argv: ["cat", ".env"], needs: ["first"] } },
+    tasks: {
+      first: { argv: PUPPET, trackEnvironment: false },
+      t: { argv: ["cat", ".env"], needs: ["first"] },
+    },
   });
   p.write(".env", "A=1");
   const checks = await puppets(p);

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { type FolderEntry, readEntries } from "../../../inputs/folder-entries.ts";
 import { childPath } from "../../../inputs/tree.ts";
 import type { DiskPath } from "../../../support/paths.ts";
+import { cloneFile } from "../clone-file.ts";
 import { destinationOf, type Move, type Relocation } from "../relocation.ts";
-import { cloneFile } from "../source-files.ts";
 
 /** Copying this much takes about as long as starting Node. */
 const SMALL_INSTALL = { entries: 500, bytes: 16 * 2 ** 20 };
