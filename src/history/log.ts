@@ -65,12 +65,15 @@ export function taskOfInterest({ layout, registry }: Project, runId?: string): s
     throw new CheckpointError("unknown-run", message);
   }
   const { tasks } = readState(layout);
+  // A run from a fast clock would otherwise be the last one until its date has come.
+  const now = new Date().toISOString();
+  const dateOf = ({ startedAt }: StateEntry): string => (startedAt > now ? "" : startedAt);
   const newestFirst = names
     .flatMap((name) => {
       const run = latestOfOtherWorktree(layout, name) ?? tasks.get(name);
       return run ? [{ name, run }] : [];
     })
-    .sort((a, b) => b.run.startedAt.localeCompare(a.run.startedAt));
+    .sort((a, b) => dateOf(b.run).localeCompare(dateOf(a.run)));
   const { name } = newestFirst.find(({ run }) => run.status === "failed") ?? newestFirst[0] ?? {};
   if (name !== undefined) return name;
   throw new CheckpointError("no-log", "Nothing has run yet. Start with: checkpoint run");
