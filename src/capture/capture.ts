@@ -100,7 +100,13 @@ export async function observe(
   const secrets = secretsOf(subject, task);
   const masker = createMasker(secrets);
   const checker = await checkerFor(task, { cwd, root, projectRoot: subject.root });
-  const freshReports = await watchReports(root, task.expect, storedFiles(subject.registry));
+  const scratch = root === subject.root ? join(root, subject.registry.evidence, ".local") : root;
+  const freshReports = await watchReports(
+    root,
+    task.expect,
+    storedFiles(subject.registry),
+    scratch,
+  );
   const pass = (masked: Buffer): void | Promise<void> =>
     masked.length > 0 ? request.onOutput(masked) : undefined;
   const take = (output: Buffer): void | Promise<void> => {

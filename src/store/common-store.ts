@@ -3,9 +3,10 @@ import { linkSync, lstatSync, rmSync } from "node:fs";
 import { copyFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { renameWithRetries } from "../platform/index.ts";
-import { isAbsent, systemCode } from "../support/errors.ts";
+import { CheckpointError, isAbsent, systemCode } from "../support/errors.ts";
 import { namesIn } from "../support/files.ts";
 import type { DiskPath } from "../support/paths.ts";
+import { diagnoseWrite } from "../support/write-errors.ts";
 import { syncFolder, writeDurably } from "./durable.ts";
 import { prepareFolders } from "./evidence-folder.ts";
 import { filesByRun, type ListedRun, runsInFolder } from "./history.ts";
@@ -22,10 +23,7 @@ const ABANDONED_AFTER_MS = 60 * 60_000;
 /** An earlier stage of the record, or a temporary file. */
 const NOT_FINAL = /\.started\.json$|\.\d+$/;
 
-/**
- * Adds the task's runs that were made in this worktree and that the common store lacks. Besides the
- * newest, those are runs from before the key was set, or whose runner was killed just before this.
- */
+/** Throws, with the cause as its message, if the store cannot be written and a worktree will miss it. */
 export async function shareWithWorktrees(
   layout: Layout,
   task: string,
@@ -33,6 +31,28 @@ export async function shareWithWorktrees(
 ): Promise<void> {
   const { common } = layout;
   if (!common) return;
+  try {
+    await addLackingRuns(layout, common, task, keepRuns);
+  } catch (error) {
+    // Some agents' sandboxes always keep `.git` read-only, and most clones have one worktree.
+    if (worktreeCount(common) === 1) return;
+    const { cause } = diagnoseWrite(
+      error instanceof CheckpointError ? (error.cause ?? error) : error,
+    );
+    throw new Error(`cannot write to ${common.layout.root}: ${cause}`);
+  }
+}
+
+/**
+ * Adds the task's runs that were made in this worktree and that the common store lacks. Besides the
+ * newest, those are runs from before the key was set, or whose runner was killed just before this.
+ */
+async function addLackingRuns(
+  layout: Layout,
+  common: CommonStore,
+  task: string,
+  keepRuns: number,
+): Promise<void> {
   const [from, to] = [layout.runs(task), common.layout.runs(task)];
   prepareFolders(common.layout, to);
   const keep = keepRuns * worktreeCount(common);

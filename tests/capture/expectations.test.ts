@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { TRANSCRIPTS } from "../ecosystems/transcripts.ts";
 import { REPOSITORY } from "../support/cli.ts";
+import { clockAhead, DAY, YEAR } from "../support/clock.ts";
 import { project, sh } from "../support/project.ts";
 import { counts } from "../test-results/examine.ts";
 
@@ -90,6 +91,7 @@ test("old reports are passed over and kept, whatever is done to them short of wr
       ahead: using("ahead", "true"),
       renamed: using("renamed", "mv renamed/old.xml renamed/new.xml"),
       copied: using("copied", "cp -p copied/old.xml copied/new.xml"),
+      postdated: using("postdated", "mkdir postdated; cp -p ahead/old.xml postdated/new.xml"),
       restored: using("restored", "cp -p kept restored/new.xml"),
     },
     files: { kept: old, "beside/old.xml": suite(fail("gone", "long ago")) },
@@ -106,11 +108,31 @@ test("old reports are passed over and kept, whatever is done to them short of wr
     ahead: "passed unverified report-missing",
     renamed: "passed unverified report-missing",
     copied: "passed unverified report-missing",
+    postdated: "passed unverified report-missing",
     restored: "passed unverified report-missing",
   });
   expect(p.record("beside").tests).toEqual(counts({ passed: 1 }));
   expect([p.has("beside/old.xml"), p.read("idle/old.xml")]).toEqual([true, old]);
 });
+
+test.each([YEAR, -YEAR])(
+  "a report's age is judged by the disk's clock, not ours (%d)",
+  async (ms) => {
+    const using = (name, script) => ({ argv: sh(script), expect: { junit: `${name}.xml` } });
+    const p = project({
+      tasks: {
+        fresh: using("fresh", "cp kept fresh.xml"),
+        old: using("old", "cp -p kept old.xml"),
+      },
+      files: { kept: suite(PASS) },
+    });
+    utimesSync(p.path("kept"), new Date(Date.now() - DAY), new Date(Date.now() - DAY));
+
+    await p.cli("run", { env: clockAhead(ms) });
+
+    expect(await p.verdicts()).toEqual({ fresh: "passed", old: "unverified report-missing" });
+  },
+);
 
 test("reports are found in ignored folders, summed, hashed, and are nobody's inputs", async () => {
   const [first, second] = [suite(PASS, SKIP), suite(PASS)];

@@ -127,9 +127,12 @@ test("without the key nothing is shared, and with it earlier runs follow", async
 test("a run that cannot be shared says so, and still counts here", async () => {
   const main = repository();
   main.write(".git/checkpoint", "not a folder");
+  expect((await main.ok("run")).stdout).not.toContain("worktrees");
+  worktree(main, "other");
 
-  const { code, stdout, stderr } = await main.cli("run");
+  const { code, stdout, stderr } = await main.cli("run", "t");
 
   expect(code).toBe(0);
   expect(stdout + stderr).toContain("Other worktrees will not see this run of t");
+  expect(stdout + stderr).toContain(`cannot write to ${main.path(".git/checkpoint")}:`);
 });
