@@ -14,6 +14,8 @@ export const SHELL: Ecosystem = {
       role: "setup",
     },
     { command: /^\S+ (--version|-V|version|--help)( -v| --verbose)?$/, role: "setup" },
+    // As a task, it would start itself.
+    { command: /^checkpoint(-runner)?( |$)/, role: "setup" },
     { command: /^shellcheck /, role: "lint", name: "shellcheck" },
     { command: /^shfmt .*-d\b/, role: "format", name: "shfmt" },
     { command: /^bats /, role: "test" },
