@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { currentBranch } from "../git/work-tree.ts";
 import { heading } from "../render/status.ts";
 import { watch } from "../run/watch/watch.ts";
@@ -12,6 +13,8 @@ export async function watchInTerminal(context: Context, request: TerminalRun): P
   const where = { root: project.root, branch: await currentBranch(project.root) };
   const display = new WatchDisplay(context, heading(where, context.stdout.style), request.isQuiet);
 
+  const printsTo = fstatSync(process.stdout.fd);
+  const outputFile = printsTo.isFile() ? printsTo : undefined;
   // As under `| head`, where nobody would be left to end the watch.
   const readerLeft = new AbortController();
   process.stdout.on("error", () => readerLeft.abort("SIGHUP"));
@@ -19,7 +22,13 @@ export async function watchInTerminal(context: Context, request: TerminalRun): P
     async ({ signal: interrupted, killSignal }) => {
       const signal = AbortSignal.any([interrupted, readerLeft.signal]);
       try {
-        await watch(project, { ...request, signal, killSignal, onEvent: display.onEvent });
+        await watch(project, {
+          ...request,
+          signal,
+          killSignal,
+          outputFile,
+          onEvent: display.onEvent,
+        });
       } catch (error) {
         if (error !== signal.reason) throw error;
       } finally {

@@ -1,4 +1,5 @@
 import type { Narrowable } from "../status/narrowable.ts";
+import { nextFields } from "../status/next-step.ts";
 import type { StatusReport } from "../status/status-report.ts";
 import { remembered } from "../support/memo.ts";
 import { count, listOf } from "../support/text.ts";
@@ -70,10 +71,24 @@ export function verdictLine(
   style: Style,
   { word, summary }: VerdictWords = verdictOf(report),
 ): string {
-  const { ok, next } = report;
+  const { ok } = report;
+  const next = commandToAwait(report) ?? report.next;
   const painted = ok ? style.green(word) : style.red(word);
   if (next === null || !awaitsFix(report)) return lastLine(painted, summary, next, style);
   return lastLine(painted, `${summary} After a fix: ${style.cyan(next)}`, null, style);
+}
+
+/**
+ * While a check runs, a person does best to await it. Programs keep `next`, which is `run --wait`
+ * and would start the check again if it has ended by then.
+ */
+function commandToAwait({ tasks, nextStep, selection, profile }: StatusReport): string | null {
+  const demanded = tasks.filter((task) => task.demanded);
+  const asksForMore =
+    nextStep?.kind !== "run" || nextStep.staged || nextStep.rev || nextStep.clean || nextStep.sign;
+  if (asksForMore || !demanded.some(({ status }) => status === "running")) return null;
+  const names = selection === "named" ? demanded.map(({ name }) => name) : [];
+  return nextFields({ kind: "wait", tasks: names, profile: profile ?? undefined }).next;
 }
 
 /** Whether every open task has failed or needs one that has, so that a rerun would change nothing. */

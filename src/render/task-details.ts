@@ -64,7 +64,8 @@ export function detailsOf(
   const wasCutShort = reasons.some(({ code }) => code === "interrupted");
   const needsGuide = status === "failed" || (status === "unverified" && run && !wasCutShort);
   if (needsGuide && row.guide) details.push(aside(`guide: ${row.guide}`));
-  if (row.next && !isPlainRun(row.nextStep)) details.push(command(row.next));
+  if (status === "running") details.push(command(`checkpoint log ${name} --follow`));
+  else if (row.next && !isPlainRun(row.nextStep)) details.push(command(row.next));
   const ranOn = isVerbose && run && ranOnText(run);
   if (ranOn) details.push(aside(`ran on ${ranOn}`));
   if (isVerbose && row.description) details.push(aside(row.description));

@@ -2,7 +2,7 @@ import type { Project } from "../project/project.ts";
 import { demandedTasks } from "../registry/select.ts";
 import { lockHolder } from "../store/lock.ts";
 import { describeHolder, liveness, type Owner } from "../store/owner.ts";
-import { listRunners } from "../store/runners.ts";
+import { listRunners, type Runner } from "../store/runners.ts";
 import { isSameProcess, stopRunner } from "./stop-runner.ts";
 
 export interface CancelledRunner {
@@ -31,9 +31,12 @@ export async function cancel(
   const names = new Set([...chosen].map(({ name }) => name));
   // Read first, so that a runner that starts meanwhile is not taken for a holder that cannot be asked.
   const locks = [...names].map((task) => ({ task, holder: lockHolder(layout.taskLock(task)) }));
-  const runners = listRunners(layout).filter(
-    (runner) => tasks.length === 0 || runner.tasks.some((task) => names.has(task)),
-  );
+  // One that we cannot see counts only while it holds a task's lock, which `repair --unlock` can clear.
+  const holdsLock = (runner: Runner): boolean =>
+    locks.some(({ holder }) => holder && isSameProcess(holder, runner.holder));
+  const runners = listRunners(layout)
+    .filter((runner) => runner.isAlive || holdsLock(runner))
+    .filter((runner) => tasks.length === 0 || runner.tasks.some((task) => names.has(task)));
 
   const asked = await Promise.all(
     runners.map(async (runner) =>

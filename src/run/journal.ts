@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { type Captured, secretsOf } from "../capture/capture.ts";
 import { maskText } from "../capture/mask.ts";
+import { runningTimeMs } from "../capture/suspension.ts";
 import { manifestPieces } from "../inputs/manifest.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Task } from "../registry/types.ts";
@@ -40,7 +41,7 @@ export class Journal {
   readonly #session: Session;
   readonly #layout: Layout;
   readonly #mask: (text: string) => string;
-  readonly #clockAtStart = performance.now();
+  readonly #clockAtStart = runningTimeMs();
   /** The runs that had ended, or begun, before this one. A pull during the run adds none. */
   readonly #known: RunName[];
   #record: RunRecord;
@@ -182,7 +183,7 @@ export class Journal {
 
   async #close(ending: Partial<RunRecord>): Promise<RunRecord> {
     const { owner: _runner, ...soFar } = this.#record;
-    const durationMs = Math.round(performance.now() - this.#clockAtStart);
+    const durationMs = Math.round(runningTimeMs() - this.#clockAtStart);
     const run = this.#sealed({
       ...soFar,
       ...ending,

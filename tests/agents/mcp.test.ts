@@ -24,7 +24,7 @@ test.each(["legacy", "auto"])(
       ({ name }) => name === "run",
     ).inputSchema;
     expect([Object.keys(properties), additionalProperties]).toEqual([
-      ["tasks", "clean", "staged", "rev"],
+      ["tasks", "detach", "cancel", "clean", "staged", "rev"],
       false,
     ]);
     expect((await call("run", { tasks: ["unit"] })).json.ok).toBe(true);

@@ -18,6 +18,7 @@ test("--detach returns with the run recorded as running, and its advice waits fo
 
   expect(json).toMatchObject({ ok: false, detached: { pid: p.record("first").owner.pid } });
   expect(json.tasks.map(({ status }) => status)).toEqual(["running", "pending"]);
+  expect((await p.ok("status")).lastLine).toContain(`Next: ${json.next}`);
   const gate = follow(p, json.next);
   const ofFirst = p.start("status", "first", "--wait", "--json");
   (await checks.next()).exit(0);
@@ -123,6 +124,7 @@ test.runIf(process.platform === "linux")(
     elsewhere.writeAll({
       "evidence/.local/runners/run-1/lock/owner.json": JSON.stringify(owner),
       "evidence/.local/runners/run-1/journal": "plan t\n",
+      "evidence/.local/locks/t/owner.json": JSON.stringify(owner),
     });
 
     const { code, stdout } = await elsewhere.cli("run", "--cancel");
@@ -130,6 +132,8 @@ test.runIf(process.platform === "linux")(
     expect(code).toBe(1);
     expect(stdout).toContain("cannot be seen from here");
     expect(p.at(`/proc/${owner.pid}`).read("status")).toMatch(/State:\sT/);
+    await follow(elsewhere, /checkpoint repair.*/.exec(stdout)[0]).done;
+    await elsewhere.ok("run", "--cancel");
   },
 );
 

@@ -1,3 +1,4 @@
+import { openSync, renameSync } from "node:fs";
 import { expect, test } from "vitest";
 import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
@@ -190,4 +191,24 @@ test("an ignored settings file counts as an edit", async () => {
   p.write(".env", "MODE=good");
 
   await watcher.said(HOLDS);
+});
+
+test("it refuses to print into one of its inputs", async () => {
+  const p = project({ tasks: { t: ["true"] } });
+  const stdio = ["ignore", openSync(p.path("watch.log"), "w"), "pipe"];
+
+  const { code, stderr } = await p.cli("run", "--watch", { stdio });
+
+  expect([code, stderr]).toEqual([2, expect.stringContaining("watch.log, which is an input")]);
+});
+
+test("it ends when the project is gone, and does not make its folder again", async () => {
+  const p = project({ tasks: { t: ["true"] }, files: { a: "" } });
+  const watcher = watching(p);
+  await watcher.said("Watching for changes");
+
+  renameSync(p.root, `${p.root}-moved`);
+
+  expect((await watcher.done).code).toBe(2);
+  expect(p.has(".")).toBe(false);
 });

@@ -1,10 +1,11 @@
+import { statSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 import { type CurrentEnvironment, EnvironmentReader } from "../../environment/reader.ts";
 import { changesBetween, type FileChanges } from "../../inputs/changes.ts";
 import { DiskTree } from "../../inputs/disk-tree.ts";
+import type { InputFile } from "../../inputs/input-file.ts";
 import { type CurrentInputs, Scan } from "../../inputs/scan.ts";
 import type { StatCache } from "../../inputs/stat-cache.ts";
-import type { FileTree, TreeNode } from "../../inputs/tree.ts";
 import type { Project } from "../../project/project.ts";
 import { withPrerequisites } from "../../registry/graph.ts";
 import { REGISTRY_PATH, type Task } from "../../registry/types.ts";
@@ -16,6 +17,7 @@ import { remembered } from "../../support/memo.ts";
 import type { DiskPath } from "../../support/paths.ts";
 import { chosenTasks, planningAssessor } from "../plan.ts";
 import type { Classifier } from "./folder-watcher.ts";
+import { RecordingTree } from "./recording-tree.ts";
 import type { WatchOptions } from "./types.ts";
 
 /** One reading of the registry and of the watched tasks' inputs. */
@@ -53,6 +55,7 @@ export class Look {
       this.#inputs.set(task.name, await this.#scan.current(task));
       this.#environments.set(task.name, await reader.current(task, []));
     }
+    this.#refuseOwnOutput();
   }
 
   /** Reads the records anew, and the files no more. */
@@ -103,8 +106,7 @@ export class Look {
       layout: { state },
     } = this.project;
     const unused = new Set(this.#tree.ignoredFiles);
-    const listings = [...this.#inputs.values()].flatMap(({ inputs }) => inputs.entries);
-    for (const files of new Set(listings.map((entry) => entry.files))) {
+    for (const files of this.#fileLists()) {
       for (const { source } of files)
         if (source.isIgnored) unused.delete(normalize(source.location));
     }
@@ -117,34 +119,25 @@ export class Look {
       return isDraft || unused.has(location) ? undefined : "files";
     };
   }
-}
 
-/** Keeps note of what a scan lists. Paths are spelled as the watcher reports them. */
-class RecordingTree implements FileTree {
-  readonly top: TreeNode;
-  readonly folders = new Set<DiskPath>();
-  readonly ignoredFiles: DiskPath[] = [];
-  readonly #tree: FileTree;
-
-  constructor(tree: FileTree) {
-    this.#tree = tree;
-    this.top = tree.top;
+  /** Under `run --watch > watch.log`, every line that we print would be an edit. */
+  #refuseOwnOutput(): void {
+    const { outputFile } = this.#options;
+    if (!outputFile) return;
+    const isOurs = ({ ino, source }: InputFile): boolean =>
+      ino === outputFile.ino && statSync(source.location).dev === outputFile.dev;
+    const [own] = [...this.#fileLists()].flatMap((files) => files.filter(isOurs));
+    if (!own) return;
+    throw new CheckpointError(
+      "usage",
+      `The watcher's output goes to ${own.path}, which is an input, so it would never rest. Have git ignore that file, or write outside the project.`,
+    );
   }
 
-  async children(folder: TreeNode): Promise<readonly TreeNode[]> {
-    const location = normalize(folder.location);
-    const isNew = !this.folders.has(location);
-    this.folders.add(location);
-    const children = await this.#tree.children(folder);
-    for (const child of isNew && !folder.isIgnored ? children : []) {
-      if (child.isIgnored && child.kind === "file")
-        this.ignoredFiles.push(normalize(child.location));
-    }
-    return children;
-  }
-
-  ignoresContents(folder: TreeNode): Promise<boolean> {
-    return this.#tree.ignoresContents(folder);
+  /** Tasks with the same entry share one list. */
+  #fileLists(): Set<InputFile[]> {
+    const entries = [...this.#inputs.values()].flatMap(({ inputs }) => inputs.entries);
+    return new Set(entries.map(({ files }) => files));
   }
 }
 

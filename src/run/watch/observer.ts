@@ -33,6 +33,18 @@ export class Observer {
     );
   }
 
+  /** With the registry as it is now. A failure uses up the events so far, as a reading would. */
+  project(): Project {
+    const { root, env } = this.#start;
+    try {
+      return { ...projectAt(root, env), demandsClean: this.#options.clean, demandsOnlyHere: true };
+    } catch (error) {
+      this.events.take();
+      this.#latest = undefined;
+      throw error;
+    }
+  }
+
   async observe(): Promise<Observation> {
     const { files, records } = this.events.take();
     const earlier = this.#latest;
@@ -49,13 +61,7 @@ export class Observer {
   }
 
   async #look(): Promise<Look> {
-    const { root, env } = this.#start;
-    const project = {
-      ...projectAt(root, env),
-      demandsClean: this.#options.clean,
-      demandsOnlyHere: true,
-    };
-    const look = new Look(project, this.#options, this.cache);
+    const look = new Look(this.project(), this.#options, this.cache);
     await look.read();
     return look;
   }

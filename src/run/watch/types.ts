@@ -8,6 +8,8 @@ export interface WatchOptions
   > {
   /** Ends the watch, and the checks that it is running. */
   signal: AbortSignal;
+  /** The file that the watcher itself prints to, if it is one. */
+  outputFile?: { dev: number; ino: number } | undefined;
   onEvent(event: RunEvent | WatchEvent): void | Promise<void>;
 }
 

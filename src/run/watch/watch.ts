@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Project } from "../../project/project.ts";
 import { asRunner, type StopRequest } from "../../store/runners.ts";
 import { readState } from "../../store/state.ts";
@@ -14,7 +15,10 @@ import { Round } from "./round.ts";
 import { Tried } from "./tried.ts";
 import type { Activity, WatchOptions } from "./types.ts";
 
-/** Runs what is due whenever the inputs settle, until `signal` aborts. Only its first look may throw. */
+/**
+ * Runs what is due whenever the inputs settle, until `signal` aborts. It throws only if it cannot
+ * start, or if the project is removed.
+ */
 export async function watch(project: Project, options: WatchOptions): Promise<void> {
   const observer = new Observer(project, options, await signerOf(project, options));
   try {
@@ -44,6 +48,8 @@ class Watcher {
     while (!signal.aborted) {
       const activity = await this.#work().catch(asActivity);
       if (signal.aborted) return;
+      if (activity.kind === "broken" && !existsSync(this.#seen.look.project.root))
+        throw activity.error;
       this.#show(activity);
       await rest(this.#observer.events, this.#seen, activity, signal);
     }
@@ -51,7 +57,9 @@ class Watcher {
 
   /** It counts as a runner from the first event on, so that `verify --wait` after an edit waits for it. */
   async #work(): Promise<Activity> {
-    const { project, involved } = this.#seen.look;
+    const { involved } = this.#seen.look;
+    // Read first, since showing itself as a runner would make the folders of a removed project again.
+    const project = this.#observer.project();
     const asked = new AbortController();
     const onRequest = (request: StopRequest): void => {
       if (request === "cancel") this.#pausedBy = "cancel";
