@@ -1,9 +1,10 @@
 // Kills runners, races them and fills their disk, and exits 1 if any promise breaks.
-// docs/reliability.md describes the method. Usage: npm run stress [-- --quick] [-- --seed N]
+// docs/reliability.md describes the method. Usage: npm run stress [-- --quick] [-- --kills N] [-- --seed N]
 import { parseArgs } from "node:util";
 import { onFullDisk } from "./stress/full-disk.js";
-import { killRunners } from "./stress/kills.js";
+import { killRunners, WAYS_TO_RUN } from "./stress/kills.js";
 import { raceRunners } from "./stress/races.js";
+import { killTransfers } from "./stress/transfers.js";
 import { Trial } from "./stress/trial.js";
 
 const SIZES = {
@@ -11,8 +12,37 @@ const SIZES = {
   quick: { kills: 40, interrupts: 8, runners: 8, rounds: 1, pageStep: 3 },
 };
 
+/** How the kills are divided. Each has a project of its own, and they run side by side. */
+const SHARES = [
+  ["plain", 0.25],
+  ["plain", 0.25],
+  ["shared", 0.18],
+  ["clean", 0.14],
+  ["detached", 0.1],
+  ["push", 0.04],
+  ["pull", 0.04],
+];
+
+function inLanes(trial, shares, total, signals) {
+  const lanes = shares.map(([way, share], index) => {
+    const kill = way in WAYS_TO_RUN ? killRunners : killTransfers;
+    const work = kill(trial, {
+      way,
+      lane: `${way}-${index}`,
+      wanted: Math.ceil(total * share),
+      signals,
+    });
+    return work.catch((error) => trial.demand(false, error.stack));
+  });
+  return Promise.all(lanes);
+}
+
 const { values } = parseArgs({
-  options: { quick: { type: "boolean" }, seed: { type: "string", default: "1" } },
+  options: {
+    quick: { type: "boolean" },
+    kills: { type: "string" },
+    seed: { type: "string", default: "1" },
+  },
 });
 if (process.platform !== "linux") {
   console.error("The stress test needs Linux, for /proc and tmpfs.");
@@ -21,9 +51,18 @@ if (process.platform !== "linux") {
 
 const size = values.quick ? SIZES.quick : SIZES.full;
 const parts = {
-  SIGKILL: (trial) => killRunners(trial, size.kills, ["SIGKILL"]),
+  SIGKILL: (trial) => inLanes(trial, SHARES, Number(values.kills ?? size.kills), ["SIGKILL"]),
   "SIGINT, SIGTERM and SIGHUP": (trial) =>
-    killRunners(trial, size.interrupts, ["SIGINT", "SIGTERM", "SIGHUP"]),
+    inLanes(
+      trial,
+      [
+        ["plain", 0.5],
+        ["shared", 0.25],
+        ["clean", 0.25],
+      ],
+      size.interrupts,
+      ["SIGINT", "SIGTERM", "SIGHUP"],
+    ),
   "Concurrent runners": (trial) => raceRunners(trial, size),
   "Full disk": (trial) => onFullDisk(trial, size),
 };

@@ -12,7 +12,7 @@ const filler = join(disk, "filler");
 const bystanders = ["a", "b", "c", "d", "e", "f"];
 const tasks = Object.fromEntries(bystanders.map((name) => [name, check("true")]));
 const script = 'echo "exit $EXIT" >>"$HOME/witness"; seq 8000; exit $EXIT';
-const p = new Project(home, { ...tasks, t: check(script) }, join(disk, "project"));
+const p = new Project(home, { ...tasks, t: check(script) }, { root: join(disk, "project") });
 const othersRecords = () => JSON.stringify(bystanders.map((name) => p.records()[name]));
 
 const outcomes = [];

@@ -1,21 +1,64 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { openProject } from "../../dist/index.js";
 
 const CLI = fileURLToPath(new URL("../../dist/checkpoint.cjs", import.meta.url));
 const HANG_MS = 120_000;
 
 /** A project under test. `home` is beside it, for what checks tell us behind the runner's back. */
 export class Project {
-  constructor(home, tasks, root = join(home, "project")) {
+  constructor(home, tasks, { root = join(home, "project"), ...settings } = {}) {
     this.home = home;
     this.root = root;
     this.temp = join(home, "temp");
     mkdirSync(this.temp, { recursive: true });
-    this.write("checks/registry.json", JSON.stringify({ tasks }));
+    this.env = { PATH: process.env.PATH, HOME: home, TMPDIR: this.temp };
+    if (!tasks) return;
+    this.write("checks/registry.json", JSON.stringify({ tasks, ...settings }));
     this.write("input", "A");
+  }
+
+  git(...args) {
+    const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
+    return execFileSync("git", [...identity, ...args], {
+      cwd: this.root,
+      env: this.env,
+      encoding: "utf8",
+    }).trim();
+  }
+
+  commitAll() {
+    this.write(".gitignore", "/state.json*\n/evidence/\n");
+    this.git("init", "-q", "-b", "main");
+    this.git("add", "-A");
+    this.git("commit", "-qm", "Start");
+  }
+
+  addWorktree(name) {
+    this.git("worktree", "add", "-q", `../${name}`);
+    return new Project(this.home, undefined, { root: join(this.home, name) });
+  }
+
+  cloneOf(remote, name) {
+    this.git("clone", "-q", remote, `../${name}`);
+    return new Project(this.home, undefined, { root: join(this.home, name) });
+  }
+
+  /** Keeps a copy of the state and the evidence, to go back to. */
+  saveRecords() {
+    const saved = join(this.home, "saved");
+    const copy = (from, to) => {
+      for (const name of ["state.json", "evidence"]) {
+        rmSync(join(to, name), { recursive: true, force: true });
+        if (existsSync(join(from, name)))
+          cpSync(join(from, name), join(to, name), { recursive: true });
+      }
+    };
+    copy(this.root, saved);
+    return { restore: () => copy(saved, this.root) };
   }
 
   write(path, text) {
@@ -38,7 +81,7 @@ export class Project {
   start(args, variables = {}) {
     const child = spawn(process.execPath, [CLI, ...args], {
       cwd: this.root,
-      env: { PATH: process.env.PATH, HOME: this.home, TMPDIR: this.temp, ...variables },
+      env: { ...this.env, ...variables },
       stdio: ["ignore", "pipe", "pipe"],
       detached: true,
       timeout: HANG_MS,
@@ -60,9 +103,9 @@ export class Project {
 
   /** Each task's entry from `verify`, which trusts no cache. Throws if it cannot answer. */
   async verdicts() {
-    const { code, stdout, stderr } = await this.cli(["verify", "--json"]);
-    if (code !== 0 && code !== 1) throw new Error(`verify exited ${code}: ${stdout}${stderr}`);
-    return Object.fromEntries(JSON.parse(stdout).tasks.map((task) => [task.name, task]));
+    // Through the library, since starting the CLI would cost as much as the run that was killed.
+    const { tasks } = await openProject(this.root, { env: this.env }).verify();
+    return Object.fromEntries(tasks.map((task) => [task.name, task]));
   }
 }
 

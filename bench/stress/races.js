@@ -88,6 +88,7 @@ async function whileReading(trial, p, work) {
         );
       }
       trial.count("readings meanwhile");
+      await sleep(50);
     }
   };
   await Promise.all([working, reading()]);
