@@ -28,7 +28,7 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
   if (platforms) return refuse(session, task, refusals.otherPlatform(platforms));
 
   const prerequisites = await session.unlessStopped(async () =>
-    task.needs.length > 0 ? session.assessor().prerequisites(task) : [],
+    task.needs.length > 0 ? session.prerequisitesOf(task) : [],
   );
   if (!prerequisites) return STOPPED;
   const unready = prerequisites.filter(({ kind }) => kind !== "ready");

@@ -9,7 +9,7 @@ import { saveCache } from "../project/scans.ts";
 import type { StoredProject } from "../project/stored.ts";
 import type { Task } from "../registry/types.ts";
 import type { Signer } from "../signing/signer.ts";
-import { Assessor } from "../status/assessor.ts";
+import { Assessor, type Readiness, type ReadyEarlier } from "../status/assessor.ts";
 import type { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
 import { stopCauseOf } from "./stop-causes.ts";
@@ -46,6 +46,7 @@ export class Session {
   readonly copy: WorkingCopy | undefined;
   #tree: DiskTree | undefined;
   #scan: Scan;
+  readonly #readyEarlier: ReadyEarlier = new Map();
 
   constructor(project: Project, options: RunOptions, { signer, stored, copy }: SessionParts = {}) {
     this.signer = signer;
@@ -84,6 +85,12 @@ export class Session {
   /** A new one each time, since an assessor keeps the records that it has read. */
   assessor(): Assessor {
     return new Assessor(this.project, this.#scan);
+  }
+
+  prerequisitesOf(task: Task): Promise<Readiness[]> {
+    return new Assessor(this.project, this.#scan, undefined, this.#readyEarlier).prerequisites(
+      task,
+    );
   }
 
   /** The saved cache describes the working tree, and no other files. */

@@ -51,6 +51,15 @@ export type Readiness =
 /** Says why a passing run's signature is not accepted, or nothing if it is. */
 export type SignatureCheck = (run: RunRecord) => Promise<string | undefined>;
 
+/**
+ * The prerequisites that one `run` has found ready. To judge all of them anew before each task made
+ * a chain of 100 take 5,000 verdicts. They only let a task start: the closing report judges afresh.
+ */
+export type ReadyEarlier = Map<
+  Task,
+  { builtBy: string; fingerprint: string; assessment: Omit<Assessment, "current"> }
+>;
+
 /** Joins one scan of the files with one reading of the records, and judges each task once. */
 export class Assessor {
   readonly project: Project;
@@ -61,12 +70,19 @@ export class Assessor {
   readonly #nearest: NearestRuns;
   readonly #signatureProblems = new Map<string, Promise<string | undefined>>();
   readonly #checkSignature: SignatureCheck | undefined;
+  readonly #readyEarlier: ReadyEarlier | undefined;
   readonly #assessments = new Map<Task, Promise<Assessment>>();
   readonly #readiness = new Map<Task, Promise<Readiness>>();
   readonly #blockingPrerequisites = new Map<Task, Promise<Readiness[]>>();
   readonly #changes = new Map<string, { changes: FileChanges | undefined }>();
 
-  constructor(project: Project, scan: Scan, checkSignature?: SignatureCheck) {
+  constructor(
+    project: Project,
+    scan: Scan,
+    checkSignature?: SignatureCheck,
+    readyEarlier?: ReadyEarlier,
+  ) {
+    this.#readyEarlier = readyEarlier;
     this.project = project;
     this.scan = scan;
     this.environments = new EnvironmentReader(project, scan);
@@ -126,6 +142,13 @@ export class Assessor {
 
   async #assess(task: Task): Promise<Assessment> {
     const current = await this.scan.current(task);
+    const earlier = this.#readyEarlier?.get(task);
+    if (
+      earlier?.fingerprint === current.fingerprint &&
+      earlier.builtBy === (await (await this.environmentOf(task)).built())?.runId
+    ) {
+      return { ...earlier.assessment, current };
+    }
     const needs = await Promise.all(
       prerequisitesOf(this.project.registry, task).map((need) => this.assess(need)),
     );
@@ -217,9 +240,12 @@ export class Assessor {
     if (!holdsHere(assessment)) return { kind: "not-passed", task, status: assessment.status };
     const built = await (await this.environmentOf(task)).built();
     if (!built) return { kind: "not-built", task };
-    const isAsLeft = built.outputs === (await this.scan.outputsDigest(task));
-    return isAsLeft
-      ? { kind: "ready", task, builtBy: built.runId }
-      : { kind: "outputs-changed", task };
+    if (built.outputs !== (await this.scan.outputsDigest(task))) {
+      return { kind: "outputs-changed", task };
+    }
+    const { current, ...rest } = assessment;
+    const builtBy = built.runId;
+    this.#readyEarlier?.set(task, { builtBy, fingerprint: current.fingerprint, assessment: rest });
+    return { kind: "ready", task, builtBy };
   }
 }
