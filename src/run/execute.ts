@@ -6,7 +6,7 @@ import type { RunRecord } from "../store/record.ts";
 import { judgeRun } from "../verdict/of-run.ts";
 import { type AfterRun, checkAfterRun } from "./after-run.ts";
 import { Journal } from "./journal.ts";
-import type { PreparedBuild } from "./rebuild.ts";
+import type { Rebuilder } from "./rebuild.ts";
 import type { Session } from "./session.ts";
 import { stopCauseOf } from "./stop-causes.ts";
 import { observeEnvironment } from "./watch-environment.ts";
@@ -23,7 +23,7 @@ export async function execute(
   const timeoutMs = session.options.timeoutMs ?? task.timeoutMs;
 
   // Before the run is on record, since it may be refused.
-  const build = await session.unlessStopped(() => buildFor(session, task));
+  const prepareBuild = await session.unlessStopped(() => rebuilderFor(session, task));
 
   const journal = await Journal.begin(session, task, owner);
   const scanBefore = session.scan;
@@ -38,6 +38,7 @@ export async function execute(
   await session.emit({ kind: "started", task: task.name, ...journal.announcement });
   const { supervisor } = session.options;
   const overtaken = supervisor?.begin(task, before.fingerprint);
+  const build = prepareBuild?.(before, environment?.environment);
   const observed = await capture(project, build?.task ?? task, {
     workplace: session.copy?.workplaceOf(task),
     log: journal.logFiles,
@@ -72,9 +73,12 @@ export async function execute(
 }
 
 /** A clean copy has no old build. */
-async function buildFor(session: Session, task: Task): Promise<PreparedBuild | undefined> {
+async function rebuilderFor(session: Session, task: Task): Promise<Rebuilder | undefined> {
   const { rebuild } = task;
   if (!rebuild || session.copy) return undefined;
-  const { prepareBuild } = await import("./rebuild.ts");
-  return prepareBuild(session.project, { ...task, rebuild }, await session.scan.current(task));
+  const { prepareBuild, requireOnlyProducts } = await import("./rebuild.ts");
+  const { inputs } = await session.scan.current(task);
+  await requireOnlyProducts(session.project, task.name, rebuild, inputs.files());
+  return (current, environment) =>
+    prepareBuild(session.project, { ...task, rebuild }, current, environment);
 }

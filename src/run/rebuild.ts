@@ -8,6 +8,7 @@ import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Project } from "../project/project.ts";
 import { REGISTRY_PATH, type Rebuild, type Task } from "../registry/types.ts";
 import { writeFailure } from "../store/durable.ts";
+import type { RunRecord } from "../store/record.ts";
 import { digestOf } from "../support/digest.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { readJsonIfIntact } from "../support/files.ts";
@@ -26,6 +27,7 @@ const lastBuildSchema = z.object({
   finishedAt: z.number(),
 });
 
+type Environment = NonNullable<RunRecord["environment"]>;
 type LastBuild = z.infer<typeof lastBuildSchema>;
 
 export interface PreparedBuild {
@@ -35,12 +37,39 @@ export interface PreparedBuild {
   exited(code: number): void;
 }
 
+export type Rebuilder = (
+  current: CurrentInputs,
+  environment: Environment | undefined,
+) => PreparedBuild;
+
+/** Throws if `remove` covers anything but build products. */
+export async function requireOnlyProducts(
+  project: Project,
+  task: string,
+  { remove }: Rebuild,
+  inputs: InputFile[],
+): Promise<void> {
+  if (remove.length === 0) return;
+  const { root, registry } = project;
+  const products = Glob.of(remove);
+  const own = [REGISTRY_PATH, registry.state, `${registry.evidence}/runs`];
+  const sources = [...inputs.map(({ path }) => path), ...(await listTracked(root)), ...own];
+  const source = sources.find((path) => products.matches(path));
+  if (source === undefined) return;
+  throw new CheckpointError(
+    "foreign-data",
+    `${task} would remove ${source} before it builds, but that is an input, a record or tracked by git. Nothing was removed. ` +
+      `Narrow "remove" in its "rebuild" or, if the file is generated, have git ignore it and stop tracking it.`,
+  );
+}
+
 /** Starts the build afresh if something has changed that the build tool would miss. */
-export async function prepareBuild(
+export function prepareBuild(
   project: Project,
   task: Task & { rebuild: Rebuild },
   { inputs, basis }: CurrentInputs,
-): Promise<PreparedBuild> {
+  environment: Environment | undefined,
+): PreparedBuild {
   const { remove, setEnv, incremental } = task.rebuild;
   const files = inputs.files();
   const isIncremental = matcherOf(incremental);
@@ -48,7 +77,12 @@ export async function prepareBuild(
   const stamps = files.map(({ path, ctimeMs, hash }) =>
     isIncremental(path) ? path : [path, ctimeMs, hash],
   );
-  const unchanged = digestOf([project.root, basis.definition, basis.env, basis.tools, stamps]);
+  // Make does not notice another compiler, and CMake keeps the first that it found.
+  const toolchain = environment?.parts
+    .filter(({ kind }) => kind !== "outputs")
+    .map(({ digest }) => digest);
+  const { definition, env, tools } = basis;
+  const unchanged = digestOf([project.root, definition, env, tools, toolchain ?? [], stamps]);
   const newestChange = files.reduce((newest, { ctimeMs }) => Math.max(newest, ctimeMs), 0);
 
   const location = `${project.layout.builtFile(task.name)}.inputs`;
@@ -56,7 +90,7 @@ export async function prepareBuild(
   const isDue = last?.unchanged !== unchanged || files.some((file) => isBackdated(file, last));
   if (isDue) {
     rmSync(location, { force: true, recursive: true });
-    await removeProducts(project.root, task.name, remove, files);
+    removeProducts(project.root, remove);
   }
   const isForced = isDue && Object.keys(setEnv).length > 0;
   return {
@@ -77,30 +111,8 @@ function isBackdated({ mtimeMs, ctimeMs }: InputFile, last: LastBuild): boolean 
   );
 }
 
-async function removeProducts(
-  root: string,
-  task: string,
-  patterns: string[],
-  inputs: InputFile[],
-): Promise<void> {
-  const paths = matchesOnDisk(root, patterns);
-  if (paths.length === 0) return;
-  const products = Glob.of(patterns);
-  const sources = [
-    ...inputs.map(({ path }) => path),
-    ...(await listTracked(root)),
-    REGISTRY_PATH,
-    ".git",
-  ];
-  const source = sources.find((path) => products.matches(path));
-  if (source !== undefined) {
-    throw new CheckpointError(
-      "foreign-data",
-      `${task} would remove ${source} before it builds, but that is an input or is tracked by git. Nothing was removed. ` +
-        `Narrow "remove" in its "rebuild" or, if the file is generated, have git ignore it and stop tracking it.`,
-    );
-  }
-  for (const path of paths) {
+function removeProducts(root: string, patterns: string[]): void {
+  for (const path of matchesOnDisk(root, patterns)) {
     try {
       rmSync(join(root, path), { recursive: true, force: true });
     } catch (error) {

@@ -81,7 +81,7 @@ async function carryOut(
   run: RunInProgress,
 ): Promise<string[]> {
   const { session, attempts, progress } = run;
-  const here = { conflict: mayShareReports, attempt: (task: Task) => attempt(session, task) };
+  const here = { conflict: mustTakeTurns, attempt: (task: Task) => attempt(session, task) };
   const notInCopies = selected.filter((task) => !inCopies.includes(task));
   for (let due = inPlace; due.length > 0; ) {
     progress?.replan(namesOf([...due, ...inCopies]));
@@ -134,4 +134,11 @@ export async function signerOf(
 ): Promise<Signer | undefined> {
   const key = sign ?? env[SIGNING_KEY_VARIABLE];
   return key ? signerFor(layout, key) : undefined;
+}
+
+/** One task's rebuild would take away what the other is building. */
+function mustTakeTurns(a: Task, b: Task): boolean {
+  const removesSame = a.rebuild?.remove.some((path) => b.rebuild?.remove.includes(path));
+  const rebuildsSame = a.rebuild && b.rebuild && a.cwd === b.cwd;
+  return Boolean(removesSame || rebuildsSame) || mayShareReports(a, b);
 }

@@ -8,7 +8,7 @@ import { IgnoreFiles } from "../../inputs/ignore-files.ts";
 import { selectEntry } from "../../inputs/select.ts";
 import { findExecutable } from "../../platform/index.ts";
 import { readIfPresent } from "../../support/files.ts";
-import { remembered } from "../../support/memo.ts";
+import { lazy, remembered } from "../../support/memo.ts";
 import { pathInside } from "../../support/paths.ts";
 import { decodeText } from "../../support/text.ts";
 
@@ -22,6 +22,7 @@ export class ProjectFiles {
   readonly tracked: readonly string[];
   readonly env: NodeJS.ProcessEnv;
   readonly #rules: IgnoreFiles;
+  readonly #trackedNames = lazy(() => new Set(this.tracked));
   readonly #folders = new Map<string, Folder>();
 
   static async of(root: string, env: NodeJS.ProcessEnv = {}): Promise<ProjectFiles> {
@@ -42,6 +43,10 @@ export class ProjectFiles {
     this.tracked = tracked;
     this.env = env;
     this.#rules = rules;
+  }
+
+  isTracked(path: string): boolean {
+    return this.#trackedNames().has(path);
   }
 
   /** The same object for the same path. It need not exist, and then has no files. */
@@ -75,6 +80,7 @@ export class Folder {
   /** "." for the root. */
   readonly path: string;
   readonly files: readonly string[];
+  readonly #names = lazy(() => new Set(this.files));
 
   constructor(tree: ProjectFiles, path: string) {
     this.tree = tree;
@@ -85,7 +91,7 @@ export class Folder {
   }
 
   has(path: string): boolean {
-    return this.files.includes(path);
+    return this.#names().has(path);
   }
 
   matching(pattern: RegExp): string[] {

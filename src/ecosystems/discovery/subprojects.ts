@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { kindOfFile } from "../../inputs/file-kinds.ts";
 import { withoutRepeats } from "../../support/text.ts";
@@ -86,7 +87,7 @@ function refersOutside(folder: Folder): boolean {
     // A path may also be meant from the folder that the check runs in.
     const leadsOut = (path: string): boolean =>
       isOutside(folder.fromRoot(posix.join(posix.dirname(file), path))) ||
-      (/\w/.test(path) && outside.some((other) => other.startsWith(folder.fromRoot(path))));
+      (/\w/.test(path) && existsSync(folder.location(path)));
     return (
       NAMES_NEIGHBOUR.test(text) ||
       withoutRepeats(paths).some(leadsOut) ||

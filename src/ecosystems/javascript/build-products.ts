@@ -65,7 +65,7 @@ export function isImportedBuilt(pkg: Package): boolean {
   return entryPointsOf(pkg).some(
     (path) =>
       !path.includes("*") &&
-      !pkg.folder.tree.tracked.includes(pkg.folder.fromRoot(path)) &&
+      !pkg.folder.tree.isTracked(pkg.folder.fromRoot(path)) &&
       (!pkg.folder.has(path) || path.startsWith("dist/")),
   );
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { CheckpointError } from "../../support/errors.ts";
 import { count } from "../../support/text.ts";
 import type { Folder } from "../discovery/project-files.ts";
@@ -37,10 +38,18 @@ function propose(folder: Folder, context: Context): Found {
   // A workspace's root proposes for its packages, wherever they lie.
   if (!workspace || (members.length === 0 && workspaceAround(folder))) return { warnings };
 
+  const source = folder.fromRoot("package.json");
+  const isLeftOutBy = (top: Folder): boolean =>
+    Boolean(workspaceAt(top)?.leftOut.matches(posix.relative(top.path, folder.path)));
+  if (folder.upToRoot().some(isLeftOutBy)) {
+    return {
+      skipped: [{ name: `${folder.path}/`, source, reason: "its workspace leaves it out" }],
+    };
+  }
+
   const { root } = workspace;
   const proposals = [root, ...members].flatMap(scriptsOf);
   if (proposals.some(({ origin }) => origin !== "none") && lacksDependencies(root)) {
-    const source = folder.fromRoot("package.json");
     warnings.push(
       `The dependencies of ${source} are not installed. First run: ${packageManagerOf(root)} install`,
     );

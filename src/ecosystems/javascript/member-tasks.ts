@@ -49,7 +49,9 @@ export function mayReadBuilds({ role, calls }: Candidate): boolean {
   const isSourceOnly = (line: string): boolean =>
     /^(prettier|biome|dprint|oxfmt|oxlint|stylelint|markdownlint\S*|cspell)\b/.test(line);
   const steps = calls.filter(({ recipe }) => !recipe);
-  return role !== "format" && !steps.every(({ line }) => isSourceOnly(line));
+  return (
+    role !== "format" && (steps.length === 0 || !steps.every(({ line }) => isSourceOnly(line)))
+  );
 }
 
 /** What the patterns cover but no package holds, such as packages/tsconfig.base.json. */

@@ -10,6 +10,8 @@ export interface Workspace {
   root: Package;
   patterns: string[];
   members: Package[];
+  /** What its `!` patterns leave out. */
+  leftOut: Glob;
   warnings: string[];
 }
 
@@ -41,7 +43,7 @@ export const workspaceAt = oncePerFolder((top): Workspace | undefined => {
       if (!member) warnings.push(unreadablePackage(folder));
       return member ?? [];
     });
-  return { root, patterns: wanted, members, warnings };
+  return { root, patterns: wanted, members, leftOut, warnings };
 });
 
 /** The workspace that the folder is the root or a package of. */

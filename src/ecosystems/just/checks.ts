@@ -5,7 +5,7 @@ import { commandsIn, folderAt } from "../shell/parse.ts";
 
 const FILE = /^\.?justfile$/i;
 const RECIPE =
-  /^((?:\[.*\]\n)*)@?([A-Za-z_][\w-]*)((?: (?:"[^"\n]*"|'[^'\n]*'|[^:\n])*)?):(?!=)(.*)\n((?:[ \t]+.*\n|\n)*)/gm;
+  /^((?:\[.*\]\n)*)@?([A-Za-z_][\w-]*)((?: (?:"[^"\n]*"|'[^'\n]*'|[^:"'\n])*)?):(?!=)(.*)\n((?:[ \t]+.*\n|\n)*)/gm;
 const VARIABLE = /^(?:export )?([\w-]+)\s*:=\s*(["'])(.*)\2\s*$/gm;
 const PARAMETER = /([*+]?)\$?([\w-]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S+)))?/g;
 

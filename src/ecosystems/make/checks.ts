@@ -114,7 +114,7 @@ function link(candidates: Candidate[]): void {
     const { rules } = call.makefile;
     const made = targetsBehind(rules, call.target);
     const unmade = targetsBehind(rules, buildCall.target).filter(
-      (name) => !made.includes(name) && !folder.tree.tracked.includes(folder.fromRoot(name)),
+      (name) => !made.includes(name) && !folder.tree.isTracked(folder.fromRoot(name)),
     );
     const words = recipesOf(rules, made)
       .flatMap((line) => line.split(/\s+/))

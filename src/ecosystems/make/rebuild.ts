@@ -37,8 +37,7 @@ export function rebuildFacts(
     },
     // A generated file that is committed is then written again.
     allowRewrite: made.filter(
-      (name) =>
-        rules.get(name)?.recipe.length && folder.tree.tracked.includes(folder.fromRoot(name)),
+      (name) => rules.get(name)?.recipe.length && folder.tree.isTracked(folder.fromRoot(name)),
     ),
   };
 }

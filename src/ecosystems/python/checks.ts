@@ -78,10 +78,14 @@ function testCommand(folder: Folder, tests: string[]): string[] | undefined {
   const usesPytest =
     folder.matching(/^(pytest\.ini|(tests?\/)?conftest\.py)$/).length > 0 ||
     [settingsIn(folder), ...others].some((text) => text.includes("pytest"));
-  const hasOthersTests = tests.length === 0 && folder.matching(TEST_FILE).length > 0;
-  if (usesPytest)
-    return hasOthersTests && !/testpaths/.test(settingsIn(folder)) ? undefined : ["pytest"];
-  if (tests.length === 0) return undefined;
+  if (tests.length === 0) {
+    // Its settings may find tests by other names. Below the root, they may be no project's at all.
+    const namesTests = /testpaths|python_files|--doctest/.test(settingsIn(folder));
+    const isWhole = folder.path === "." && folder.matching(TEST_FILE).length === 0;
+    const hasCode = folder.matching(/\.py$/).length > 0;
+    return usesPytest && (isWhole || (namesTests && hasCode)) ? ["pytest"] : undefined;
+  }
+  if (usesPytest) return ["pytest"];
   if (folder.has("manage.py")) return ["python", "manage.py", "test"];
 
   const texts = tests.map((file) => folder.text(file));

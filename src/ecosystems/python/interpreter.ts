@@ -31,6 +31,7 @@ function managerOf(folder: Folder): string | undefined {
 /** `uv run pytest` and `python -m pytest` give `pytest`, and `python3 x.py` gives `python x.py`. */
 export function withoutLauncher(words: string[]): string[] | undefined {
   const [program = ""] = words;
+  if (program === "py.test") return ["pytest", ...words.slice(1)];
   const runner = RUNNERS.exec(words.join(" "))?.[1];
   if (!runner && !PYTHON.test(program)) return undefined;
   let at = runner?.split(" ").length ?? 1;

@@ -15,7 +15,7 @@ const COVERAGE_FILES = named(".coverage", "coverage.xml", "htmlcov/");
 
 const CHECKS: Program[] = [
   {
-    command: /^(pytest|py\.test)( |$)/,
+    command: /^pytest( |$)/,
     role: "test",
     ignoredFlags:
       / (-q|-r\w+|-x|--(tb|durations|junit-?xml|basetemp|cov-report|cov-config)[= ]\S+|-n ?\w+|--cov [^-]\S*)(?= |$)/g,

@@ -47,7 +47,7 @@ export const SHELL: Ecosystem = {
 function scriptAt(path: string, folder: Folder, isShell = false): Recipe | undefined {
   const { name, base } = posix.parse(path);
   // These are the build tools themselves.
-  if (/^(mvnw|gradlew)$/.test(base) || !folder.tree.files.includes(folder.fromRoot(path)))
+  if (/^(mvnw|gradlew)$/.test(base) || !folder.tree.folder(".").has(folder.fromRoot(path)))
     return undefined;
   const text = folder.text(path);
   if (!isShell && !/^#!.*\b(ba|da|z)?sh\b/.test(text)) return undefined;
