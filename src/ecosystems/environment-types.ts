@@ -4,7 +4,7 @@ import type { DiskPath } from "../support/paths.ts";
 export interface Check {
   root: DiskPath;
   cwd: DiskPath;
-  /** From `cwd` up to the root. */
+  /** From `cwd`, or a folder below it that the command changes to, up to the root. */
   folders: DiskPath[];
   argv: readonly string[];
   /** As the command gets it. */
@@ -75,6 +75,7 @@ export interface InstallQuestion {
   isNamed: boolean;
   programs: readonly Program[];
   installs: readonly DiskPath[];
+  inputs(): DiskPath[];
   /** Where the checked bytes of an input are, which for a commit is elsewhere. Undefined for no input. */
   inputAt(location: DiskPath): DiskPath | undefined;
   /** The text of a lockfile, which for a commit is not the one on disk. */

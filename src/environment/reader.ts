@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { ECOSYSTEMS } from "../ecosystems/environment.ts";
 import type {
   Check,
@@ -20,6 +20,7 @@ import { digestOf } from "../support/digest.ts";
 import { causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
 import { lazy, remembered } from "../support/memo.ts";
+import { statAt } from "../support/optional-files.ts";
 import { type DiskPath, pathInside } from "../support/paths.ts";
 import { count } from "../support/text.ts";
 import { digestOfParts } from "./compare.ts";
@@ -69,7 +70,7 @@ export class EnvironmentReader {
     return {
       root,
       cwd: join(root, task.cwd),
-      folders: foldersUpToRoot(task.cwd).map((folder) => join(root, folder)),
+      folders: foldersUpToRoot(folderOfWork(root, task)).map((folder) => join(root, folder)),
       argv: task.argv,
       env: remembered(this.#variables, context, () => childEnvironment(root, task, env)),
       context,
@@ -227,6 +228,16 @@ export class EnvironmentReader {
     const create = () => new InstallCache(this.#project.layout, cache.trustsSaved);
     return remembered(INSTALL_CACHES, cache, create);
   }
+}
+
+/** `npm --prefix web test` and `cd web && npm test` load the packages of `web`. */
+function folderOfWork(root: DiskPath, { argv, cwd }: Task): string {
+  const named = /(?:^| )(?:cd|-C|--prefix|--cwd|--dir|--directory|--project)[ =]([\w./-]+)/.exec(
+    argv.join(" "),
+  )?.[1];
+  const folder = named && resolve(root, cwd, named);
+  const isBelow = folder && pathInside(join(root, cwd), folder) && statAt(folder)?.isDirectory();
+  return (isBelow && pathInside(root, folder)) || cwd;
 }
 
 /** A file that we cannot read, the check cannot read either. */

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { InstallQuestion, StaleInstall } from "../ecosystems/environment-types.ts";
 import { resolvePath } from "../inputs/resolve.ts";
 import type { Scan } from "../inputs/scan.ts";
@@ -30,6 +31,7 @@ export async function staleInstallOf(
     if (installsItself(task, check, ecosystem, commands, installs)) continue;
     const question: InstallQuestion = {
       ...{ check, commands, isNamed, programs, installs },
+      inputs: () => [...locations().keys()].map((path) => join(check.root, path)),
       inputAt: (location) => locations().get(pathInside(check.root, location) ?? ""),
       readLockfile: (location) => readLockfile(scan, check.root, location),
     };

@@ -80,18 +80,21 @@ export class ToolchainFinder {
   #lookUp(start: Wanted, check: Check): Lookup {
     const lookup: Lookup = { programs: [], unresolved: [] };
     let wanted: Wanted | undefined = start;
+    let shimName: string | undefined;
     for (let step = 0; wanted && step < MOST_STEPS; step++) {
       const found = findExecutable(wanted.command, check.cwd, check.env);
       if (!found) break;
       const behind = behindShim(found, check);
       if (behind.kind === "found") {
+        shimName ??= programName(wanted.command);
         wanted = { command: behind.location, chosenBy: behind.chosenBy };
         continue;
       }
       if (behind.kind === "unknown") {
         lookup.unresolved.push([behind.manager, behind.versions.join(" ")]);
       }
-      const name = programName(wanted.command);
+      const name = shimName ?? programName(wanted.command);
+      shimName = undefined;
       const location = steadyLocation(found);
       const isOnPath: boolean = basename(wanted.command) === wanted.command;
       const chosenBy: string | undefined = wanted.chosenBy ?? (isOnPath ? "$PATH" : undefined);
@@ -131,7 +134,10 @@ function scriptsOf({ argv, cwd }: Check, [program, interpreter]: Program[]): str
 
 /** The words of shell text that name a program of some ecosystem, or one in a `bin` folder. */
 function programsIn(text: string): string[] {
-  const words = withoutRepeats(text.replace(/\$[({]?(CC|CXX)\b/g, " cc ").split(/[\s;&|()`"'=@]+/));
+  const spelledOut = text
+    .replace(/\$[({]?(CC|CXX)\b/g, " cc ")
+    .replace(/bin\/activate\b/g, "bin/python");
+  const words = withoutRepeats(spelledOut.split(/[\s;&|()`"'=@]+/));
   const isKnown = (word: string): boolean =>
     /\bbin\/[\w.-]+$/.test(word) || ECOSYSTEMS.some((it) => it.programs.test(programName(word)));
   return words.filter(isKnown);

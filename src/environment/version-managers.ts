@@ -30,6 +30,10 @@ const MISE_NAMES = new Map([
   ["golang", "go"],
 ]);
 
+/** Under `yarn checkpoint run`, node and yarn are wrappers in a temporary folder. */
+const YARN_FOLDER = /[\\/](yarn--[\d.-]+|xfs-[\da-f]+)[\\/][^\\/]+$/;
+const WRAPPER = /^exec .*?["']([^"']+)["'] +"\$@"\s*$/m;
+
 export type BehindShim =
   | { kind: "no-shim" }
   | { kind: "found"; location: DiskPath; chosenBy: string }
@@ -37,6 +41,8 @@ export type BehindShim =
   | { kind: "unknown"; manager: string; versions: string[] };
 
 export function behindShim(shim: DiskPath, check: Check): BehindShim {
+  const wrapped = YARN_FOLDER.test(shim) && WRAPPER.exec(textAt(shim, 4096) ?? "")?.[1];
+  if (wrapped) return { kind: "found", location: wrapped, chosenBy: "$PATH" };
   const name = basename(shim).replace(/\.(exe|cmd|bat)$/i, "");
   const { manager, choices } = choicesFor(shim, check);
   if (!manager || choices.length === 0) return { kind: "no-shim" };

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sh } from "../support/project.ts";
-import { IGNORED, npmInstall, program, project, why } from "./support.ts";
+import { IGNORED, install, npmInstall, program, project, why } from "./support.ts";
 
 const PASSING = { argv: ["true"], files: ["source"] };
 
@@ -170,3 +170,25 @@ test.each([
     expect(await refusalOf(p)).toBe(isRefused ? refusal : null);
   },
 );
+
+test("an editable install of another checkout is refused once the sources differ", async () => {
+  const files = { "src/shop/__init__.py": "old", "pyproject.toml": '[project]\nname = "shop"\n' };
+  const p = pythonProject(sh(". .venv/bin/activate && python -m pytest"), files);
+  p.write(".venv/bin/activate", 'PATH="$PWD/.venv/bin:$PATH"');
+  const origin = { url: `file://${install(p, "other", files)}`, dir_info: { editable: true } };
+  p.write(`${SITE}/shop-1.0.dist-info/direct_url.json`, JSON.stringify(origin));
+  expect(await refusalOf(p)).toBeNull();
+  p.write("src/shop/__init__.py", "new");
+  expect(await refusalOf(p)).toContain("differs from src/shop/__init__.py");
+});
+
+test("the packages of a folder that the command changes to count, as do those of bun's store", async () => {
+  const p = nodeProject({ test: { ...PASSING, argv: sh("cd web && true") } });
+  p.write("web/bun.lock", '{\n  "workspaces": {\n    "a": {\n    },\n  },\n}\n');
+  const manifest = "web/node_modules/.bun/ms/node_modules/ms/package.json";
+  p.writeAll({ [manifest]: '{ "version": "1.0.0" }', "web/a/node_modules/.keep": "" });
+  symlinkSync(p.path(manifest, ".."), p.path("web/a/node_modules/ms"));
+  await p.ok("run");
+  p.write(manifest, '{ "version": "2.0.0" }');
+  expect(await why(p, "test")).toBe("ms 1.0.0 → 2.0.0");
+});

@@ -30,6 +30,9 @@ test("the same program in another folder keeps the pass", async () => {
   const [one, other] = ["one", "other"].map((name) => install(p, name, { tool: program(1) }));
   await p.ok("run", withPath(p, one, other));
   expect(await p.verdict("test", withPath(p, other, one))).toBe("passed");
+
+  const wrapper = install(p, "yarn--1-0.5", { tool: `#!/bin/sh\n\nexec "${one}/tool" "$@"\n` });
+  expect(await p.verdict("test", withPath(p, wrapper))).toBe("passed");
 });
 
 test("a failure on one toolchain and a pass on another each stand, and are not flaky", async () => {

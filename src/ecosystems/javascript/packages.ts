@@ -41,7 +41,9 @@ export function installsFor({ folders, root }: Check): DiskPath[] {
 /** A node_modules that holds only a tool's cache is no install. */
 function installsIn(folder: DiskPath): DiskPath[] {
   const modules = join(folder, "node_modules");
-  const isInstall = installerOf(modules) || listPackages(modules).names.length > 0;
+  // In an isolated install, only the members of a workspace may have links into the store.
+  const hasStore = [".bun", ".store"].some((name) => statAt(join(modules, name)));
+  const isInstall = hasStore || installerOf(modules) || listPackages(modules).names.length > 0;
   const plugAndPlay = [".pnp.cjs", ".pnp.js"].map((name) => join(folder, name)).filter(statAt);
   return isInstall ? [...plugAndPlay, modules] : plugAndPlay;
 }

@@ -6,14 +6,25 @@ import { installsFor, LOCKFILES, readInstall } from "./packages.ts";
 
 const RUNS_SCRIPTS = /\b(npm|pnpm|yarn|bun|turbo|run-[sp]|node --run)\b/;
 
+const INSTALLS = new RegExp(
+  [
+    /\b(npm|pnpm|yarn|bun)( +-\S+)* +(i|install|add|update|dedupe)(?![\w:-])/,
+    // `yarn ci` runs a script of that name.
+    /\b(npm|bun)( +-\S+)* +(ci|clean-install|install-test)(?![\w:-])/,
+    /(^|[;&|] *)yarn( +--(frozen-lockfile|immutable))* *($|[;&|])/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "m",
+);
+
 export const javascriptEnvironment: EcosystemEnvironment = {
   name: "JavaScript",
   programs: /^(node|nodejs|npm|npx|pnpm|pnpx|yarn|corepack|bun|bunx|deno)$/,
   projectFiles: ["package.json"],
   variables: [],
   lockfiles: LOCKFILES,
-  installCommand:
-    /\b(npm|pnpm|yarn|bun)( +-\S+)* +(ci|i|install|clean-install|install-test|add|update|dedupe)(?![\w:-])|(^|[;&|] *)yarn( +--(frozen-lockfile|immutable))* *($|[;&|])/m,
+  installCommand: INSTALLS,
 
   toolchain: (_check, named) =>
     named.length > 0 && named.every((name) => /^(bunx?|deno)$/.test(name))

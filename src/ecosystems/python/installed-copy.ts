@@ -3,7 +3,7 @@ import { delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readIfPresent } from "../../support/files.ts";
 import { statAt, textAt } from "../../support/optional-files.ts";
-import { type DiskPath, pathInside } from "../../support/paths.ts";
+import { type DiskPath, pathInside, realLocation } from "../../support/paths.ts";
 import type { InstallQuestion, StaleInstall } from "../environment-types.ts";
 import { type Distribution, distributionsIn, normalName, recordOf } from "./packages.ts";
 
@@ -26,10 +26,16 @@ export function staleCopy(question: InstallQuestion): StaleInstall | undefined {
     // A virtual environment's own copy hides that of the system.
     const isHidden = seen.has(distribution.name);
     seen.add(distribution.name);
-    if (isHidden || distribution.isEditable) continue;
-    // It may have come from a wheel, an index or another checkout.
-    const folder = originInside(check.root, distribution) ?? projects.get(distribution.name);
-    const differing = folder && firstDifference(distribution, folder, question);
+    const origin = originOf(distribution);
+    const isFromHere = origin !== undefined && pathInside(check.root, origin) !== undefined;
+    if (isHidden || (distribution.isEditable && isFromHere)) continue;
+    // Otherwise it came from a wheel, an index or another checkout.
+    const folder = isFromHere ? origin : projects.get(distribution.name);
+    const differing =
+      folder &&
+      (distribution.isEditable
+        ? origin && firstDifferenceFrom(origin, folder, question)
+        : firstDifference(distribution, folder, question));
     if (!folder || !differing) continue;
 
     const { name, version, metadata } = distribution;
@@ -49,12 +55,11 @@ export function staleCopy(question: InstallQuestion): StaleInstall | undefined {
   return undefined;
 }
 
-/** The folder that the distribution was built from, if that is in this project. */
-function originInside(root: DiskPath, { url = "" }: Distribution): DiskPath | undefined {
+/** The folder that the distribution was installed from. */
+function originOf({ url = "" }: Distribution): DiskPath | undefined {
   try {
     const origin = fileURLToPath(url);
-    const isInside = pathInside(root, origin) !== undefined;
-    return isInside && statAt(origin)?.isDirectory() ? origin : undefined;
+    return statAt(origin)?.isDirectory() ? realLocation(origin) : undefined;
   } catch {
     // It came from an index or a repository.
     return undefined;
@@ -93,6 +98,26 @@ function firstDifference(
       ? input && hash("sha256", bytes, "base64url") !== installed
       : path.endsWith(".py") && question.inputAt(join(base, top, "__init__.py"));
     if (differs) return pathInside(question.check.root, source);
+  }
+  return undefined;
+}
+
+/** The same for an editable install of another checkout, as where worktrees share one environment. */
+function firstDifferenceFrom(
+  checkout: DiskPath,
+  folder: DiskPath,
+  question: InstallQuestion,
+): string | undefined {
+  const base = statAt(join(folder, "src")) ? join(folder, "src") : folder;
+  if (isImportedFirst(base, folder, question)) return undefined;
+  for (const source of question.inputs()) {
+    const top = source.endsWith(".py") ? pathInside(base, source)?.split("/")[0] : undefined;
+    const isOfPackage =
+      top && !/^tests?$/.test(top) && (base !== folder || statAt(join(base, top, "__init__.py")));
+    if (!isOfPackage || GENERATED.test(source)) continue;
+    const twin = join(checkout, pathInside(folder, source) ?? "");
+    if (textAt(question.inputAt(source) ?? source) !== textAt(twin))
+      return pathInside(question.check.root, source);
   }
   return undefined;
 }

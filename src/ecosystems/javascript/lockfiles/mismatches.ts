@@ -153,7 +153,8 @@ function plugAndPlayFinder(file: DiskPath): Finder {
   return ({ name, key, version: wanted = "" }) => {
     const target = /@npm:(@?[^@]+@.*)$/.exec(key)?.[1];
     const installed = versions.get(target ? splitAtName(target)[0] : name);
-    if (!installed) return undefined;
+    // Another version of an alias's target may be there for a package that uses its real name.
+    if (!installed || (target && !installed.includes(wanted))) return undefined;
     const version = installed.includes(wanted) ? wanted : installed[0];
     return {
       version: /^\d/.test(version ?? "") ? version : undefined,
