@@ -4,7 +4,7 @@ import { requireInsideRoot } from "../inputs/containment.ts";
 import { runsOnlyOn } from "../registry/platforms.ts";
 import type { Task } from "../registry/types.ts";
 import { prepareFolders } from "../store/evidence-folder.ts";
-import { type ListedRun, listRuns } from "../store/history.ts";
+import { isOwn, type ListedRun, listRuns } from "../store/history.ts";
 import { foreignLock, withLock } from "../store/lock.ts";
 import { describeHolder, liveness, type Owner } from "../store/owner.ts";
 import { execute } from "./execute.ts";
@@ -84,7 +84,7 @@ async function awaitOtherRunner(
 ): Promise<Attempt> {
   const lock = session.project.layout.taskLock(task.name);
   const latestRun = (): ListedRun | undefined =>
-    listRuns(session.project.layout, task.name).findLast(({ isImported }) => !isImported);
+    listRuns(session.project.layout, task.name).findLast((run) => isOwn(run) && !run.isImported);
   const before = latestRun();
   // We cannot tell whether a holder in another container is alive, so this wait may never end.
   const advice = foreignLock(lock) ? "; if that is gone, run checkpoint repair --unlock" : "";
