@@ -3,6 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { cleanRuns } from "./speed/clean.js";
 import { manyPackages } from "./speed/packages.js";
 import { loudCheck, manyTasksAndRuns, oneTask } from "./speed/scenarios.js";
 import { configure, forget, prepareTools } from "./speed/tools.js";
@@ -11,7 +12,7 @@ import { commitAll, generateTree, write } from "./speed/tree.js";
 const { values: options } = parseArgs({
   options: {
     sizes: { type: "string", default: "1000,10000,100000" },
-    only: { type: "string", default: "sizes,tasks,packages,log" },
+    only: { type: "string", default: "sizes,tasks,packages,clean,log" },
     rounds: { type: "string" },
     seed: { type: "string", default: "1" },
     // Peers and trees are kept here between runs.
@@ -104,6 +105,16 @@ if (options.only.includes("packages")) {
       ["without one, as from bun", cost(unlisted), ratio(unlisted, untracked)],
     ],
   );
+}
+
+if (options.only.includes("clean")) {
+  const rows = [0, 2000].map((packages) => {
+    const rounds = Number(options.rounds ?? 9);
+    const { inPlace, clean, commit } = cleanRuns(treeOf(10_000), packages, tools, rounds);
+    const added = `${Math.round(clean.ms - inPlace.ms)} ms`;
+    return [`${packages} packages of 50 files`, cost(inPlace), cost(clean), added, cost(commit)];
+  });
+  printTable(["10,000 files, and", "`run`", "`--clean`", "The copy adds", "`--rev`"], rows);
 }
 
 if (options.only.includes("log")) {

@@ -6,6 +6,7 @@ import { CheckpointError } from "../../support/errors.ts";
 import { listOf } from "../../support/text.ts";
 import { defineCommand } from "../command.ts";
 import { choice, flag, profileOption, text } from "../options.ts";
+import { unlessInterrupted } from "../signals.ts";
 
 export const reportCommand = defineCommand({
   name: "report",
@@ -36,12 +37,16 @@ export const reportCommand = defineCommand({
     const { report } = await import("../../report/report.ts");
     const { renderReport } = await import("../../render/report/index.ts");
     const project = context.project();
-    const handoff = await report(project, {
-      base: options.base,
-      diff: options.diff,
-      profile: context.profile(options.profile),
-      onProgress: context.progress.showHashing,
-    });
+    const handoff = await unlessInterrupted((signal) =>
+      report(project, {
+        signal,
+        base: options.base,
+        diff: options.diff,
+        profile: context.profile(options.profile),
+        onProgress: context.progress.showHashing,
+      }),
+    );
+    if (typeof handoff === "number") return handoff;
     context.progress.stop();
     if (output === undefined) {
       context.stdout.write(renderReport(handoff, format));

@@ -107,7 +107,7 @@ export class CleanCopy implements WorkingCopy {
     const path = original && pathInside(root, original);
     const used = findExecutable(inCopy.argv[0] ?? "", join(this.root, task.cwd), inCopy.env);
     if (!path || used === undefined || pathInside(this.root, used) !== undefined) return undefined;
-    return `${name} is ${path} here, which is no input, so a clean copy would run ${used}; add it to "files"`;
+    return `${name} is ${path} here, which is no input, so a clean copy would run ${used}; add it to "optionalFiles"`;
   }
 
   tree(): FileTree {

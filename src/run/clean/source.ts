@@ -65,5 +65,5 @@ function obstacleIn({ inputs }: CurrentInputs): string | undefined {
   const special = inputs.files().filter(({ type }) => type === "s");
   if (special.length === 0) return undefined;
   const paths = listOf(special.map(({ path }) => path));
-  return `cannot copy ${paths}, which is a pipe, socket or device; leave it out of "files"`;
+  return `cannot copy ${paths}, which is a pipe, socket or device; add it to "exclude"`;
 }
