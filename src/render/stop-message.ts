@@ -82,7 +82,7 @@ const WHY_ALLOWED = {
   planning: "The agent is in plan mode, where it can run nothing.",
   subagent: "A subagent is still at work, and the agent is woken when that ends.",
   running: "Its checks are still running.",
-  manual: "Only manual checks are open, and those are for you to start.",
+  "not-for-agent": "The open checks are manual, or need another platform.",
   admitted: "The agent was sent back, and has said so.",
   left: "The agent has moved on to another copy or project.",
   "no-count": "The agent is let go, since the hook cannot count how often it was sent back.",

@@ -49,9 +49,13 @@ test("what the event says can spare the agent a block, but never spares the user
   expect(await agent.stop({ ...again, ...admission })).toEqual(notice("has said so"));
 });
 
-test("an agent is not sent back to start a manual check", async () => {
+test("an agent is not sent back for a manual check, or one that needs another platform", async () => {
   const { p, agent } = await begun({
-    tasks: { ...tasks, paid: { argv: sh("true"), manual: true } },
+    tasks: {
+      ...tasks,
+      paid: { argv: sh("true"), manual: true },
+      mac: { argv: sh("true"), platforms: [process.platform === "darwin" ? "linux" : "darwin"] },
+    },
   });
   p.write("a.txt", "good enough\n");
   await p.cli("run");

@@ -1,9 +1,9 @@
 import type { Registry } from "../../registry/types.ts";
 import type { GateState } from "../../render/brief.ts";
-import type { StatusReport } from "../../status/status-report.ts";
+import type { StatusReport, TaskStatus } from "../../status/status-report.ts";
 import type { HookEvent } from "./event.ts";
 
-export type NeedlessBlock = "planning" | "subagent" | "running" | "manual" | "admitted";
+export type NeedlessBlock = "planning" | "subagent" | "running" | "not-for-agent" | "admitted";
 
 interface Stop {
   event: HookEvent;
@@ -23,7 +23,9 @@ export function needlessBlock({ event, state, registry, blocks }: Stop): Needles
   const { tasks } = state.report;
   const open = tasks.filter(({ demanded, status }) => demanded && status !== "passed");
   if (open.length === 0) return undefined;
-  if (open.every(({ name }) => registry?.tasks.get(name)?.manual)) return "manual";
+  const isBeyondAgent = ({ name, nextStep }: TaskStatus): boolean =>
+    registry?.tasks.get(name)?.manual === true || nextStep?.kind === "pull";
+  if (open.every(isBeyondAgent)) return "not-for-agent";
   if (event.awaits === "checks") return "running";
   // Nothing will wake this agent, so it is told once how to wait for the result.
   return blocks > 0 && open.some(({ status }) => status === "running") ? "running" : undefined;
