@@ -1,13 +1,13 @@
-import { getNodeValue } from "jsonc-parser";
 import type { ProjectFiles } from "../ecosystems/discovery/project-files.ts";
 import type { Call } from "../ecosystems/discovery/types.ts";
 import { editFile } from "../project/edit-file.ts";
-import { formatAfter, formatInline, jsonStyleOf } from "../registry/edit/format.ts";
-import { addItems, addProperties, endOf, nodeAt, spliced } from "../registry/edit/splice.ts";
+import { type JsonStyle, jsonStyleOf } from "../registry/edit/format.ts";
+import { nodeAt } from "../registry/edit/splice.ts";
 import { encodeLike } from "../registry/encoding.ts";
 import { REGISTRY_PATH, type Registry } from "../registry/types.ts";
-import { decodeText, listOf } from "../support/text.ts";
+import { decodeText, listOf, withoutRepeats } from "../support/text.ts";
 import { withLines } from "./scaffold.ts";
+import { hasRoomForList, withListItems } from "./settings-list.ts";
 
 // A project's formatter reads our files too, and records cannot be laid out to suit each one. So the
 // formatters that the project uses are told to leave them alone.
@@ -41,7 +41,9 @@ export function formatterEdits(
   );
 
   const edits = [
-    prettierLists.includes(".prettierignore") && ignoreFile(".prettierignore", ours),
+    ...withoutRepeats(prettierLists)
+      .filter((list) => /^\.prettier[\w.-]*$/.test(list))
+      .map((list) => ignoreFile(list, ours)),
     uses(/^markdownlint /) && ignoreFile(".markdownlintignore", ["checks/*.md"]),
     biome !== undefined &&
       jsonList(biome, "overrides", [biomeOverride(tree, biome, ours, evidence)], tree),
@@ -50,7 +52,6 @@ export function formatterEdits(
   ].filter((edit) => edit !== false);
 
   const others = [
-    prettierLists.some((list) => list !== ".prettierignore") && "prettier",
     ...["markdownlint-cli2", "cspell", "remark", "editorconfig-checker", "mdformat"].filter(
       (name) => uses(new RegExp(`^${name}( |$)`)),
     ),
@@ -111,58 +112,37 @@ function biomeOverride(tree: ProjectFiles, file: string, ours: string[], evidenc
   };
 }
 
-/** The settings are formatted too, so a list stays on one line exactly if it fits. */
 function jsonList(
   path: string,
   key: string,
   items: unknown[],
   tree: ProjectFiles,
 ): SettingsEdit | false {
-  const current = tree.text(path);
-  const existing = nodeAt(current, [key]);
-  if (nodeAt(current, [])?.type !== "object" || (existing && existing.type !== "array"))
-    return false;
-  const number = (...keys: string[]): unknown => nodeAt(current, keys)?.value;
-  const fromEditorConfig = /^max_line_length\s*=\s*(\d+)/m.exec(tree.text(".editorconfig"))?.[1];
-  const width = Number(
-    number("json", "formatter", "lineWidth") ??
-      number("formatter", "lineWidth") ??
-      fromEditorConfig ??
-      LINE_WIDTH,
-  );
-  const tabWidth = Number(
-    number("json", "formatter", "indentWidth") ?? number("formatter", "indentWidth") ?? 2,
-  );
+  const text = tree.text(path);
+  const setting = (name: string): unknown =>
+    (nodeAt(text, ["json", "formatter", name]) ?? nodeAt(text, ["formatter", name]))?.value;
+  const width = Number(setting("lineWidth") ?? editorConfig(tree, "max_line_length") ?? LINE_WIDTH);
+  const tabWidth = Number(setting("indentWidth") ?? 2);
+  const usesTabs = path.startsWith("biome") && setting("indentStyle") !== "space";
+  const style = { width, tabWidth, unit: usesTabs ? "\t" : " ".repeat(tabWidth) };
+  const apply = (bytes: Buffer = Buffer.from(text)): Buffer =>
+    encodeLike(bytes, withListItems(decodeText(bytes), key, items, style));
+  return hasRoomForList(text, key) && { path, apply };
+}
 
-  const withItems = (before: string): string => {
-    // A file on one line shows no indentation, and would not stay on one.
-    const unit =
-      /"indentStyle":\s*"space"/.test(before) || !path.startsWith("biome")
-        ? " ".repeat(tabWidth)
-        : "\t";
-    const spread = /^\s*\{[^\n]*\}\s*$/.test(before) ? onSeparateLines(before, key, unit) : before;
-    const text = nodeAt(spread, [key]) ? spread : addProperties(spread, [], [[key, []]]);
-    const list = nodeAt(text, [key]);
-    if (!list) return text;
-    const style = { ...jsonStyleOf(text), width, tabWidth };
-    const written = text.slice(list.offset, endOf(list));
-    if (written.includes("\n")) return addItems(text, [key], items, style);
-    const label = `${formatInline(key)}: `;
-    const all = formatAfter(label, [...getNodeValue(list), ...items], style.unit, style);
-    return spliced(text, list.offset, endOf(list), all.slice(label.length));
-  };
+/** Under `--ignore-path .gitignore`, Prettier reads the registry all the same, so it is laid out to suit. */
+export function registryStyle(tree: ProjectFiles, text: string): JsonStyle {
+  const files = tree.folder(".").matching(/^(\.prettierrc.*|prettier\.config\.\w+|package\.json)$/);
+  const settings = files.map((file) => tree.text(file)).join("\n");
+  const setting = (name: string): string | undefined =>
+    new RegExp(`\\b${name}\\W+(\\d+)`).exec(settings)?.[1];
   return {
-    path,
-    apply: (bytes = Buffer.from("{}")) => encodeLike(bytes, withItems(decodeText(bytes))),
+    ...jsonStyleOf(text),
+    width: Number(setting("printWidth") ?? editorConfig(tree, "max_line_length") ?? LINE_WIDTH),
+    tabWidth: Number(setting("tabWidth") ?? editorConfig(tree, "tab_width") ?? 2),
   };
 }
 
-function onSeparateLines(line: string, key: string, unit: string): string {
-  const properties = (nodeAt(line, [])?.children ?? []).map((node) =>
-    line.slice(node.offset, endOf(node)),
-  );
-  const lines = (properties.length > 0 ? properties : [`"${key}": []`]).map(
-    (property) => unit + property,
-  );
-  return `{\n${lines.join(",\n")}\n}\n`;
+function editorConfig(tree: ProjectFiles, name: string): string | undefined {
+  return new RegExp(`^${name}\\s*=\\s*(\\d+)`, "m").exec(tree.text(".editorconfig"))?.[1];
 }

@@ -10,7 +10,7 @@ import { taskNamed } from "../registry/select.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { commandLine } from "../support/text.ts";
-import { applyEdit, formatterEdits } from "./formatters.ts";
+import { applyEdit, formatterEdits, registryStyle } from "./formatters.ts";
 import { type InitPlan, type PlannedTask, planInit } from "./init-plan.ts";
 import {
   addIgnoreRules,
@@ -62,7 +62,12 @@ export async function init(
   const plan = async (text: string | undefined): Promise<Edit<string, InitReport>> => {
     const before = text ?? firstRegistry(tree);
     const { plan: planned, ownFolders } = await planInit(tree, discovery, parseRegistry(before));
-    const contents = withExclusions(withNewTasks(before, planned.added), planned.excluded);
+    const style = registryStyle(tree, before);
+    const contents = withExclusions(
+      withNewTasks(before, planned.added, style),
+      planned.excluded,
+      style,
+    );
     const { registry } = projectWith(root, parseRegistry(contents), env);
     const formatters = formatterEdits(tree, discovery.seen, registry);
     const report: InitReport = {

@@ -43,6 +43,7 @@ test.each([
     { test: "npm run lint -- x", lint: "eslint . && npm test" },
     ["lint"],
   ],
+  ["or call themselves for ever", { test: "eslint . && codecov && npm test -- x" }, ["lint"]],
 ])("%s", async (_, table, names) => {
   expect(Object.keys((await plan(scripts(table))).tasks)).toEqual(names);
 });

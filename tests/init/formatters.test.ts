@@ -42,6 +42,17 @@ test.each([
   expect(p.read(".prettierignore")).toMatch(/^dist\b/);
 });
 
+test("the registry is laid out to Prettier's width", async () => {
+  const scripts = {
+    "lint:a-name-that-is-long-enough": "prettier --check --ignore-path .gitignore .",
+  };
+  const p = project({
+    files: { "package.json": JSON.stringify({ scripts }), ".prettierrc": "printWidth: 120" },
+  });
+  await init(p.root, p.env);
+  expect(p.read("checks/registry.json")).toMatch(/"lint:a-name.*"timeout": "10m" \}\n/);
+});
+
 test.each(["lint.md", ".gitignore", "registry.json"])(
   "an init that is killed after writing %s finishes when run again",
   async (file) => {

@@ -4,8 +4,9 @@ import type { Command } from "../shell/parse.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import type { Call, Ecosystem, Program } from "./types.ts";
 
-/** A script that calls itself with one more argument each time would never be read to its end. */
+// A script that calls itself with one more argument each time would never be read to its end.
 const MOST_CALLS = 5000;
+const MOST_WORDS = 200;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
 /** Works out what commands run, through scripts, make targets and the like, by reading alone. */
@@ -63,6 +64,7 @@ export class CallReader {
         call.words = words.slice(1);
         continue;
       }
+      if (words.length > MOST_WORDS) break;
       call.recipe = this.#firstAnswer((ecosystem) => ecosystem.recipeOf?.(words, folder));
       const inner = call.recipe ? undefined : this.#firstAnswer((each) => each.unwrap?.(words));
       if (!inner) break;

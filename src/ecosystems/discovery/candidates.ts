@@ -1,10 +1,10 @@
 import { listOf } from "../../support/text.ts";
 import { type CallReader, stepsAmong } from "./calls.ts";
 import { candidateFor } from "./definition.ts";
-import { whyNameIsNoCheck } from "./not-checks.ts";
 import { missingProgram, obstacleTo } from "./obstacles.ts";
+import { partsToRegister } from "./parts.ts";
 import { roleOf, wordsOf } from "./roles.ts";
-import { type Call, type Candidate, ORIGINS, type Proposal } from "./types.ts";
+import { type Candidate, ORIGINS, type Proposal } from "./types.ts";
 
 /** CI runs such scripts before its checks or after them. They write files that we do not know. */
 const PREPARING_WORD =
@@ -92,67 +92,4 @@ function whyUnknown({ proposal, calls }: Candidate): string | undefined {
 function whyMissing({ definition, calls, proposal }: Candidate): string | undefined {
   const missing = proposal.isPrerequisite ? undefined : missingProgram(definition.argv, calls);
   return missing && notInstalled(missing);
-}
-
-/**
- * A script that only calls other checks is registered as those, for their own counts and reruns.
- * Of one that cannot be a task, such as `jest && codecov`, the commands that can are kept.
- */
-function partsToRegister(candidate: Candidate, reader: CallReader): Proposal[] {
-  const { proposal, calls, leftOut, role } = candidate;
-  const [first] = calls;
-  const { recipe } = first;
-  const isBarred = proposal.obstacle ?? whyNameIsNoCheck(recipe?.name ?? "");
-  if (!recipe || recipe.isIndivisible || proposal.own || isBarred) return [];
-  if (first.command.needsShell && !recipe.isWrapper) return [];
-
-  const parts = flattened(first, reader).filter(({ program }) => program?.role !== "setup");
-  const roles = parts.map((part) => roleOf(reader.reach(part)));
-  if (leftOut === undefined && !recipe.isWrapper) {
-    const onlyCalls =
-      Object.keys(first.variables).length === 0 &&
-      reader.partsOf(first).every((part) => part.recipe || /^(echo|printf)\b/.test(part.line)) &&
-      parts.every(isPlainCall);
-    const isDivisible = onlyCalls && role !== "build" && !roles.includes(undefined);
-    if (!isDivisible || parts.length < 2 || !hasBuildsFirst(roles)) return [];
-  } else if (
-    !recipe.isWrapper &&
-    (role === "build" || !["ci", "named"].includes(proposal.origin))
-  ) {
-    return [];
-  }
-
-  const builds: Proposal[] = [];
-  return parts.map(({ command }, at) => {
-    const { origin, source, variables = {} } = proposal;
-    const part = {
-      command,
-      origin,
-      source,
-      variables,
-      partOf: candidate,
-      needs: roles[at] === "test" ? [...builds] : [],
-    };
-    if (roles[at] === "build") builds.push(part);
-    return part;
-  });
-}
-
-/** `run-s a b` stands for its two scripts. */
-function flattened(call: Call, reader: CallReader): Call[] {
-  const isGroup = ({ recipe, command }: Call): boolean =>
-    recipe !== undefined &&
-    recipe.name === undefined &&
-    !recipe.isIndivisible &&
-    !command.isRedirected;
-  return reader.partsOf(call).flatMap((part) => (isGroup(part) ? reader.partsOf(part) : part));
-}
-
-function isPlainCall({ recipe, command, variables }: Call): boolean {
-  return recipe?.name !== undefined && !command.needsShell && Object.keys(variables).length === 0;
-}
-
-/** In `build:cjs && test:a && build:esm && test:b`, each test is meant for the build before it. */
-function hasBuildsFirst(roles: (string | undefined)[]): boolean {
-  return !roles.includes("test") || roles.lastIndexOf("build") < roles.indexOf("test");
 }

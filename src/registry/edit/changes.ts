@@ -19,19 +19,24 @@ export function newRegistry(settings: Settings, style: JsonStyle): string {
 export function withNewTasks(
   text: string,
   tasks: readonly { name: string; definition: TaskFile }[],
+  style?: JsonStyle,
 ): string {
   const entries = tasks.map(({ name, definition }) => [name, shortestForm(definition)] as const);
-  return addProperties(text, ["tasks"], entries);
+  return addProperties(text, ["tasks"], entries, style);
 }
 
 export function withTask(text: string, name: string, task: TaskFile): string {
   return setProperty(text, ["tasks"], name, shortestForm(task));
 }
 
-export function withExclusions(text: string, patterns: readonly string[]): string {
+export function withExclusions(
+  text: string,
+  patterns: readonly string[],
+  style?: JsonStyle,
+): string {
   if (patterns.length === 0) return text;
-  if (nodeAt(text, ["exclude"])) return addItems(text, ["exclude"], patterns);
-  return addProperties(text, [], [["exclude", patterns]]);
+  if (nodeAt(text, ["exclude"])) return addItems(text, ["exclude"], patterns, style);
+  return addProperties(text, [], [["exclude", patterns]], style);
 }
 
 export function withTaskEnabled(text: string, name: string, enabled: boolean): string {

@@ -42,14 +42,18 @@ export function formatAfter(
   value: unknown,
   indent: string,
   style: JsonStyle,
+  comma = ",",
 ): string {
   const inline = label + formatInline(value);
   const fits =
-    `${indent.replaceAll("\t", " ".repeat(style.tabWidth))}${inline},`.length <= style.width;
+    `${indent.replaceAll("\t", " ".repeat(style.tabWidth))}${inline}${comma}`.length <= style.width;
   if (fits || typeof value !== "object" || value === null) return inline;
 
   const inner = indent + style.unit;
-  const lines = itemsOf(value).map(([key, item]) => inner + formatAfter(key, item, inner, style));
+  const lines = itemsOf(value).map(
+    ([key, item], at, all) =>
+      inner + formatAfter(key, item, inner, style, at + 1 < all.length ? "," : ""),
+  );
   const [open, close] = Array.isArray(value) ? "[]" : "{}";
   return [label + open, lines.join(`,${style.eol}`), indent + close].join(style.eol);
 }

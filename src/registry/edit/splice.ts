@@ -23,8 +23,12 @@ export function setProperty(text: string, path: string[], key: string, value: un
   return old ? replaceValue(text, old, value) : addProperties(text, path, [[key, value]]);
 }
 
-export function addProperties(text: string, path: string[], entries: readonly Entry[]): string {
-  const style = jsonStyleOf(text);
+export function addProperties(
+  text: string,
+  path: string[],
+  entries: readonly Entry[],
+  style = jsonStyleOf(text),
+): string {
   const items = entries.map(([key, value]) => (indent: string | undefined) => {
     if (indent === undefined) return `${JSON.stringify(key)}: ${formatInline(value)}`;
     return formatProperty(key, value, indent, style);
