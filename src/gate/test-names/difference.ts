@@ -1,12 +1,16 @@
 import { sha256 } from "../../support/digest.ts";
 import {
   hasPassed,
-  lineOf,
+  keyOf,
   type NamedTest,
   NESTING,
   type TestId,
+  TestList,
 } from "../../test-results/test-list.ts";
+import { stableKey } from "./outcomes.ts";
 import { Pairing } from "./pairing.ts";
+
+type Runs = [before: Iterable<NamedTest>, after: Iterable<NamedTest>];
 
 /** A test of the earlier run. */
 export interface FormerTest extends NamedTest {
@@ -25,7 +29,9 @@ export interface Difference {
 
 /** What became of one run's tests in another. Tests of one name are counted, and not told apart. */
 export function differenceOf(before: Iterable<NamedTest>, after: Iterable<NamedTest>): Difference {
-  const pairing = unmatched(before, after);
+  // Exact names go first, so that of two tests that differ only in a port, the right one is left.
+  const [onlyBefore, onlyAfter] = unmatched(unmatched([before, after], keyOf), stableKey);
+  const pairing = new Pairing([...onlyBefore], [...onlyAfter]);
   pairing.pairSame();
   const skipped: FormerTest[] = takeSkippedByGroup(pairing);
   dropThoseNowGroups(pairing, after);
@@ -43,27 +49,28 @@ export function differenceOf(before: Iterable<NamedTest>, after: Iterable<NamedT
   return { added: pairing.after, fixed, skipped, removed };
 }
 
-/** Nearly all tests are in both runs with the same outcome. They cost a number each, and no text. */
-function unmatched(before: Iterable<NamedTest>, after: Iterable<NamedTest>): Pairing {
+/** The tests that each run has and the other lacks. A test that both have costs only a number. */
+function unmatched(
+  [before, after]: Runs,
+  textOf: (test: NamedTest) => string,
+): [TestList, TestList] {
   const surplus = new Map<number, number>();
   const adjust = (test: NamedTest, by: number): number => {
-    const id = digestOf(test);
-    const amount = (surplus.get(id) ?? 0) + by;
-    surplus.set(id, amount);
+    const digest = digestOf(`${hasPassed(test) ? "passed" : test.outcome}\t${textOf(test)}`);
+    const amount = (surplus.get(digest) ?? 0) + by;
+    surplus.set(digest, amount);
     return amount;
   };
-  const onlyBefore: NamedTest[] = [];
-  const onlyAfter: NamedTest[] = [];
+  const [onlyBefore, onlyAfter] = [new TestList(), new TestList()];
   for (const test of before) adjust(test, 1);
-  for (const test of after) if (adjust(test, -1) < 0) onlyAfter.push(test);
-  for (const test of before) if (adjust(test, -1) >= 0) onlyBefore.push(test);
-  return new Pairing(onlyBefore, onlyAfter);
+  for (const test of after) if (adjust(test, -1) < 0) onlyAfter.add(test);
+  for (const test of before) if (adjust(test, -1) >= 0) onlyBefore.add(test);
+  return [onlyBefore, onlyAfter];
 }
 
 /** 52 bits. Two of 200,000 tests have the same once in 200,000 comparisons. */
-function digestOf(test: NamedTest): number {
-  const line = lineOf(hasPassed(test) ? { ...test, outcome: "passed" } : test);
-  return Number.parseInt(sha256(line).slice(0, 13), 16);
+function digestOf(text: string): number {
+  return Number.parseInt(sha256(text).slice(0, 13), 16);
 }
 
 /** node:test, Go and others report a skipped group as one test, and nothing of those in it. */
