@@ -1,11 +1,11 @@
 import { lstatSync } from "node:fs";
+import { entryFor } from "../inputs/entry-for.ts";
 import { matcherOf } from "../inputs/glob.ts";
 import { resolvePath } from "../inputs/resolve.ts";
 import type { Scan } from "../inputs/scan.ts";
 import type { TreeNode } from "../inputs/tree.ts";
 import type { Project } from "../project/project.ts";
 import { withPrerequisites } from "../registry/graph.ts";
-import { normalizeEntry } from "../registry/normalize.ts";
 import type { Task } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { pathInside } from "../support/paths.ts";
@@ -123,12 +123,6 @@ async function byName(
 /** An ignored file is absent from a fresh clone, where `files` would report it missing. */
 function asInput({ isIgnored }: TreeNode, entry: string): Fix {
   return { key: isIgnored ? "optionalFiles" : "files", entry };
-}
-
-/** Entries have no escapes, so a character that would be read as syntax becomes `?`. */
-export function entryFor(path: string): string {
-  const plain = path.replace(/[*\\\p{Cs}\p{Cc}]|\{(?=.*,.*\})|(?<=^[a-z]):(?=\/)/gisu, "?");
-  return normalizeEntry(`./${plain}`);
 }
 
 /** A glob or a folder passes over what is ignored or excluded, so only a trial can tell. */

@@ -7,6 +7,7 @@ import type { Judged } from "../project/stored.ts";
 import { withPrerequisites } from "../registry/graph.ts";
 import { demandedTasks } from "../registry/select.ts";
 import { Assessor } from "../status/assessor.ts";
+import { patternFindings } from "../status/pattern-findings.ts";
 import { reportOn, type StatusReport } from "../status/status-report.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { findBase } from "./base.ts";
@@ -83,6 +84,7 @@ export async function judge(
   const findings = [
     ...(compared?.findings ?? []),
     ...(await Promise.all(involved)).flatMap((assessment) => assessment.findings),
+    ...(await patternFindings(assessor, demanded)),
   ].map(withEffect);
   return {
     ...(checkSignature ? withSigningAdvice(report, project.env) : report),

@@ -23,6 +23,16 @@ export interface ChangesDuringRun extends FileChanges {
   rewritten: string[];
 }
 
+/** What may be done about the inputs that were written during a run. */
+export interface WrittenInputs {
+  /** Entries that cover the generated files, and no source. */
+  outputs: string[];
+  /** Entries for the files that kept their bytes. */
+  allowRewrite: string[];
+  /** The files that may be sources, and so must stay inputs. */
+  edited: string[];
+}
+
 export function changesSince(manifest: Iterable<string>, current: TaskInputs): FileChanges {
   const { added, removed, modified } = compareWithManifest(manifest, current.files());
   const changes = { added, removed, modified: modified.map(({ after }) => after.path) };

@@ -43,6 +43,7 @@ export function withGitTree<T>(
 /** A commit or the index, with the ignored files that are on disk. Only what is hashed is written. */
 class GitTree implements FileTree {
   readonly top: TreeNode;
+  readonly isAllTracked = true;
   readonly #disk: DiskTree;
   readonly #checkout: Checkout;
   readonly #children = new Map<TreeNode, Promise<readonly TreeNode[]>>();

@@ -19,6 +19,8 @@ export interface TreeNode {
 /** One look at a project's files, be they on disk or in a commit. Each folder is read once. */
 export interface FileTree {
   readonly top: TreeNode;
+  /** Set for a commit or the index, which holds every file that is not ignored. */
+  readonly isAllTracked?: boolean;
   /** In an order that makes a walk yield paths in byte order. Throws if it cannot be read. */
   children(folder: TreeNode): Promise<readonly TreeNode[]>;
   /** Whether git would ignore any new file in this folder. */

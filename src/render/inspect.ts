@@ -2,7 +2,7 @@ import type { InspectedEntry, InspectedTool, Inspection } from "../run/inspect.t
 import { formatDuration } from "../support/duration.ts";
 import { commandLine, count, listOf } from "../support/text.ts";
 import { partText } from "./environment.ts";
-import { heading, lastLine } from "./status.ts";
+import { findingLines, heading, lastLine, section } from "./status.ts";
 import type { Style } from "./style.ts";
 import { aligned, asLines, padded, printable, withHomeAsTilde } from "./text.ts";
 
@@ -19,7 +19,8 @@ export function renderInspection(inspection: Inspection, style: Style): string {
   const verdict = ready
     ? lastLine(style.green("READY"), `${task} can start. Nothing was run.`, next, style)
     : lastLine(style.red("NOT_READY"), `${printable(listOf(obstacles))}.`, next, style);
-  return asLines([heading({ root, branch: null }, style), "", ...lines, "", verdict]);
+  const findings = section(findingLines(inspection.findings, style));
+  return asLines([heading({ root, branch: null }, style), "", ...lines, "", ...findings, verdict]);
 }
 
 /** A field without lines is not shown. */
@@ -81,9 +82,10 @@ function toolLines({ name, path, shim }: InspectedTool): string[] {
   const found = `${name}  ${path === null ? "not on PATH" : withHomeAsTilde(path)}`;
   if (!shim) return [found];
   const kind = shim.manager ? `a shim of ${shim.manager}` : "a shim";
+  // A first entry in `files` would take the place of every other input.
   const advice = shim.versionFileIsInput
     ? `${shim.versionFile} is an input`
-    : `its bytes hide the version, so add ${shim.versionFile ?? "its version file"} to "files"`;
+    : `its bytes hide the version, so add ${shim.versionFile ?? "its version file"} to "optionalFiles"`;
   return [found, `  ${kind}: ${advice}`];
 }
 

@@ -13,6 +13,7 @@ import type { RootPath } from "../support/paths.ts";
 import type { Afterwards } from "../verdict/of-run.ts";
 import type { ObservedEnvironment, WatchedEnvironment } from "./watch-environment.ts";
 import type { InputWatch } from "./watch-inputs.ts";
+import { sortWrittenInputs } from "./written-inputs.ts";
 
 /** Hashing a log of this size takes about as long as waiting for its stamp to settle. */
 const LARGE_LOG_BYTES = 32 * 2 ** 20;
@@ -45,9 +46,11 @@ export async function checkAfterRun(
   // Only a file whose stamp has settled is cached, and the final report would hash it again.
   const log = lstatSync(join(project.layout.root, written.log.path), { throwIfNoEntry: false });
   if (log && log.size > LARGE_LOG_BYTES) await untilSettled([log]);
+  const changes = await run.changesSeenBy(scan);
   return {
     current,
-    changes: await run.changesSeenBy(scan),
+    changes,
+    writtenInputs: await sortWrittenInputs(project, task, run.before.inputs, changes),
     outputs: { digest: await scan.outputsDigest(task), files: await scan.outputCounts(task) },
     environment: await run.environment?.after(scan),
     log: await checkStored(project.layout.root, scan.hasher, written.log),

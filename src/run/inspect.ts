@@ -22,8 +22,10 @@ import { profileNamed, taskNamed } from "../registry/select.ts";
 import type { Expect, Task } from "../registry/types.ts";
 import { Assessor, type Readiness } from "../status/assessor.ts";
 import { type NextFields, nextFields, nextStepFor } from "../status/next-step.ts";
+import { patternFindings } from "../status/pattern-findings.ts";
 import type { EnvironmentPart } from "../store/environment.ts";
 import type { Reason, Status } from "../store/record.ts";
+import type { Finding } from "../verdict/findings.ts";
 import { describeReadiness, refusals } from "./refusals.ts";
 
 export interface InspectOptions extends ScanObserver {
@@ -90,6 +92,8 @@ export interface Inspection extends NextFields {
   fingerprint: string;
   status: Status;
   reasons: Reason[];
+  /** The `suspect-pattern` findings of the task, its prerequisites and `exclude`. */
+  findings: Finding[];
   guide: string | null;
 }
 
@@ -167,6 +171,7 @@ export async function inspect(
     fingerprint,
     status: assessment.status,
     reasons: assessment.reasons,
+    findings: await patternFindings(assessor, [task]),
     ...nextFields(
       assessment.status === "passed"
         ? null

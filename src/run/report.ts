@@ -7,6 +7,7 @@ import { loadRegistry } from "../registry/load.ts";
 import { taskNamed } from "../registry/select.ts";
 import { Assessor } from "../status/assessor.ts";
 import { aimedAt, type NextFields, nextFields, nextStepFor } from "../status/next-step.ts";
+import { patternFindings } from "../status/pattern-findings.ts";
 import { reportOn, type TaskStatus } from "../status/status-report.ts";
 import { withoutRepeats } from "../support/text.ts";
 import { withAdviceOnBuiltInputs } from "./clean/built-inputs.ts";
@@ -77,7 +78,9 @@ async function reportWith(
   );
   const install = tasks.find(({ refusal }) => refusal?.nextStep)?.nextStep;
   const next = nextFields(install ?? report.nextStep ?? missed?.nextStep ?? null);
-  return { ...report, ok: tasks.length > 0 && !missed, interrupted: false, ...next, tasks };
+  const findings = [...report.findings, ...(await patternFindings(assessor, shown))];
+  const ok = tasks.length > 0 && !missed;
+  return { ...report, ok, interrupted: false, ...next, tasks, findings };
 }
 
 /** A run that has just failed, or was refused, is shown even where an older pass still decides. */

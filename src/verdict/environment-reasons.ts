@@ -1,8 +1,10 @@
 import type { PackageChange, PartChange } from "../environment/compare.ts";
 import { haveSameKey } from "../environment/machine.ts";
 import type { EnvironmentDuringRun } from "../environment/watch.ts";
+import { entryFor } from "../inputs/entry-for.ts";
 import type { Reason } from "../store/record.ts";
 import { listOf, withoutRepeats } from "../support/text.ts";
+import { adviceOnWrites } from "./written-inputs.ts";
 
 const MOST_PHRASES = 6;
 
@@ -41,12 +43,16 @@ export function environmentChangedDuringRun(
   const message = `${phrases.filter(Boolean).join("; ")} while it ran`;
   const isFile = ({ kind, name }: { kind: string; name: string }): boolean =>
     (kind === "settings" || kind === "packages") && !name.startsWith("the ");
-  const keys = Object.entries({ outputs: changed, allowRewrite: rewritten })
-    .map(([key, parts]) => ({ key, paths: parts.filter(isFile).map(({ name }) => name) }))
-    .filter(({ paths }) => paths.length > 0)
-    .map(({ key, paths }) => `"${key}": ${JSON.stringify(paths)}`);
-  const hint = `If the check itself writes there, add ${keys.join(" and ")} to the task.`;
-  return [{ code: "changed-during-run", message, names, ...(keys.length > 0 && { hint }) }];
+  const namesOf = (parts: { kind: string; name: string }[]): string[] =>
+    parts.filter(isFile).map(({ name }) => name);
+  // As an output, an `.env` that someone wrote by hand would no longer be watched.
+  const wasThere = ({ kind, before }: PartChange): boolean => kind === "settings" && !!before;
+  const hint = adviceOnWrites({
+    outputs: namesOf(changed.filter((change) => !wasThere(change))).map(entryFor),
+    allowRewrite: namesOf(rewritten).map(entryFor),
+    edited: namesOf(changed.filter(wasThere)),
+  });
+  return [{ code: "changed-during-run", message, names, ...(hint && { hint }) }];
 }
 
 function describeAll(changes: PartChange[]): string {

@@ -1,4 +1,5 @@
 import type { CurrentInputs } from "../inputs/scan.ts";
+import type { SuspectPattern } from "../inputs/suspects/types.ts";
 import type { ListedRun } from "../store/history.ts";
 import { count, listOf } from "../support/text.ts";
 import { tallyOn } from "./deciding-run.ts";
@@ -15,6 +16,7 @@ export const GATE_FINDINGS = [
   "script-changed",
   "outside-link",
   "flaky",
+  "suspect-pattern",
 ] as const;
 
 /** Later releases may add codes. */
@@ -28,6 +30,8 @@ export interface Finding {
   paths: string[];
   /** What it does to the gate. */
   effect: "blocks" | "warns" | "waived";
+  /** For `suspect-pattern`: the entry, and what should stand in its place. */
+  fix?: Pick<SuspectPattern, "key" | "entry" | "replacement">;
 }
 
 export function findingsOf(

@@ -1,11 +1,12 @@
-import type { ChangesDuringRun, FileChanges } from "../inputs/changes.ts";
+import type { FileChanges, WrittenInputs } from "../inputs/changes.ts";
 import type { Unreadable } from "../inputs/unreadable.ts";
 import type { Owner } from "../store/owner.ts";
 import type { ReasonCode } from "../store/reason-codes.ts";
 import type { Reason, Status } from "../store/record.ts";
 import { formatDuration } from "../support/duration.ts";
-import { count, listOf, shorten, withoutRepeats } from "../support/text.ts";
+import { count, listOf, shorten } from "../support/text.ts";
 import type { Unmet } from "../test-results/types.ts";
+import { adviceOnWrites } from "./written-inputs.ts";
 
 // The wording of every reason. Messages are stored with runs and sent in JSON, so they are made
 // here rather than by a renderer, and hold no relative times.
@@ -76,12 +77,17 @@ export const because = {
     return reason("inputs-changed", onlyIn ? `${message} (executable bit only)` : message, lists);
   },
 
-  changedDuringRun(changes: ChangesDuringRun): Reason {
+  changedDuringRun(changes: FileChanges, written: WrittenInputs): Reason {
     const [added, removed, modified] = [changes.added, changes.removed, changes.modified].map(
       (paths) => paths.slice(0, MOST_STORED_PATHS),
     );
     const message = `${describe(changes)} while it ran`;
-    return reason("changed-during-run", message, { added, removed, modified, hint: cure(changes) });
+    return reason("changed-during-run", message, {
+      added,
+      removed,
+      modified,
+      hint: adviceOnWrites(written),
+    });
   },
 
   toolsChangedDuringRun: (names: string[]): Reason =>
@@ -90,7 +96,7 @@ export const because = {
   inputMissing: (entries: string[]): Reason =>
     reason("input-missing", `nothing matches ${listOf(entries.map(quoted))}`, {
       paths: entries,
-      hint: 'Entries are relative to the root, and skip what git ignores, "exclude" and "outputs". What may be absent goes in "optionalFiles".',
+      hint: 'Check the spelling: entries are relative to the root, and skip what git ignores, "exclude" and "outputs". What may be absent goes in "optionalFiles".',
     }),
 
   toolMissing: (names: string[]): Reason =>
@@ -192,34 +198,6 @@ function describe({ added, removed, modified }: FileChanges): string {
   if (!only) return "its inputs changed";
   if (others.length === 0) return `${listOf(only[1])} ${only[0]}`;
   return present.map(([verb, paths]) => `${listOf(paths, 2)} ${verb}`).join(", ");
-}
-
-/** The registry entry that would end the trouble, if it is the check that writes these files. */
-function cure({ added, removed, modified, rewritten }: ChangesDuringRun): string {
-  const sameBytes = new Set(rewritten);
-  const written = [...added, ...removed, ...modified.filter((path) => !sameBytes.has(path))];
-  const keys = Object.entries({ outputs: written, allowRewrite: rewritten })
-    .filter(([, paths]) => paths.length > 0)
-    .map(
-      ([key, paths]) => `"${key}": [${entriesFor(paths, new Set(added)).map(quoted).join(", ")}]`,
-    );
-  return `If the check itself writes there, add ${keys.join(" and ")} to the task.`;
-}
-
-/** A folder stands for its files only if the check made them: an output is no longer an input. */
-function entriesFor(paths: string[], added: Set<string>): string[] {
-  const entryFor = (path: string): string => {
-    if (/(^|\/)__pycache__\//.test(path)) return "**/__pycache__";
-    const standsForFolder = paths.length > 3 && added.has(path) && path.includes("/");
-    return standsForFolder ? path.slice(0, path.lastIndexOf("/")) : path;
-  };
-  const entries = withoutRepeats(paths.map(entryFor)).sort((a, b) => a.length - b.length);
-  const outermost: string[] = [];
-  for (const entry of entries) {
-    if (outermost.length === 10) break;
-    if (!outermost.some((other) => entry.startsWith(`${other}/`))) outermost.push(entry);
-  }
-  return outermost.sort();
 }
 
 function since(hadPassed: boolean): string {

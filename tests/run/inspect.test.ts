@@ -37,7 +37,7 @@ test("inspect shows what a run would rest on, and starts and writes nothing", as
     ready: false,
   });
   expect(stdout + forPeople.stdout).not.toContain(p.env.REGION);
-  expect(forPeople.stdout).toContain('add .python-version to "files"');
+  expect(forPeople.stdout).toContain('add .python-version to "optionalFiles"');
   expect(forPeople.lastLine).toBe(
     "NOT_READY: build is pending. Next: checkpoint run a --with-needs",
   );

@@ -1,10 +1,10 @@
 import { posix } from "node:path";
+import { entryFor } from "../../inputs/entry-for.ts";
 import { FILE_KINDS, KIND_PATTERNS, kindOfFile } from "../../inputs/file-kinds.ts";
 import { Glob } from "../../inputs/glob.ts";
 import type { Task } from "../../registry/types.ts";
 import { lazy } from "../../support/memo.ts";
 import { withoutRepeats } from "../../support/text.ts";
-import { entryFor } from "../fixes.ts";
 import type { FileGroup } from "../types.ts";
 
 const MANIFESTS = new Set(["package.json", "Cargo.toml", "go.mod", "pyproject.toml", "setup.py"]);
