@@ -46,6 +46,7 @@ test("each habit of another tool gets the entry as it should be, which then draw
     // The shell, and the glob libraries.
     [files("**/*.{js, ts}"), files("**/*.{js,ts}")],
     [files("src/*.{ js, rs }"), files("src/*.{js,rs}")],
+    [files("app/[id]/*.{tsx, ts}"), files("app/[id]/*.{tsx,ts}")],
     [files("src/*.{ts}"), files("src/*.ts")],
     [files("src/*.{js|ts}"), files("src/*.{js,ts}")],
     [files("src/*.{js,ts"), files("src/*.{js,ts}")],
@@ -114,7 +115,7 @@ test("an entry that does what it says draws no warning", async () => {
   for (const keys of [
     {},
     files("app/[id]", "app/(shop)/**", "app/[id]/*.tsx", "my notes/a, b.txt", "my notes"),
-    files("**", "!(shop)", "!app/(shop)", "!**/*.orig", "!*.md", "!LICENSE"),
+    files("**", "!(shop)", "!app/(shop)", "!**/*.orig", "!*.md", "!**/* copy*", "!LICENSE"),
     files("*.json", "src/*.ts", "src/*", "**/*.js", "**/*.{ts,tsx}"),
     files("lib", "*.py"),
     files("*.py", "!lib"),

@@ -13,8 +13,8 @@ import type { Diagnosis, PatternKey, SuspectPattern } from "./types.ts";
 /** The first that finds something explains the entry. */
 const EXAMINATIONS = [
   notAPath,
-  foreignSyntax,
   severalInOne,
+  foreignSyntax,
   misplacedNegation,
   aimsAtIgnored,
   relativeToCwd,
@@ -24,6 +24,8 @@ const EXAMINATIONS = [
 
 /** Once these are mended, the next ones show. */
 const MOST_SUSPECTS = 50;
+/** A longer entry was written by a program, and has no habits. */
+const LONGEST_TYPED = 500;
 
 type Surroundings = Pick<Subject, "task" | "matches" | "isInput" | "isOverlooked"> & {
   lists: [PatternKey, readonly string[]][];
@@ -131,7 +133,7 @@ async function diagnose(
   lacks: Surroundings["lacks"],
 ): Promise<Diagnosis | undefined> {
   const hiding = await hidesSources(subject, lacks);
-  if (hiding) return hiding;
+  if (hiding || subject.entry.length > LONGEST_TYPED) return hiding;
   for (const examine of EXAMINATIONS) {
     const diagnosis = await examine(subject);
     if (!diagnosis) continue;

@@ -4,6 +4,9 @@ import type { Habit } from "./types.ts";
 /** Longer ranges become a wildcard, to stay within the limit on alternatives. */
 const LONGEST_RANGE = 26;
 
+/** Not a route's parameter, as in `app/[id]/page.tsx` or `[slug].tsx`. */
+const CHARACTER_CLASS = /(?!(?<![^/[])\[[a-z]{2}[\w-]*\](?![^./\]]))\[([!^]?)([\w-]+)\]/gi;
+
 type Rewrite = (pattern: string, cwd: string) => string;
 
 /** In this order: the later ones tidy the braces that the earlier ones write. */
@@ -18,7 +21,7 @@ const REWRITES: [Habit, Rewrite][] = [
   ],
   ["escape", (pattern) => pattern.replace(/\/([\]) ])/g, "$1").replace(/\[([[\]()])\]/g, "$1")],
   ["extglob", withoutExtglobs],
-  ["character-class", (pattern) => pattern.replace(/\[([!^]?)([\w-]+)\]/g, classAsBraces)],
+  ["character-class", (pattern) => pattern.replace(CHARACTER_CLASS, classAsBraces)],
   ["malformed-braces", withWellFormedBraces],
   ["space-in-braces", withoutSpacesInBraces],
   ["partial-globstar", (pattern) => pattern.replace(/(^|\/)\*\*(?=[^*/])/g, "$1**/*")],

@@ -46,7 +46,8 @@ export async function severalInOne(subject: Subject): Promise<Diagnosis | undefi
   const parts = pattern.split(/[\s,;|]+/).filter(Boolean);
   if (parts.length < 2 || (await matches.of(pattern)).length > 0) return undefined;
   for (const part of parts) {
-    if (!/[*?]/.test(part) && !(await matches.exists(part))) return undefined;
+    const isThere = (await matches.exists(part)) || (await matches.of(part)).length > 0;
+    if (!isThere) return undefined;
   }
   const entries = parts.map((part) => normalizeEntry(sign + part));
   return { suspicion: { kind: "several-in-one" }, replacement: { [key]: entries } };
