@@ -12,7 +12,7 @@ const NOISE = [
   /^error Command failed with exit code|^error: (script ".*" exited|[Rr]ecipe `.*` failed)/,
   /^\S*make(\[\d+\])?: (\*\*\* .*Error \d+|Entering|Leaving)|^ninja: build stopped/,
   /^error: (could not compile|aborting due to|test failed, to rerun)/,
-  /^\s+at \S|^\s*(\d+ +)?[|│]|^\s*\^+\s*$|^Node\.js v\d|^(> |\$ )\S+@\S* |^\s*throw /,
+  /^\s+at \S|^\s*(\d+ +)?[|│]|^\s*\^+\s*$|^Node\.js v\d|^(> |\$ )\S[^\s@]*@\S* |^\s*throw /,
   /\b(warning|note)(\[\w+\])?:|\b0 errors?\b/i,
 ];
 /** rustc gives a warning's place on a line of its own, as it does an error's. */
@@ -29,7 +29,7 @@ const CAUSES: [RegExp, number][] = [
   [/^\[warn\] \S+$|^[Ww]ould reformat|^Diff in /, 0],
 ];
 /** A line that says where the next cause is, as ESLint and Python print one. */
-const PLACE = /^\S*[\\/]\S+\.\w+(:\d+)?$|^ {2}File ".+", line \d+/;
+const PLACE = /^[^\s\\/]*[\\/]\S+\.\w+(:\d+)?$|^ {2}File ".+", line \d+/;
 
 /** The lines of a failed check's plain output that say why: the first errors, or else its last words. */
 export function errorLinesIn(output: string): string[] {

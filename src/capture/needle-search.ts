@@ -1,3 +1,5 @@
+import { smallest } from "../support/lists.ts";
+
 /**
  * Finds every occurrence of many needles at once, overlapping ones too. All output passes through
  * here, and a regular expression cost more than hashing and writing it. So each needle is known by
@@ -83,7 +85,7 @@ function rarestAnchor(needle: Buffer): number {
     { length: text.length - ANCHOR_BYTES + 1 },
     (_, offset) => text.slice(offset, offset + ANCHOR_BYTES).match(COMMON_PAIR)?.length ?? 0,
   );
-  return commonPairs.indexOf(Math.min(...commonPairs));
+  return commonPairs.indexOf(smallest(commonPairs));
 }
 
 /** Hashes four bytes into two. */

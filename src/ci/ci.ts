@@ -9,6 +9,7 @@ import { Scratch } from "../run/clean/scratch.ts";
 import { run } from "../run/run.ts";
 import type { RunReport } from "../run/types.ts";
 import { CheckpointError } from "../support/errors.ts";
+import { append } from "../support/lists.ts";
 import { baseOf, eventOf } from "./base.ts";
 import { lackingBaseline, pullBaselines, runBaselines } from "./baselines.ts";
 import { TOKEN_VARIABLE } from "./github.ts";
@@ -110,11 +111,11 @@ async function judgeWithBaselines(job: Job): Promise<VerifyReport> {
   if (!verdict.base || !runsChecks || lacking(verdict).length === 0) return verdict;
   const { mergeBase } = verdict.base;
 
-  remarks.push(...(await pullBaselines(baselines, lacking(verdict), options)));
+  append(remarks, await pullBaselines(baselines, lacking(verdict), options));
   verdict = await judge(job);
   if (lacking(verdict).length === 0) return verdict;
   const ofBase = { ...options, onEvent: options.onBaseEvent };
-  remarks.push(...(await runBaselines(baselines, lacking(verdict), mergeBase, ofBase)));
+  append(remarks, await runBaselines(baselines, lacking(verdict), mergeBase, ofBase));
   options.signal?.throwIfAborted();
   return judge(job);
 }

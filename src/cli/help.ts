@@ -1,5 +1,6 @@
 import type { Style } from "../render/style.ts";
 import { asLines, padded, wrapped } from "../render/text.ts";
+import { largest } from "../support/lists.ts";
 import type { Command } from "./command.ts";
 import { COMMAND_GROUPS } from "./commands/index.ts";
 import { GLOBAL_OPTIONS, type OptionSet } from "./options.ts";
@@ -52,7 +53,7 @@ function flagRows(options: OptionSet): [string, string][] {
 }
 
 function block(title: string, rows: [string, string][], style: Style): string[] {
-  const termWidth = Math.max(...rows.map(([term]) => term.length)) + 2;
+  const termWidth = largest(rows.map(([term]) => term.length)) + 2;
   const room = Math.max(24, Math.min(style.columns, WIDEST_PAGE) - termWidth - 2);
   const lines = rows.flatMap(([term, meaning]) =>
     wrapped(meaning, room).map(

@@ -3,6 +3,7 @@ import { matcherOf } from "../inputs/glob.ts";
 import { resolvePath } from "../inputs/resolve.ts";
 import type { FileTree, TreeNode } from "../inputs/tree.ts";
 import type { Task } from "../registry/types.ts";
+import { append } from "../support/lists.ts";
 import { statAt } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
 
@@ -25,7 +26,10 @@ export async function settingsFiles(
     if (folder.kind !== "found" || folder.node.kind !== "folder") continue;
     const children = await tree.children(folder.node).catch(() => []);
     // `.env` is also a common name for a virtual environment, and 1Password makes it a FIFO.
-    found.push(...children.filter((node) => isSettings(node) && statAt(node.location)?.isFile()));
+    append(
+      found,
+      children.filter((node) => isSettings(node) && statAt(node.location)?.isFile()),
+    );
   }
   const isOutput = matcherOf(task.outputs);
   return found.filter(({ path }) => !isOutput(path));

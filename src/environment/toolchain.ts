@@ -7,6 +7,7 @@ import type {
   Wanted,
 } from "../ecosystems/environment-types.ts";
 import { findExecutable } from "../platform/index.ts";
+import { append } from "../support/lists.ts";
 import { remembered } from "../support/memo.ts";
 import { statAt, textAt } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
@@ -56,7 +57,10 @@ export class ToolchainFinder {
 
     const scripts = isLauncher ? [check.argv.join(" "), ...scriptsOf(check, first.programs)] : [];
     const known = [check.argv.join(" "), ...scripts].join("\n");
-    scripts.push(...ECOSYSTEMS.flatMap((it) => it.scriptsBehind?.(check, known) ?? []));
+    append(
+      scripts,
+      ECOSYSTEMS.flatMap((it) => it.scriptsBehind?.(check, known) ?? []),
+    );
     const mentioned = programsIn(scripts.join("\n")).map((command) => lookUp({ command }));
 
     const lookups = [first, ...mentioned];
@@ -66,7 +70,7 @@ export class ToolchainFinder {
       const own = named.filter((program) => owns(ecosystem, program)).map(({ name }) => name);
       if (own.length === 0 && !(isLauncher && hasProjectFile(ecosystem, check))) continue;
       ecosystems.set(ecosystem, own.length > 0);
-      lookups.push(...ecosystem.toolchain(check, own).map(lookUp));
+      append(lookups, ecosystem.toolchain(check, own).map(lookUp));
     }
     return {
       programs: distinct(lookups.flatMap(({ programs }) => programs)),

@@ -8,6 +8,7 @@ import { withPrerequisites } from "../registry/graph.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
 import type { Assessor } from "../status/assessor.ts";
+import { append } from "../support/lists.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { type Base, changesOfWork } from "./base.ts";
 import {
@@ -164,7 +165,7 @@ async function editedScripts(
       if (target.kind === "found") files.push(target.node.path);
     }
     const packageScripts = after.scripts.filter((script) => script.task === task.name);
-    findings.push(...scriptChanged(task, { files, packageScripts }, changes));
+    append(findings, scriptChanged(task, { files, packageScripts }, changes));
   }
   return findings;
 }

@@ -61,7 +61,7 @@ export async function currentCommit(folder: string): Promise<string | null> {
 /** Git sets `core.fileMode` to false where the file system cannot keep an executable bit. */
 export async function trustsFileModes(workTree: WorkTree): Promise<boolean> {
   const config = textOf(join(workTree.commonDir, "config"));
-  const settings = config.match(/^\s*(filemode|worktreeconfig|\[include).*/gim) ?? [];
+  const settings = config.match(/^[ \t]*(filemode|worktreeconfig|\[include).*/gim) ?? [];
   if (settings.length === 1 && /filemode\s*=\s*true\s*$/i.test(settings.join())) return true;
   return (await askGitText(["config", "--type=bool", "core.fileMode"], workTree.top)) !== "false";
 }

@@ -3,6 +3,7 @@ import type { Project } from "../project/project.ts";
 import { profileNamed, taskNamed } from "../registry/select.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { namesIn } from "../support/files.ts";
+import { append } from "../support/lists.ts";
 import { shorten } from "../support/text.ts";
 import {
   findGuide,
@@ -56,9 +57,9 @@ export async function listGuides(project: Project, options: GuideOptions = {}): 
     const { guide, skipped } = await findGuide(root, name, options.profile);
     const listed = guide ?? skipped.find((file) => file.kind === "valid");
     if (listed) guides.push(summaryOf(project, name, listed));
-    answer.warnings.push(...warningsAbout(skipped));
+    append(answer.warnings, warningsAbout(skipped));
   }
-  answer.warnings.push(...(await strayGuides(project, options.profile)));
+  append(answer.warnings, await strayGuides(project, options.profile));
   return { ...answer, guides };
 }
 

@@ -65,7 +65,7 @@ export function isWrittenIn(body: string, name: string): boolean {
   const template = guideTemplate({ name, env: [], setEnv: {}, needs: [] }, "");
   const wording = (text: string): string =>
     text
-      .replace(/^\s*[-*+] /gm, " ")
+      .replace(/^[ \t]*[-*+] /gm, " ")
       .replace(/\s+/g, " ")
       .replace(
         / (Variables|Prerequisites): (`[^`]*`(, | and )?)+\.( Confirm that they suit this request\.)?/g,

@@ -11,6 +11,7 @@ import { matcherOf } from "../inputs/glob.ts";
 import { formatInline } from "../registry/edit/format.ts";
 import type { TaskFile } from "../registry/keys.ts";
 import type { Registry, Task } from "../registry/types.ts";
+import { append } from "../support/lists.ts";
 import { remembered } from "../support/memo.ts";
 import { listOf, withoutRepeats } from "../support/text.ts";
 import { exclusionsFor } from "./exclusions.ts";
@@ -73,14 +74,14 @@ export async function planInit(
         definition: definitionOf({ ...candidate, definition }, needs, generated),
       });
       if (warning) warnings.push(warning);
-      paths.push(...generated);
+      append(paths, generated);
       if (candidate.role === "test" && !hasFloor(candidate)) uncounted.push(name);
     } else if (registration.kind === "known") {
       plan.existing.push(name);
-      warnings.push(
+      append(warnings, [
         ...uncoveredFolders(candidate, registration.task),
         ...lackedRebuild(candidate, registration.task),
-      );
+      ]);
     } else {
       plan.skipped.push({ name, source, reason: registration.reason });
     }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { REGISTRY_PATH, reportPatterns, type Task } from "../registry/types.ts";
 import { CheckpointError } from "../support/errors.ts";
+import { append } from "../support/lists.ts";
 import { type DiskPath, pathInside, spellsOutside } from "../support/paths.ts";
 import { anchorsOf, splitEntries } from "./glob.ts";
 import { resolvePath } from "./resolve.ts";
@@ -22,7 +23,10 @@ export async function requireInsideRoot(tree: FileTree, root: DiskPath, task: Ta
   const named = [{ key: "cwd", entry: task.cwd, base: task.cwd }];
   for (const [key, entries] of Object.entries(lists)) {
     for (const entry of splitEntries(entries).wanted) {
-      named.push(...anchorsOf(entry).map(({ base }) => ({ key, entry, base })));
+      append(
+        named,
+        anchorsOf(entry).map(({ base }) => ({ key, entry, base })),
+      );
     }
   }
 

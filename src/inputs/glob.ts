@@ -14,6 +14,9 @@ interface Step {
 }
 
 const ANY_NAME = /(?:)/;
+const NO_NAME = /[^\s\S]/;
+/** Four times what file systems allow. */
+const LONGEST_NAME = 1024;
 let stepCount = 0;
 
 /**
@@ -133,6 +136,8 @@ function segmentsOf(pattern: string): Segment[] {
 }
 
 function wildcard(name: string): RegExp {
+  // As a regular expression, it could be too large to compile.
+  if (name.replaceAll("*", "").length > LONGEST_NAME) return NO_NAME;
   const [first = "", ...rest] = name.split(/\*+/).map(fixedPart);
   const last = rest.pop();
   if (last === undefined) return new RegExp(`^${first}$`, "su");

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { CheckpointError } from "../support/errors.ts";
+import { append } from "../support/lists.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import { type Anchored, Glob } from "./glob.ts";
@@ -90,7 +91,7 @@ class Walk {
   async #take(resolution: Resolution, wanted: Glob, skipped: Glob): Promise<boolean> {
     const isTaken = await this.#takeDestination(resolution, wanted, skipped);
     const links = resolution.links.filter(({ path }) => !this.#rules.barred.matches(path));
-    if (isTaken) this.nodes.push(...links);
+    if (isTaken) append(this.nodes, links);
     this.metLinks ||= links.length > 0;
     return isTaken;
   }

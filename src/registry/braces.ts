@@ -1,3 +1,5 @@
+import { append } from "../support/lists.ts";
+
 export const MOST_ALTERNATIVES = 1024;
 
 /**
@@ -5,15 +7,38 @@ export const MOST_ALTERNATIVES = 1024;
  * limit, which the registry refuses.
  */
 export function expandBraces(pattern: string): string[] {
+  if (!pattern.includes("{")) return [pattern];
   const expanded: string[] = [];
   const waiting = [pattern];
   for (let next = waiting.pop(); next !== undefined; next = waiting.pop()) {
     const alternatives = splitFirstGroup(next);
-    if (alternatives) waiting.push(...alternatives.slice(0, MOST_ALTERNATIVES + 1).reverse());
+    if (alternatives) append(waiting, alternatives.slice(0, MOST_ALTERNATIVES + 1).reverse());
     else expanded.push(next);
     if (expanded.length + waiting.length > MOST_ALTERNATIVES) return [...expanded, ...waiting];
   }
   return expanded;
+}
+
+/** How many patterns `expandBraces` would give without its limit. It spells none of them out. */
+export function alternativeCount(pattern: string): number {
+  /** `closed` sums a group's finished alternatives, and `current` counts the one that is being read. */
+  let group = { closed: 0, current: 1, product: 1 };
+  const around: (typeof group)[] = [];
+  for (const [character] of pattern.matchAll(/[{},]/g)) {
+    if (character === "{") {
+      around.push(group);
+      group = { closed: 0, current: 1, product: 1 };
+    } else if (character === "," && around.length > 0) {
+      const { closed, current, product } = group;
+      group = { closed: closed + current, current: 1, product: product * current };
+    } else if (character === "}" && around.length > 0) {
+      const count = group.closed + group.current;
+      group = around.pop() ?? group;
+      group.current *= count;
+    }
+  }
+  // The commas of a group that is never closed are ordinary characters.
+  return [...around, group].reduce((count, { current, product }) => count * current * product, 1);
 }
 
 function splitFirstGroup(pattern: string): string[] | undefined {

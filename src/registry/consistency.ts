@@ -2,7 +2,7 @@ import { caseFolded } from "../support/file-names.ts";
 import { didYouMean } from "../support/nearest.ts";
 import { spellsOutside } from "../support/paths.ts";
 import { shorten } from "../support/text.ts";
-import { expandBraces, MOST_ALTERNATIVES } from "./braces.ts";
+import { alternativeCount, MOST_ALTERNATIVES } from "./braces.ts";
 import type { JsonPath, Mistake } from "./document.ts";
 import { nameOf } from "./explain.ts";
 import { findCycle } from "./graph.ts";
@@ -10,28 +10,54 @@ import type { RegistryFile } from "./keys.ts";
 import { isNegated } from "./normalize.ts";
 import { NAME_RULE, REPORT_KEYS, type Registry, TASK_NAME } from "./types.ts";
 
+// Braces multiply: one megabyte of them can stand for twenty million entries.
+const MOST_ENTRIES = 250_000;
+const MOST_CHARACTERS = 64 * 2 ** 20;
+/** No system enters a folder by a longer path. */
+const LONGEST_CWD = 4096;
+
+/** What the braces so far would add up to. */
+interface SpelledOut {
+  entries: number;
+  characters: number;
+}
+
 /** The mistakes that a schema cannot see. */
 export function* inconsistencies(file: RegistryFile, registry: Registry): Generator<Mistake> {
+  const spelledOut = { entries: 0, characters: 0 };
   yield* badNames("tasks", Object.keys(file.tasks));
   yield* badNames("profiles", Object.keys(file.profiles ?? {}));
   for (const [name, task] of Object.entries(file.tasks)) {
     if (Array.isArray(task)) continue;
+    if ((task.cwd?.length ?? 0) > LONGEST_CWD) {
+      const message = `the "cwd" of ${name} has over ${LONGEST_CWD} characters. Name a folder.`;
+      yield { path: ["tasks", name, "cwd"], message };
+    }
     yield* unknownTasks(["tasks", name, "needs"], task.needs, registry);
     const rebuild = ["tasks", name, "rebuild"];
-    yield* badPatterns([...rebuild, "incremental"], task.rebuild?.incremental, { mayNegate: true });
-    yield* badPatterns([...rebuild, "remove"], task.rebuild?.remove, { mayNegate: false });
+    yield* badPatterns([...rebuild, "incremental"], task.rebuild?.incremental, {
+      mayNegate: true,
+      spelledOut,
+    });
+    yield* badPatterns([...rebuild, "remove"], task.rebuild?.remove, {
+      mayNegate: false,
+      spelledOut,
+    });
     for (const key of ["files", "optionalFiles", "outputs", "allowRewrite"] as const) {
-      yield* badPatterns(["tasks", name, key], task[key], { mayNegate: true });
+      yield* badPatterns(["tasks", name, key], task[key], { mayNegate: true, spelledOut });
     }
     for (const key of REPORT_KEYS) {
       const patterns = [task.expect?.[key]].flat().filter((item) => typeof item === "string");
-      yield* badPatterns(["tasks", name, "expect", key], patterns, { mayNegate: false });
+      yield* badPatterns(["tasks", name, "expect", key], patterns, {
+        mayNegate: false,
+        spelledOut,
+      });
     }
   }
   for (const [name, members] of Object.entries(file.profiles ?? {})) {
     yield* unknownTasks(["profiles", name], members, registry);
   }
-  yield* badPatterns(["exclude"], file.exclude, { mayNegate: false });
+  yield* badPatterns(["exclude"], file.exclude, { mayNegate: false, spelledOut });
   yield* badStoragePaths(registry);
 
   const cycle = findCycle(registry);
@@ -74,7 +100,7 @@ function* unknownTasks(
 function* badPatterns(
   list: JsonPath,
   patterns: string[] | undefined,
-  { mayNegate }: { mayNegate: boolean },
+  { mayNegate, spelledOut }: { mayNegate: boolean; spelledOut: SpelledOut },
 ): Generator<Mistake> {
   for (const [index, pattern] of (patterns ?? []).entries()) {
     const path = [...list, index];
@@ -83,8 +109,15 @@ function* badPatterns(
     if (isNegated(pattern) && !mayNegate) {
       yield { path, message: `${subject} cannot start with "!". List only what should match.` };
     }
-    if (expandBraces(pattern).length > MOST_ALTERNATIVES) {
+    const alternatives = alternativeCount(pattern);
+    if (alternatives > MOST_ALTERNATIVES) {
       const message = `${subject} has over ${MOST_ALTERNATIVES} alternatives. Use * instead.`;
+      yield { path, message };
+    }
+    spelledOut.entries += alternatives - 1;
+    spelledOut.characters += alternatives * pattern.length;
+    if (spelledOut.entries > MOST_ENTRIES || spelledOut.characters > MOST_CHARACTERS) {
+      const message = `with ${subject}, the registry's braces stand for over ${MOST_ENTRIES} entries or 64 MiB. Use * instead.`;
       yield { path, message };
     }
   }

@@ -30,17 +30,20 @@ export function findCycle(registry: Registry): string[] | undefined {
 
 /** Depth first with a stack of its own, since a chain may be thousands of tasks long. */
 function walk(registry: Registry, tasks: Iterable<Task>): { ordered: Task[]; cycle?: string[] } {
-  const entered = new Set<Task>();
+  /** Of each task that was entered, the prerequisites that are still to be looked at. */
+  const waitingFor = new Map<Task, Task[]>();
   const finished = new Set<Task>();
   for (const start of tasks) {
-    const chain = [start];
+    const chain = finished.has(start) ? [] : [start];
     for (let task = chain.at(-1); task; task = chain.at(-1)) {
-      entered.add(task);
-      const next = prerequisitesOf(registry, task).find((need) => !finished.has(need));
+      const waiting = waitingFor.get(task) ?? prerequisitesOf(registry, task).reverse();
+      waitingFor.set(task, waiting);
+      let next = waiting.pop();
+      while (next && finished.has(next)) next = waiting.pop();
       if (!next) {
         finished.add(task);
         chain.pop();
-      } else if (entered.has(next)) {
+      } else if (waitingFor.has(next)) {
         const cycle = [...chain.slice(chain.indexOf(next)), next].map(({ name }) => name);
         return { ordered: [], cycle };
       } else {

@@ -1,5 +1,6 @@
 import type { AuditAllReport, AuditReport, OtherReads, UndeclaredRead } from "../audit/types.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
+import { largest } from "../support/lists.ts";
 import { count, listOf } from "../support/text.ts";
 import { editLines, editVerdict, keyLines } from "./audit-edit.ts";
 import { lastLine, section } from "./status.ts";
@@ -86,7 +87,7 @@ function entryLines({ task, add, undeclared }: AuditReport, style: Style): strin
 function summaryLines({ otherReads }: AuditReport, style: Style): string[] {
   if (otherReads.length === 0) return [];
   const amounts = otherReads.map((group) => count(group.count, "file"));
-  const width = Math.max(...amounts.map(({ length }) => length));
+  const width = largest(amounts.map(({ length }) => length));
   const mayHideSources = otherReads.some(
     ({ kind, name }) => kind === "outputs" || (kind === "cache" && name !== "**/__pycache__"),
   );

@@ -3,6 +3,7 @@ import { isPlainRun } from "../status/next-step.ts";
 import type { TaskStatus } from "../status/status-report.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import { formatAge, formatDuration } from "../support/duration.ts";
+import { append, largest } from "../support/lists.ts";
 import { count, withoutRepeats } from "../support/text.ts";
 import { ranOnText } from "./environment.ts";
 
@@ -40,13 +41,16 @@ export function detailsOf(
   const reasons = shown.filter((reason) => !repeatsRefusal(reason));
   const ofFailure = reasons.filter(({ code }) => code === "exit-code" || code === "tests-failed");
   if (ofFailure.length > 0) details.push(main(ofFailure.map(({ message }) => message).join(", ")));
-  details.push(...ofFailure.flatMap(({ hint }) => (hint ? [aside(hint)] : [])));
+  append(
+    details,
+    ofFailure.flatMap(({ hint }) => (hint ? [aside(hint)] : [])),
+  );
   if (status === "failed" && run) {
     const lines = [
       ...failingTests(run, isVerbose),
       ...(run.errorLines ?? []).map((line) => `  ${line}`),
     ];
-    details.push(...lines.map(aside));
+    append(details, lines.map(aside));
   }
 
   for (const reason of reasons.filter((other) => !ofFailure.includes(other))) {
@@ -59,7 +63,7 @@ export function detailsOf(
     const reruns = run.failures
       .slice(0, isVerbose ? undefined : 1)
       .flatMap(({ rerun }) => rerun ?? []);
-    details.push(...[...withoutRepeats(reruns), logCommand(row, run)].map(command));
+    append(details, [...withoutRepeats(reruns), logCommand(row, run)].map(command));
   }
   const wasCutShort = reasons.some(({ code }) => code === "interrupted");
   const needsGuide = status === "failed" || (status === "unverified" && run && !wasCutShort);
@@ -115,7 +119,7 @@ function failingTests({ failures, tests }: RunRecord, isVerbose: boolean): strin
 function changedFiles(reason: Reason, task: string, isVerbose: boolean): string[] {
   const sizes = [reason.modified, reason.added, reason.removed].map((paths) => paths?.length ?? 0);
   const isOneKind = sizes.filter((size) => size > 0).length === 1;
-  if (Math.max(...sizes) <= FILES_IN_A_MESSAGE + (isOneKind ? 1 : 0)) return [];
+  if (largest(sizes) <= FILES_IN_A_MESSAGE + (isOneKind ? 1 : 0)) return [];
   const lines = signedPaths(reason).map((line) => `  ${line}`);
   if (isVerbose || lines.length <= MOST_FILES + 1) return lines;
   return [

@@ -1,4 +1,5 @@
 import type { Status } from "../store/record.ts";
+import { append, largest } from "../support/lists.ts";
 import { remembered } from "../support/memo.ts";
 import { count, listOf } from "../support/text.ts";
 import { MARKS, paintFor, type Style } from "./style.ts";
@@ -33,7 +34,7 @@ export function taskTable(rows: readonly Row[], style: Style, isVerbose: boolean
     isJustAttempted: Boolean(row.refusal) || (row.executed === true && row.status !== "passed"),
   }));
   const lines = isVerbose || rows.length <= MOST_UNFOLDED ? each : folded(each);
-  const widest = (texts: string[]): number => Math.max(0, ...texts.map(widthOf));
+  const widest = (texts: string[]): number => largest(texts.map(widthOf));
   const labelWidth = Math.min(WIDEST_NAME, widest(lines.map(({ label }) => label)));
   const statusWidth = widest(lines.map(({ status }) => status));
   return lines.flatMap((line) => layOut(line, labelWidth, statusWidth, style));
@@ -53,12 +54,12 @@ function folded(lines: TaskLine[]): Line[] {
     const [first] = group;
     if (!first) continue;
     const pendingLines = all.filter(({ status }) => status === "pending").length;
-    if (isOnlyPending(first) && pendingLines >= MOST_PENDING_LINES) overflow.push(...group);
-    else if (group.length < LEAST_FOLDED) all.push(...group);
+    if (isOnlyPending(first) && pendingLines >= MOST_PENDING_LINES) append(overflow, group);
+    else if (group.length < LEAST_FOLDED) append(all, group);
     else all.push(lineFor(group, first.status, key === "passed" ? [] : first.details));
   }
   const elsewhere: Detail = { text: "for the reasons, add --verbose to status", tone: "main" };
-  all.push(...(overflow.length > 1 ? [lineFor(overflow, "pending", [elsewhere])] : overflow));
+  append(all, overflow.length > 1 ? [lineFor(overflow, "pending", [elsewhere])] : overflow);
   // What needs attention comes last, next to the verdict.
   return all.sort((a, b) => Number(b.status === "passed") - Number(a.status === "passed"));
 }

@@ -125,7 +125,7 @@ export async function newlyDue(
 async function duePrerequisites(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
   const stale = new Set<string>();
   const due: Task[] = [];
-  for (const { kind, task: need } of await assessor.prerequisites(...tasks)) {
+  for (const { kind, task: need } of await assessor.prerequisites(tasks)) {
     if (kind === "ready" && !need.needs.some((name) => stale.has(name))) continue;
     stale.add(need.name);
     if (need.enabled && !need.manual) due.push(need);

@@ -96,9 +96,9 @@ export class Assessor {
   }
 
   /** Of everything that the tasks need, directly or not, in the order in which it would run. */
-  prerequisites(...tasks: Task[]): Promise<Readiness[]> {
+  prerequisites(tasks: Task | Task[]): Promise<Readiness[]> {
     const { registry } = this.project;
-    const direct = tasks.flatMap((task) => prerequisitesOf(registry, task));
+    const direct = [tasks].flat().flatMap((task) => prerequisitesOf(registry, task));
     const all = withPrerequisites(registry, direct);
     return Promise.all(
       all.map((need) => remembered(this.#readiness, need, () => this.#ready(need))),

@@ -124,6 +124,8 @@ export class TaskEnvironment {
   }
 
   async outputsOfNeeds(): Promise<EnvironmentPart[]> {
+    // Leaves the caller's stack, which a chain of thousands of tasks would overflow.
+    await Promise.resolve();
     const parts: EnvironmentPart[] = [];
     for (const need of this.#needs) {
       const digest = await need.#outputs();

@@ -18,12 +18,15 @@ export function pathInside(root: DiskPath, location: DiskPath): RootPath | undef
 
 /** Follows links as far as the path exists. */
 export function realLocation(location: DiskPath): DiskPath {
-  try {
-    return realpathSync.native(location);
-  } catch {
-    const parent = dirname(location);
-    return parent === location ? location : join(realLocation(parent), basename(location));
+  const absent: string[] = [];
+  for (const folder of foldersUpFrom(location)) {
+    try {
+      return join(realpathSync.native(folder), absent.join(sep));
+    } catch {
+      absent.unshift(basename(folder));
+    }
   }
+  return location;
 }
 
 /** Whether a normalised path leaves the root by its spelling alone, on any system. */

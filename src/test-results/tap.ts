@@ -233,7 +233,7 @@ export class TapReader implements LineReader {
 
 /** node-tap and Vitest make each file a top-level test. */
 function within({ name, details }: Point, depth: number, test: NamedTest): NamedTest {
-  const title = name.replace(/\s*\{$/, "");
+  const title = name.replace(/(?<!\s)\s*\{$/, "");
   const isFile = depth === 0 && !details.fromNodeTest && isScriptPath(title);
   return isFile ? { ...test, file: title } : { ...test, name: title + NESTING + test.name };
 }

@@ -4,6 +4,7 @@ import type { EnvironmentDuringRun } from "../environment/watch.ts";
 import type { ChangesDuringRun, WrittenInputs } from "../inputs/changes.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
+import { append } from "../support/lists.ts";
 import type { RootPath } from "../support/paths.ts";
 import type { Unmet } from "../test-results/types.ts";
 import { differingKeys } from "./differences.ts";
@@ -69,7 +70,7 @@ function disturbances(before: CurrentInputs, after: Afterwards): Reason[] {
   }
   if (changedTools.length > 0) reasons.push(because.toolsChangedDuringRun(changedTools));
   if (after.environment)
-    reasons.push(...environmentChangedDuringRun(after.environment, changedTools));
+    append(reasons, environmentChangedDuringRun(after.environment, changedTools));
   if (before.unreadable.length === 0 && current.unreadable.length > 0) {
     reasons.push(because.inputUnreadable(current.unreadable));
   }

@@ -1,3 +1,4 @@
+import { largest } from "../../support/lists.ts";
 import { plainText } from "../../support/plain-text.ts";
 
 /** Tracks which phrases occur in a text that arrives in pieces. */
@@ -9,7 +10,10 @@ export class PhraseSearch {
 
   constructor(phrases: string[]) {
     this.#unseen = new Map(phrases.map((phrase) => [phrase, plainText(phrase) || phrase]));
-    this.#overlap = Math.max(1, ...phrases.map((phrase) => phrase.length));
+    this.#overlap = largest(
+      phrases.map((phrase) => phrase.length),
+      1,
+    );
   }
 
   get done(): boolean {

@@ -15,7 +15,7 @@ import {
 const MANIFEST = "CMakeLists.txt";
 const BUILD_FOLDER = "build-checkpoint";
 const ENABLES_TESTS = /^[^#\n]*\b(enable_testing\s*\(|include\s*\(\s*CTest\b)/im;
-const OPTION = /^\s*(?:cmake_dependent_)?option\s*\(\s*(\w+)\s+(?:"[^"]*"\s*)?([^\s)]*)/gim;
+const OPTION = /^[ \t]*(?:cmake_dependent_)?option\s*\(\s*(\w+)\s+(?:"[^"]*"\s*)?([^\s)]*)/gim;
 const TESTS_OPTION = /^([A-Z0-9]+_)*?((BUILD|ENABLE|WITH)_)?(UNIT_?)?TEST(S|ING)?$/i;
 /** These need tools or libraries that CI installs, and most machines lack. */
 const SPECIAL_OPTION = /VALGRIND|SANITI|SAN$|SAFE_STACK|COVERAGE|FUZZ|BENCH|DOC|TIDY/i;

@@ -1,3 +1,4 @@
+import { append } from "../../support/lists.ts";
 import { listOf } from "../../support/text.ts";
 import { type CallReader, stepsAmong } from "./calls.ts";
 import { candidateFor } from "./definition.ts";
@@ -39,12 +40,15 @@ export function candidatesFor(proposals: Proposal[], reader: CallReader): Candid
     if (parts.length === 0) continue;
     const names = parts.map(({ command }) => reader.read(command).recipe?.name ?? "");
     candidate.leftOut ??= `it only calls ${listOf(names)}`;
-    queue.splice(at + 1, 0, ...parts);
+    append(queue, [...parts, ...queue.splice(at + 1)]);
   }
 
   for (const [{ needs = [] }, candidate] of byProposal) {
     const needed = needs.flatMap((need) => byProposal.get(need) ?? []);
-    candidate.needs.push(...needed.filter((need) => need !== candidate));
+    append(
+      candidate.needs,
+      needed.filter((need) => need !== candidate),
+    );
   }
   return [...byCommand.values()];
 }

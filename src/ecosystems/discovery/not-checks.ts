@@ -22,7 +22,7 @@ const SIDE_EFFECTS: Record<string, RegExp[]> = {
     /\b(clang-format|autopep8|yapf)\b[^&|;\n]* -i(?!\S)/,
     /\b(go|cargo( \+\S+)?|deno) fmt\b(?!.*--check)|\bdprint fmt\b|\bspotless(:a|A)pply\b/,
     /\bgo (generate|mod tidy(?!.*-diff))\b|\bdotnet format\b(?!.*--verify-no-changes)/,
-    /(?<=(^|[&;]|-m|\brun)\s*)(\S*\/)?(black|isort|ruff format|rustfmt)(?= |$)(?![^&|;\n]* (--check|--diff|-c\b))/m,
+    /(?<=(^|[&;]|-m|\brun)\s{0,20})(\S{0,200}\/)?(black|isort|ruff format|rustfmt)(?= |$)(?![^&|;\n]* (--check|--diff|-c\b))/m,
     /\blint-staged\b/,
   ],
   "rewrites snapshots": [/\b(jest|vitest|ava|playwright)\b[^&|;\n]* (-u|--update[\w-]*)(?!\S)/],

@@ -23,7 +23,7 @@ export function projectFolders(
   tree: ProjectFiles,
   manifests: RegExp[],
 ): { folders: Folder[]; skipped: Skipped[] } {
-  const submodules = [...tree.text(".gitmodules").matchAll(/^\s*path\s*=\s*(.+?)\s*$/gm)];
+  const submodules = [...tree.text(".gitmodules").matchAll(/^[ \t]*path\s*=[ \t]*(\S(?:.*\S)?)/gm)];
   const foreign = new Set(submodules.map(([, path]) => path));
   const paths = new Set(["."]);
   const skipped = new Map<string, Skipped>();
@@ -83,7 +83,9 @@ function refersOutside(folder: Folder): boolean {
   return sources.some((file) => {
     const text = folder.text(file);
     const paths = [...text.matchAll(RELATIVE_PATH)].map(([path]) => path.replaceAll("\\", "/"));
-    const imported = [...text.matchAll(/^\s*(?:from|import) (\w+)/gm)].map(([, name = ""]) => name);
+    const imported = [...text.matchAll(/^[ \t]*(?:from|import) (\w+)/gm)].map(
+      ([, name = ""]) => name,
+    );
     // A path may also be meant from the folder that the check runs in.
     const leadsOut = (path: string): boolean =>
       isOutside(folder.fromRoot(posix.join(posix.dirname(file), path))) ||

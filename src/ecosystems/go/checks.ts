@@ -37,6 +37,6 @@ function propose(folder: Folder, { ciCalls }: Context): Found {
 }
 
 function modulesOf(folder: Folder): string[] {
-  const uses = folder.text("go.work").matchAll(/^\s*(?:use\s+)?(\.(?:\/\S*)?)(?=\s|$)/gm);
+  const uses = folder.text("go.work").matchAll(/^[ \t]*(?:use\s+)?(\.(?:\/\S*)?)(?=\s|$)/gm);
   return [...uses].map(([, path = ""]) => path.replace(/\/$/, ""));
 }

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { append } from "../../support/lists.ts";
 import type { GeneratedPath } from "../discovery/types.ts";
 import type { Package } from "./package-json.ts";
 import { outDirsOf } from "./typescript.ts";
@@ -7,7 +8,8 @@ const USUAL_FOLDERS = ["build", "out", "lib", "esm", "cjs"];
 const SHARED_FOLDER = /^(src|app|public|static|assets|www|docs|scripts|bin|tests?)\/?$/;
 const COMPILED = /\.([cm]?js|d\.[cm]?ts|map|json|tsbuildinfo)$/;
 const OUTPUT_FLAG = /--(?:out-?dir|outfile|output-path|dist-dir)[= ]["']?([\w.][\w./-]*)/gi;
-const TEST_FILE = /(^|\/)((tests?|spec|__tests__|e2e)\/.*|.*[.-](test|spec)|test)\.[cm]?[jt]sx?$/;
+const TEST_FILE =
+  /(^|\/)((tests?|spec|__tests__|e2e)\/.*|[^/]*[.-](test|spec)|test)\.[cm]?[jt]sx?$/;
 const SOURCE_FILE = /\.([cm]?[jt]sx?|vue|svelte)$/;
 /** These write to `dist` unless they are told otherwise. */
 const BUNDLER = /\b(tsup|tsdown|unbuild|vite|webpack|parcel|microbundle)\b/;
@@ -113,9 +115,12 @@ function pathsImportedAs(name: string, importer: string, pkg: Package): string[]
 }
 
 function entryPointsOf({ manifest: { main, module, types, exports, bin } }: Package): string[] {
-  const pathsIn = (value: unknown): string[] => {
-    if (typeof value === "string") return [posix.normalize(value)];
-    return typeof value === "object" && value !== null ? Object.values(value).flatMap(pathsIn) : [];
-  };
-  return pathsIn([main, module, types, exports, bin]);
+  const paths: string[] = [];
+  const waiting: unknown[] = [bin, exports, types, module, main];
+  while (waiting.length > 0) {
+    const value = waiting.pop();
+    if (typeof value === "string") paths.push(posix.normalize(value));
+    else if (typeof value === "object" && value) append(waiting, Object.values(value).reverse());
+  }
+  return paths;
 }

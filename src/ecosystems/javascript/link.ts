@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { append } from "../../support/lists.ts";
 import { withoutRepeats } from "../../support/text.ts";
 import { textOf } from "../discovery/calls.ts";
 import { kept } from "../discovery/choose.ts";
@@ -85,7 +86,10 @@ function addGenerated(candidate: Candidate): void {
       ...(candidate.role === "test" ? [COVERAGE] : []),
       ...(builds ? productsOf(pkg, commands) : []),
     ];
-    candidate.generated.push(...paths.map((path) => ({ ...path, folder })));
+    append(
+      candidate.generated,
+      paths.map((path) => ({ ...path, folder })),
+    );
     if (emitted.length > 0)
       definition.allowRewrite = [
         ...(definition.allowRewrite ?? []),

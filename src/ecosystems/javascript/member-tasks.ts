@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { Glob } from "../../inputs/glob.ts";
+import { append } from "../../support/lists.ts";
 import { withoutRepeats } from "../../support/text.ts";
 import type { Candidate } from "../discovery/types.ts";
 import type { Package } from "./package-json.ts";
@@ -33,7 +34,10 @@ export function linkMembers(workspace: Workspace, candidates: Candidate[]): void
       candidate.definition.optionalFiles = ["**", ...unwanted];
       candidate.name = candidate.name.replace(member.folder.path, () => labelOf(member, members));
       if (!mayReadBuilds(candidate)) continue;
-      candidate.needs.push(...needed.filter((build) => !leadsTo(build, candidate)));
+      append(
+        candidate.needs,
+        needed.filter((build) => !leadsTo(build, candidate)),
+      );
     }
   }
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { append } from "../../support/lists.ts";
 import { entriesAt, jsonAt, textOf } from "../../support/optional-files.ts";
 import { type DiskPath, pathInside, realLocation } from "../../support/paths.ts";
 import type { InstallContents } from "../environment-types.ts";
@@ -43,7 +44,7 @@ export function walkPackages(projects: readonly DiskPath[]): InstallContents {
     const { names, links, folders } = listPackages(modules);
     const isLink = new Set(links);
     if (names.length > 0 || modules === join(top, "node_modules"))
-      contents.watched.push(...folders);
+      append(contents.watched, folders);
     for (const name of names) {
       const real = isLink.has(name) ? realLocation(join(modules, name)) : join(modules, name);
       if (seen.has(real)) continue;

@@ -50,7 +50,7 @@ export function withoutLauncher(words: string[]): string[] | undefined {
   };
   if (/^(npx|pnpx|bunx)$/.test(program)) return from(1);
   if (/^(\.\/)?node_modules\/\.bin\//.test(program))
-    return [program.replace(/.*\//, ""), ...words.slice(1)];
+    return [program.replace(/^.*\//, ""), ...words.slice(1)];
   if (MANAGERS.test(program) && /^(exec|x|dlx)$/.test(second)) return from(2);
   const isOwnCommand =
     /^(-.*|ci|i|install|add|link|config|set|cache|store|ls|list|why|rebuild|prune|publish|pack|version|audit|dedupe|workspaces?)$/;

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { Glob } from "../../inputs/glob.ts";
+import { append } from "../../support/lists.ts";
 import { type Command, commandsIn } from "../shell/parse.ts";
 
 export { type Command, commandsIn };
@@ -43,7 +44,7 @@ export function callsIn({ words, folder }: Command): ScriptCall[] {
     const rest = words.slice(at + 1);
     if (/\s/.test(word)) {
       // A quoted command, as in `sh -c "npm test"`.
-      calls.push(...commandsIn(word, folder).filter(isShorterThan(word)).flatMap(callsIn));
+      append(calls, commandsIn(word, folder).filter(isShorterThan(word)).flatMap(callsIn));
     } else if (MANAGERS.test(program) || (program === "node" && rest.includes("--run"))) {
       calls.push(managerCall(rest, folder));
     } else if (SCRIPT_RUNNERS.test(program) || WORKSPACE_RUNNERS.test(program)) {

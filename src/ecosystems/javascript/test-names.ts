@@ -27,7 +27,7 @@ function forVitest({ text, takesFlags, report }: Situation): Arrangement {
   if (/(--reporter[= ]|\breporters\W+)verbose/.test(text)) return {};
   // A `--reporter` flag replaces the reporters of the settings, so those have to be repeated.
   const configured = /\breporters\s*:\s*(\[[^\]]*\]|[^,\n}]*)/.exec(text)?.[1] ?? "'default'";
-  const isPlainList = /^\[?(\s*["'][\w-]+["']\s*,?)+\s*\]?\s*$/.test(configured);
+  const isPlainList = /^\[?(["'][\w-]+["'],?)+\]?$/.test(configured.replace(/\s/g, ""));
   if (!takesFlags || !isPlainList) {
     return { advice: 'Add "verbose" to the reporters in its Vitest settings.' };
   }

@@ -5,7 +5,7 @@ import { commandsIn, folderAt } from "../shell/parse.ts";
 
 const FILE = /^\.?justfile$/i;
 const RECIPE =
-  /^((?:\[.*\]\n)*)@?([A-Za-z_][\w-]*)((?: (?:"[^"\n]*"|'[^'\n]*'|[^:"'\n])*)?):(?!=)(.*)\n((?:[ \t]+.*\n|\n)*)/gm;
+  /^((?:\[.*\]\n){0,20})@?([A-Za-z_][\w-]*)((?: (?:"[^"\n]*"|'[^'\n]*'|[^:"'\n])*)?):(?!=)(.*)\n((?:[ \t].*\n|\n)*)/gm;
 const VARIABLE = /^(?:export )?([\w-]+)\s*:=\s*(["'])(.*)\2\s*$/gm;
 const PARAMETER = /([*+]?)\$?([\w-]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S+)))?/g;
 
@@ -63,8 +63,8 @@ function recipeOf(match: string[], variables: [string, string][], folder: Folder
   );
   const values = new Map([...variables, ...parameters]);
   const script = body.replace(
-    /\{\{\s*(.*?)\s*\}\}/g,
-    (_, key: string) => values.get(key) ?? "$JUST_VALUE",
+    /\{\{(.{0,200}?)\}\}/g,
+    (_, key: string) => values.get(key.trim()) ?? "$JUST_VALUE",
   );
   const home = folderAt(folder.path, /working-directory\W+([\w./-]+)/.exec(attributes)?.[1] ?? ".");
   // Each line has a shell of its own, unless the recipe is a script.

@@ -1,3 +1,4 @@
+import { append } from "../../support/lists.ts";
 import { remembered } from "../../support/memo.ts";
 
 export interface Rule {
@@ -49,7 +50,7 @@ export function parseMakefile(text: string): Map<string, Rule> {
       target,
       remembered(rules, target, () => ({ prerequisites: [], recipe: [] })),
     ]);
-    for (const [, rule] of current) rule.prerequisites.push(...words(prerequisites));
+    for (const [, rule] of current) append(rule.prerequisites, words(prerequisites));
     if (command) addToRecipes(command);
   }
   return rules;

@@ -46,5 +46,5 @@ export function rebuildFacts(
 const includesSources = oncePerFolder((folder) =>
   folder
     .matching(/\.(c|cc|cpp|cxx|h|hpp)$/)
-    .some((file) => /^\s*#\s*include\s*["<].*\.(c|cc|cpp|cxx)[">]/m.test(folder.text(file))),
+    .some((file) => /^[ \t]*#\s*include\s*["<].*\.(c|cc|cpp|cxx)[">]/m.test(folder.text(file))),
 );

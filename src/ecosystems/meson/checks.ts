@@ -49,7 +49,7 @@ function propose(folder: Folder, context: Context): Found {
   });
   const hasTests = folder
     .matching(/(^|\/)meson\.build$/)
-    .some((file) => /^\s*test\s*\(/m.test(folder.text(file)));
+    .some((file) => /^[ \t]*test\s*\(/m.test(folder.text(file)));
   // `meson test` builds only what the tests use.
   const build = step("build", ["compile", "-C", BUILD_FOLDER], {
     own: { role: "build", job: "native build", facts: { isSlow: true } },

@@ -12,7 +12,7 @@ const IMPORTS_NOTHING =
   /\b(ruff|flake8|black|isort|mypy|pyright|pylint|pre[-_]commit|tox|nox|build)\b/;
 const MAY_IMPORT = /\b(pytest|py\.test|unittest|coverage|doctest)\b|\.py\b/;
 /** A build writes these into the package, so the sources may lack them or hold older ones. */
-const GENERATED = /(^|\/)(_?_?version_?_?|.*_pb2(_grpc)?)\.py$/;
+const GENERATED = /(^|\/)(_?_?version_?_?|[^/]*_pb2(_grpc)?)\.py$/;
 
 const SETTINGS = ["pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];
 

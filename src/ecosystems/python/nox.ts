@@ -3,7 +3,7 @@ import { roleByName } from "../discovery/roles.ts";
 import type { Proposal, Recipe } from "../discovery/types.ts";
 import type { Command } from "../shell/parse.ts";
 
-const SESSION = /^@(?:nox\.)?session\b([\s\S]*?)^def (\w+)\(.*\n((?:[ \t)].*\n|\s*\n)*)/gm;
+const SESSION = /^@(?:nox\.)?session\b([\s\S]*?)^def (\w+)\(.*\n((?:[ \t)].*\n|\r?\n)*)/gm;
 const RUN = /\bsession\.run\(((?:[^()]|\([^()]*\))*)\)/g;
 const ARGUMENT = /(?:"[^"]*"|'[^']*'|\{[^}]*\}|\[[^\]]*\]|\([^)]*\)|[^,])+/g;
 
@@ -42,7 +42,7 @@ const sessionsOf = oncePerFolder((folder): Map<string, Command[]> => {
   return new Map(
     sessions.map(([, decorator = "", name = "", body = ""]) => [
       /\bname=["']([^"']+)/.exec(decorator)?.[1] ?? name,
-      [...body.replace(/^\s*#.*/gm, "").matchAll(RUN)].map(([, list = ""]) =>
+      [...body.replace(/^[ \t]*#.*/gm, "").matchAll(RUN)].map(([, list = ""]) =>
         commandOf(list, folder),
       ),
     ]),

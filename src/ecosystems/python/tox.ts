@@ -144,7 +144,7 @@ const settingsOf = oncePerFolder((folder): ToxSettings | undefined => {
 function fromIni(source: string, text: string): ToxSettings {
   const sections = text
     .replace(/\r/g, "")
-    .replace(/^\s*[#;].*\n/gm, "")
+    .replace(/^[ \t]*[#;].*\n/gm, "")
     .split(/^[ \t]*(?=\[[\w:{},. -]+\]\s*$)/m);
   const valueIn = (section: string | undefined, key: string): string | undefined =>
     new RegExp(`^([ \\t]*)(?:${key})[ \\t]*=(.*(?:\\n(?:\\1[ \\t]+.*)?)*)`, "m").exec(

@@ -20,7 +20,7 @@ function propose(folder: Folder): Found {
     origin: "default",
     source,
   });
-  const all = /^\s*\[workspace[\].]/m.test(manifest) ? ["--workspace"] : [];
+  const all = /^[ \t]*\[workspace[\].]/m.test(manifest) ? ["--workspace"] : [];
   const usesClippy =
     folder.matching(/^\.?clippy\.toml$/).length > 0 ||
     /^\[(workspace\.)?lints\.clippy\]/m.test(manifest);

@@ -71,7 +71,7 @@ export function cargoRootOf(folder: Folder): Folder {
       /^exclude\s*=\s*\[([^\]]*)\]/m.exec(manifest.slice(manifest.indexOf("[workspace")))?.[1] ??
       "";
     const path = posix.relative(home.path, own.path);
-    return /^\s*\[workspace[\].]/m.test(manifest) && !excluded.includes(`"${path}"`);
+    return /^[ \t]*\[workspace[\].]/m.test(manifest) && !excluded.includes(`"${path}"`);
   };
   return homes.find(isMemberOf) ?? own;
 }

@@ -42,6 +42,8 @@ function channelIn(file: DiskPath): string | undefined {
 }
 
 function valuesIn(toml: string): Map<string, string> {
-  const pairs = toml.matchAll(/^\s*["']?(.+?)["']?\s*=\s*["'](.*?)["']/gm);
-  return new Map([...pairs].map(([, key = "", value = ""]) => [key, value]));
+  const pairs = toml.matchAll(
+    /^[ \t]*["']?([^\s"'=][^\n"'=]*)["']?(?:(?<=["'])[ \t]+)?=[ \t]*["'](.*?)["']/gm,
+  );
+  return new Map([...pairs].map(([, key = "", value = ""]) => [key.trimEnd(), value]));
 }

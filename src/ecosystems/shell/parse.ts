@@ -13,7 +13,7 @@ export interface Command {
 const TOKEN = /#[^\n]*|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"';&|()])+|&&|\|\||[;&|()\n]/g;
 const OPERATOR = /^(&&|\|\||[;&|()\n])$/;
 const QUOTED = /"((?:\\.|[^"\\])*)"|'([^']*)'/g;
-const HERE_DOCUMENT = /<<-?\s*(["']?)(\w+)\1([^\n]*)\n[\s\S]*?^\s*\2$/gm;
+const HERE_DOCUMENT = /<<-?\s*(["']?)(\w+)\1([^\n]*)\n[\s\S]*?^[ \t]*\2$/gm;
 const OPENS_BLOCK = /^(if|for|while|until|case|\{)$/;
 const CLOSES_BLOCK = /^(fi|done|esac|\})$/;
 const PRECEDES_COMMAND = /^(if|while|until|then|elif|else|do|!|\{)$/;

@@ -80,7 +80,10 @@ export const TASKFILE: Ecosystem = {
 
     const values = new Map(Object.entries({ CLI_ARGS: "", ...taskfile.vars, ...task.vars }));
     const filled = (text: string): string =>
-      text.replace(/\{\{\s*\.?(.*?)\s*\}\}/g, (_, key: string) => values.get(key) ?? "$TASK_VALUE");
+      text.replace(
+        /\{\{(.{0,200}?)\}\}/g,
+        (_, key: string) => values.get(key.trim().replace(/^\./, "")) ?? "$TASK_VALUE",
+      );
     const all = [...task.deps, ...task.cmds, { cmd: task.cmd, task: undefined, vars: undefined }];
     const home = folderAt(folder.path, filled(task.dir ?? "."));
     return {

@@ -14,6 +14,7 @@ import { readTreeText } from "../../inputs/tree-text.ts";
 import { normalizePath } from "../../registry/normalize.ts";
 import type { Task } from "../../registry/types.ts";
 import { CheckpointError } from "../../support/errors.ts";
+import { append } from "../../support/lists.ts";
 import { lazy, remembered } from "../../support/memo.ts";
 
 /** Settings in `.npmrc` that change what a script's text does. */
@@ -54,7 +55,7 @@ export class ScriptFinder {
           for (const [name, text] of calledAmong(scripts, call)) {
             if (found.has(`${file} ${name}`)) continue;
             found.set(`${file} ${name}`, { file, name, text });
-            commands.push(...commandsIn(text, folder));
+            append(commands, commandsIn(text, folder));
           }
         }
       }
@@ -101,7 +102,10 @@ export class ScriptFinder {
     for (const file of foldersUpToRoot(cwd).map((folder) => posix.join(folder, ".npmrc"))) {
       const lines = [...((await this.#read(file)) ?? "").matchAll(NPM_SETTINGS)];
       const values = new Map(lines.map(([, name = "", text = ""]) => [name, text.trim()]));
-      settings.push(...[...values].map(([name, text]) => ({ file, name, text })));
+      append(
+        settings,
+        [...values].map(([name, text]) => ({ file, name, text })),
+      );
     }
     return settings;
   }

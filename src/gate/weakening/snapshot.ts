@@ -3,6 +3,7 @@ import type { FileTree } from "../../inputs/tree.ts";
 import { parseRegistry } from "../../registry/load.ts";
 import type { Registry } from "../../registry/types.ts";
 import { CheckpointError } from "../../support/errors.ts";
+import { append } from "../../support/lists.ts";
 import { ScriptFinder } from "./scripts.ts";
 
 /** What the checks are at one moment. It survives `JSON.stringify`. */
@@ -25,7 +26,10 @@ export async function takeSnapshot(
   const finder = new ScriptFinder(tree, root);
   for (const task of registryOf(snapshot)?.tasks.values() ?? []) {
     const scripts = await finder.scriptsOf(task);
-    snapshot.scripts.push(...scripts.map((script) => ({ task: task.name, ...script })));
+    append(
+      snapshot.scripts,
+      scripts.map((script) => ({ task: task.name, ...script })),
+    );
   }
   return snapshot;
 }

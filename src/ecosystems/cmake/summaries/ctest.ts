@@ -2,7 +2,8 @@ import { Summary } from "../../../test-results/summary.ts";
 import type { TestOutcome } from "../../../test-results/test-list.ts";
 
 const TOTALS = /^\d+% tests passed(?:, (\d+) tests? failed)? out of (\d+)$/;
-const RESULT = /^ *(?:\d+\/\d+ )?Test +#\d+: (.+?) \.*(?: {3}|\*{3})(.+?) +[\d.]+ sec$/;
+const RESULT =
+  /^ *(?:\d+\/\d+ )?Test +#\d+: (.{0,1000}?\S) \.*(?: {3}|\*{3}) *(\S.{0,200}?)(?<! ) +[\d.]+ sec$/;
 const ENTRY = /^\s+\d+ - (.+) \(([^()]+)\)(?: +\S.*)?$/;
 
 export class CtestSummary extends Summary {

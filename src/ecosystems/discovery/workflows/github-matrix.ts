@@ -3,7 +3,7 @@ import { listOfValid, scalar, tableOfValid } from "../documents.ts";
 import { CI_VALUE } from "./job.ts";
 
 const MOST_COMBINATIONS = 64;
-const EXPRESSION = /\$\{\{\s*(.*?)\s*\}\}/gs;
+const EXPRESSION = /\$\{\{(.{0,2000}?)\}\}/gs;
 
 /** The values of one job of a matrix, by `matrix.os`, `env.NAME` and the like. */
 export type Values = Record<string, string>;
@@ -40,7 +40,7 @@ export function under(prefix: string, table: Values): Values {
 /** As on GitHub, a key that this job of the matrix lacks is empty. */
 export function filledIn(text: string, values: Values): string {
   return text.replace(EXPRESSION, (_, expression: string) => {
-    const [name = "", fallback = "''"] = expression.split(/\s*\|\|\s*/);
+    const [name = "", fallback = "''"] = partsOf(expression, "||");
     const isMatrixKey = /^matrix\.[\w.-]+$/.test(name);
     const value = Object.hasOwn(values, name) ? values[name] : undefined;
     if (value === undefined && !isMatrixKey) return CI_VALUE;
@@ -58,5 +58,9 @@ export function isFalse(condition: string, values: Values): boolean {
       return /^(false|failure\(\))$|^[^!]*refs\/tags/.test(term);
     return (values[name]?.toLowerCase() === wanted?.toLowerCase()) !== (operator === "=");
   };
-  return bare.split(/\s*\|\|\s*/).every((either) => either.split(/\s*&&\s*/).some(isTermFalse));
+  return partsOf(bare, "||").every((either) => partsOf(either, "&&").some(isTermFalse));
+}
+
+function partsOf(expression: string, operator: string): string[] {
+  return expression.split(operator).map((part) => part.trim());
 }

@@ -15,7 +15,7 @@ export class MochaSummary extends Summary {
   }
 
   line(text: string): void {
-    const passing = /^ *(\d+) passing(?: \(\d+\w+\))?$/.exec(text);
+    const passing = /^ *(\d+) passing(?: \(\d\w+\))?$/.exec(text);
     // The list of failures numbers them as the results do.
     const test = passing || this.#unlisted > 0 ? undefined : this.#spec.line(text);
     if (test) this.list(test);

@@ -31,7 +31,7 @@ export class NodeTapSummary extends Summary {
   #endRun(): void {
     const read = this.#tap?.end().tally;
     if (this.#totals !== undefined) {
-      for (const [, word = "", amount] of this.#totals.matchAll(/(\w+): (\d+)/g)) {
+      for (const [, word = "", amount] of this.#totals.matchAll(/\b(\w+): (\d+)/g)) {
         const outcome = OUTCOMES.get(word);
         if (outcome) this.tally.count(outcome, Number(amount));
       }

@@ -4,7 +4,7 @@ import { TapReader } from "../../../test-results/tap.ts";
 import { parsePoint } from "../../../test-results/tap-point.ts";
 import { NodeSpec } from "./node-spec.ts";
 
-const TOTAL = /^[ℹ#] (tests|pass|fail|cancelled|skipped|todo|duration_ms) (\d+)[.\d]*$/;
+const TOTAL = /^[ℹ#] (tests|pass|fail|cancelled|skipped|todo|duration_ms) (\d+)(?:\.\d*)?$/;
 /** A result with anything after its duration is a skip or a todo. */
 const SPEC_RESULT = /^([✔✖]) (.+) \([\d.]+ms\)$/;
 

@@ -11,7 +11,7 @@ const OUTCOMES = new Map<string, Outcome>([
   ["Timeout", "errored"],
 ]);
 const RESULT =
-  /^ *\d+\/\d+ (.+?) +(OK|EXPECTEDFAIL|SKIP|IGNORED|FAIL|UNEXPECTEDPASS|ERROR|TIMEOUT|INTERRUPT) +[\d.]+s(?: +(.*))?$/;
+  /^ *\d+\/\d+ (.+?)(?<! ) +(OK|EXPECTEDFAIL|SKIP|IGNORED|FAIL|UNEXPECTEDPASS|ERROR|TIMEOUT|INTERRUPT) +[\d.]+s(?: +(.*))?$/;
 const STATUSES = new Map<string, TestOutcome>([
   ["OK", "passed"],
   ["EXPECTEDFAIL", "passed"],

@@ -11,7 +11,7 @@ const OUTCOMES = new Map<string, Outcome>([
 ]);
 
 const TARGET = /^ +Running (?:unittests \S+ |(\S+) )?\(?.*[\\/]([\w-]+)-[\da-f]{16}(?:\.exe)?\)?$/;
-const DOC_TEST = /^(\S.*?) - (.+ )?\(line \d+\)/;
+const DOC_TEST = /^(\S.{0,1000}?) - (.{1,1000} )?\(line \d+\)/;
 
 export class CargoSummary extends Summary {
   protected readonly runner = "cargo";

@@ -34,7 +34,7 @@ export class NextestSummary extends Summary {
     const [, attempt = "1", status = "", file = "", name] = RESULT.exec(text) ?? [];
     if (totals) {
       // As in "4 passed (1 slow, 1 flaky)".
-      this.countList(totals.replace(/ \([^)]*\)/g, ""), OUTCOMES);
+      this.countList(totals.replace(/ \([^()]*\)/g, ""), OUTCOMES);
       this.#isRunning = false;
     } else if (name && !NO_RESULT.test(status)) {
       this.#takeResult({ name, file, outcome: STATUSES.get(status) ?? "failed" }, attempt !== "1");

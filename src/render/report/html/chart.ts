@@ -1,5 +1,6 @@
 import type { PastRun } from "../../../report/types.ts";
 import { formatDuration } from "../../../support/duration.ts";
+import { largest, smallest } from "../../../support/lists.ts";
 import { count } from "../../../support/text.ts";
 import { shortId } from "../../task-details.ts";
 import { markup as html, type Markup } from "../markup.ts";
@@ -16,7 +17,10 @@ const MARK_CENTRE = TALLEST + 6;
 /** A bar for each run, as tall as it was long, with the newest on the right. */
 export function historyChart(runs: readonly PastRun[]): Markup | false {
   if (runs.length === 0) return false;
-  const longest = Math.max(1, ...runs.map(({ durationMs }) => durationMs ?? 0));
+  const longest = largest(
+    runs.map(({ durationMs }) => durationMs ?? 0),
+    1,
+  );
   const slot = Math.min(WIDEST_SLOT, Math.floor(WIDTH / runs.length));
   const bars = runs.map((run, index) => {
     const left = WIDTH - (runs.length - index) * slot + GAP;
@@ -40,7 +44,7 @@ export function describeHistory(runs: readonly PastRun[]): string {
   const tally = `${passes} of ${count(runs.length, "run")} passed`;
   const durations = runs.flatMap(({ durationMs }) => durationMs ?? []);
   if (durations.length === 0) return tally;
-  const [shortest, longest] = [Math.min(...durations), Math.max(...durations)].map(formatDuration);
+  const [shortest, longest] = [smallest(durations), largest(durations)].map(formatDuration);
   return `${tally}, ${shortest === longest ? `in ${longest}` : `in ${shortest} to ${longest}`}`;
 }
 
