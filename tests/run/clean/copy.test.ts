@@ -1,6 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { CLI, lacks, start } from "../../support/cli.ts";
 import { sh } from "../../support/project.ts";
 import { cleanProject, LIST } from "./support.ts";
 
@@ -210,4 +212,21 @@ test("a temporary folder inside the project is refused", async () => {
   const { code, stderr } = await p.cli("run", "--clean", { env: { TMPDIR: p.path("tmp") } });
   expect([code, stderr]).toEqual([2, expect.stringContaining("Set TMPDIR")]);
   expect(existsSync(join(p.root, "state.json"))).toBe(false);
+});
+
+test("a copy that cannot be written is an error, and records nothing", async () => {
+  const p = cleanProject({ files: { large: "x".repeat(200_000) }, tasks: { t: ["true"] } });
+  const limited = sh(`ulimit -f 100; exec node "${CLI}" run --clean`);
+  const { code, stderr } = await start(limited, { cwd: p.root, env: p.env }).done;
+  expect([code, stderr]).toEqual([2, expect.stringContaining("Cannot make a clean copy")]);
+  expect([await p.verdict("t"), p.scratchFolders()]).toEqual(["pending never-run", []]);
+});
+
+test.skipIf(lacks("which", "ssh-keygen"))("a clean pass is signed", async () => {
+  const p = cleanProject({ git: true, tasks: { t: ["true"] }, files: { a: "" } });
+  const key = join(p.home, "key");
+  execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", key]);
+  p.write("../signers", `ci ${p.read("../key.pub")}`);
+  await p.ok("run", "--rev", "HEAD", "--sign", key);
+  await p.ok("verify", "--clean", "--signers", "../signers");
 });
