@@ -1,5 +1,4 @@
 import type { TaskFile } from "../registry/keys.ts";
-import { fileNameFor } from "../support/file-names.ts";
 import type { Folder } from "./discovery/project-files.ts";
 import { forwardingOf } from "./javascript/forwarding.ts";
 import { scriptsIn } from "./javascript/script-calls.ts";
@@ -44,7 +43,7 @@ export function withTestNames<Fields extends Definition>(
   const lines = task.commands.split("\n");
   const runners = NAMINGS.filter(({ command }) => lines.some((line) => command.test(line)));
   const forwarding = forwardingOf(argv, scriptsIn(folder.text("package.json")));
-  const report = `${REPORTS}/${fileNameFor(name).replace(/[^\w.-]/g, "-")}.xml`;
+  const report = `${REPORTS}/${name.replace(/[^\w.-]/g, "-")}.xml`;
   for (const { command, settings, arrange } of runners) {
     const own = lines.filter((line) => command.test(line));
     const files = settings ? folder.matching(settings) : [];
