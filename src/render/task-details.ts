@@ -33,7 +33,6 @@ export function detailsOf(
   if (status === "passed" && run) details.push(aside(summaryOf(run, now)));
   if (status === "running" && run) details.push(main(runningText(run, now)));
 
-  if (row.worktree) details.push(aside(`ran in ${row.worktree}`));
 
   const repeatsRefusal = ({ code }: Reason): boolean =>
     code === refusal?.code || (refusal?.code === "NOT_READY" && code === "prerequisite-not-passed");
@@ -58,6 +57,7 @@ export function detailsOf(
     details.push(main(reason.message + age), ...changedFiles(reason, name, isVerbose).map(aside));
     if (reason.hint) details.push(aside(reason.hint));
   }
+  if (row.worktree) details.push(aside(`ran in ${row.worktree}`));
 
   if (status === "failed" && run) {
     const reruns = run.failures
