@@ -33,7 +33,6 @@ export function detailsOf(
   if (status === "passed" && run) details.push(aside(summaryOf(run, now)));
   if (status === "running" && run) details.push(main(runningText(run, now)));
 
-
   const repeatsRefusal = ({ code }: Reason): boolean =>
     code === refusal?.code || (refusal?.code === "NOT_READY" && code === "prerequisite-not-passed");
   const shown = isVerbose ? row.reasons : withoutConsequences(row.reasons);
