@@ -33,7 +33,9 @@ export async function parseGuide(source: string): Promise<GuideText> {
 
   let fields: unknown = {};
   if (yaml?.trim()) {
-    const document = await parseYaml(yaml);
+    // The parser recurses, and throws only when that overflows the stack.
+    const document = await parseYaml(yaml).catch(() => undefined);
+    if (!document) return { kind: "invalid", cause: "its front matter is nested too deeply" };
     const [error] = document.errors;
     if (error) {
       const line = yaml.slice(0, error.pos[0]).split("\n").length + 1;

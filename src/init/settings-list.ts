@@ -1,9 +1,13 @@
 import { getNodeValue } from "jsonc-parser";
 import { formatAfter, formatInline, type JsonStyle, jsonStyleOf } from "../registry/edit/format.ts";
 import { addItems, addProperties, endOf, nodeAt, spliced } from "../registry/edit/splice.ts";
+import { nestsTooDeeply } from "../support/json-depth.ts";
+import { parseLeniently } from "../support/jsonc.ts";
 
 /** Whether `withListItems` can add to this text. */
 export function hasRoomForList(text: string, key: string): boolean {
+  const settings = parseLeniently(text);
+  if (settings === undefined || nestsTooDeeply(settings)) return false;
   return nodeAt(text, [])?.type === "object" && (nodeAt(text, [key])?.type ?? "array") === "array";
 }
 

@@ -17,6 +17,8 @@ const ANY_NAME = /(?:)/;
 const NO_NAME = /[^\s\S]/;
 /** Four times what file systems allow. */
 const LONGEST_NAME = 1024;
+/** A path of 4,096 bytes has no more. */
+const MOST_LEVELS = 2048;
 let stepCount = 0;
 
 /**
@@ -129,6 +131,7 @@ function alternativesOf(pattern: string): string[] {
 
 function segmentsOf(pattern: string): Segment[] {
   const names = pattern.split("/").filter((name) => name !== "" && name !== ".");
+  if (names.filter((name) => name !== "**").length > MOST_LEVELS) return [NO_NAME];
   return names.map((name) => {
     if (name === "**") return null;
     return /[*?]/.test(name) ? wildcard(name) : name;

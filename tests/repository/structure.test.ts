@@ -33,3 +33,14 @@ test.each(["biome.json", "docs/architecture.md"])("%s gives every folder a layer
 
   expect(FOLDERS.filter((folder) => !new RegExp(`[{,\`]${folder}[,}/]`).test(text))).toEqual([]);
 });
+
+test("no list is spread into a call that overflows the stack when the list is long", () => {
+  const spreading = readdirSync(SOURCE, { recursive: true })
+    .filter((file) => file.endsWith(".ts") && !file.endsWith("lists.ts"))
+    .filter((file) => {
+      const text = readFileSync(join(SOURCE, file), "utf8");
+      return /\.(push|unshift|splice|max|min)\(\s*([\w +]+,\s*)*\.\.\./.test(text);
+    });
+
+  expect(spreading).toEqual([]);
+});

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { remembered } from "../../support/memo.ts";
+import { shorten } from "../../support/text.ts";
 import type { Command } from "../shell/parse.ts";
 import type { ProjectFiles } from "./project-files.ts";
 import type { Call, Ecosystem, Program } from "./types.ts";
@@ -7,6 +8,8 @@ import type { Call, Ecosystem, Program } from "./types.ts";
 // A script that calls itself with one more argument each time would never be read to its end.
 const MOST_CALLS = 5000;
 const MOST_WORDS = 200;
+/** No check is longer, and matching programs against a far longer line would take minutes. */
+const LONGEST_COMMAND = 8192;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
 /** Works out what commands run, through scripts, make targets and the like, by reading alone. */
@@ -56,6 +59,12 @@ export class CallReader {
       program: undefined,
       programs: [],
     };
+    if (command.words.join(" ").length > LONGEST_COMMAND) {
+      const words = [shorten(command.words.join(" "), 80)];
+      const obstacle = `it has a command of over ${LONGEST_COMMAND} characters`;
+      const recipe = { commands: [], obstacle };
+      return { ...call, command: { ...command, words }, words, recipe };
+    }
     for (;;) {
       const { words } = call;
       const [, name, value = ""] = ASSIGNMENT.exec(words[0] ?? "") ?? [];

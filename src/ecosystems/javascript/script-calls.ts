@@ -27,6 +27,9 @@ const ALIASES = new Map([
   ["install-ci-test", "test"],
 ]);
 
+/** In one command. Each reads all the words after it, so thousands would take minutes. */
+const MOST_RUNNERS = 20;
+
 /** A request to run scripts, read from a command without running it. */
 export interface ScriptCall {
   /** Words that may name a script. `*` is a wildcard. */
@@ -39,15 +42,22 @@ export interface ScriptCall {
 /** A word that may name a script is included: callers ignore the names that no script has. */
 export function callsIn({ words, folder }: Command): ScriptCall[] {
   const calls: ScriptCall[] = [];
+  const runFlagAt = words.lastIndexOf("--run");
+  let runners = 0;
   for (const [at, word] of words.entries()) {
     const program = posix.basename(word).replace(/\.(cmd|exe)$|@[^@]*$/i, "");
-    const rest = words.slice(at + 1);
     if (/\s/.test(word)) {
       // A quoted command, as in `sh -c "npm test"`.
       append(calls, commandsIn(word, folder).filter(isShorterThan(word)).flatMap(callsIn));
-    } else if (MANAGERS.test(program) || (program === "node" && rest.includes("--run"))) {
+      continue;
+    }
+    const isManager = MANAGERS.test(program) || (program === "node" && at < runFlagAt);
+    const isRunner = isManager || SCRIPT_RUNNERS.test(program) || WORKSPACE_RUNNERS.test(program);
+    if (!isRunner || ++runners > MOST_RUNNERS) continue;
+    const rest = words.slice(at + 1);
+    if (isManager) {
       calls.push(managerCall(rest, folder));
-    } else if (SCRIPT_RUNNERS.test(program) || WORKSPACE_RUNNERS.test(program)) {
+    } else {
       const names = rest.map((name) => name.replace(/^(npm|pnpm|yarn|bun):|^--\w+=|\s.*/gs, ""));
       calls.push({ names, folder, inWorkspaces: WORKSPACE_RUNNERS.test(program) });
     }

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { parse } from "jsonc-parser";
 import * as z from "zod";
 import { Glob } from "../../inputs/glob.ts";
 import { normalizeEntry } from "../../registry/normalize.ts";
+import { parseLeniently } from "../../support/jsonc.ts";
 import type { Folder } from "../discovery/project-files.ts";
 import type { GeneratedPath } from "../discovery/types.ts";
 
@@ -35,7 +35,7 @@ export function emitsNothing(folder: Folder, line: string): boolean {
   const project = / (?:-p|--project|-b|--build) ([^-]\S*)/.exec(line)?.[1] ?? ".";
   let path = project.endsWith(".json") ? project : posix.join(project, "tsconfig.json");
   for (let depth = 0; depth < MOST_BASES; depth++) {
-    const config = configSchema.safeParse(parse(folder.text(path))).data;
+    const config = configSchema.safeParse(parseLeniently(folder.text(path))).data;
     const [base = ""] = [config?.extends ?? []].flat();
     const noEmit = config?.compilerOptions?.noEmit;
     if (noEmit !== undefined || !base.startsWith(".")) return noEmit ?? false;
@@ -71,7 +71,7 @@ export function emittedBesideSources(folder: Folder, commands: string): Generate
 function configsIn(folder: Folder): Config[] {
   return folder
     .matching(/^tsconfig[\w.-]*\.json$/)
-    .flatMap((file) => configSchema.safeParse(parse(folder.text(file))).data ?? []);
+    .flatMap((file) => configSchema.safeParse(parseLeniently(folder.text(file))).data ?? []);
 }
 
 function lacksOutDir({ extends: bases = [], compilerOptions = {} }: Config): boolean {

@@ -1,4 +1,4 @@
-import { parse } from "jsonc-parser";
+import { parseLeniently } from "../../../support/jsonc.ts";
 import { fieldsOf, textOf } from "../../../support/optional-files.ts";
 import { splitAtName } from "../outline.ts";
 import { declaredIn } from "./declared.ts";
@@ -6,7 +6,7 @@ import type { Locked, LockGraph } from "./types.ts";
 
 /** Each package is `"parent/name": ["name@1.0.0", registry, { dependencies }, integrity]`. */
 export function readBunLock(text: string): LockGraph {
-  const lock = fieldsOf(parse(text, [], { allowTrailingComma: true }));
+  const lock = fieldsOf(parseLeniently(text));
   const entries = new Map(Object.entries(fieldsOf(lock.packages)));
   const fieldsAt = (key: string): unknown[] => [entries.get(key)].flat();
 
