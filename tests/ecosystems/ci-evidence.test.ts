@@ -192,3 +192,13 @@ test.each([
     expect.stringMatching(reason),
   ]);
 });
+
+test("a test script that uses CI's own CMake build is listed, in a job named for its configuration", async () => {
+  const { tasks, reasons, warnings } = await plan({
+    "CMakeLists.txt": "",
+    ...workflow(["cmake . && make", "python3 scripts/run-tests.py"], { name: "linux-release" }),
+  });
+  expect(Object.keys(tasks)).toEqual(["configure", "build"]);
+  expect(reasons["python scripts/run-tests.py"]).toContain("what CI built");
+  expect(warnings).toEqual([expect.stringContaining("None of the checks")]);
+});

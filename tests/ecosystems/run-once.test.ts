@@ -118,3 +118,29 @@ test("a Makefile that only calls the subprojects gives way to them", async () =>
   });
   expect(commands).toEqual(["a:test: npm run test", "b:test: npm run test"]);
 });
+
+test.each([
+  [
+    { "a.py": "", ...workflow(["python -m django test", "PYTHONDEVMODE=1 django-admin test"]) },
+    ["test: python3 -m django test"],
+  ],
+  [
+    {
+      "go.mod": "",
+      Makefile: ".PHONY: test\ntest:\n\tGO111MODULE=on go test -v",
+      ...workflow(["go test -cover ."]),
+    },
+    ["test: go test -v -count=1 -cover ."],
+  ],
+  [
+    {
+      Makefile: ".PHONY: test\nall: test\ntest:\n\tcc -o t t.c && ./t",
+      "CMakeLists.txt": "",
+      "meson.build": "",
+      ...workflow(["make all"]),
+    },
+    ["all: make all"],
+  ],
+])("another spelling or build system does not run the tests again: %j", async (files, commands) => {
+  expect((await plan(files)).commands).toEqual(commands);
+});

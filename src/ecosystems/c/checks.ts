@@ -1,5 +1,5 @@
 import type { Folder } from "../discovery/project-files.ts";
-import type { Context, Ecosystem, Facts, Origin, Program } from "../discovery/types.ts";
+import type { Candidate, Context, Ecosystem, Facts, Origin, Program } from "../discovery/types.ts";
 
 export const SOURCE_ENDINGS = "c,cc,cpp,cxx";
 export const HEADER_ENDINGS = "h,hh,hpp,hxx";
@@ -9,6 +9,7 @@ export const C: Ecosystem = {
     { command: /^(clang-tidy|cppcheck)\b/, role: "lint" },
     { command: /^clang-format\b.* (--dry-run|-n)\b/, role: "format" },
   ],
+  link: leaveOutUsersOfCiBuild,
 };
 
 /**
@@ -39,4 +40,18 @@ export function originOfGenerator(program: RegExp, folder: Folder, { ciCalls }: 
   return rivals.length > 1 && ciCalls.some(({ line }) => /^(make|cmake|meson)\b/.test(line))
     ? "guess"
     : "default";
+}
+
+/** After CMake or Meson, a script of CI's looks for programs in a build folder that we do not make. */
+function leaveOutUsersOfCiBuild(candidates: Candidate[], { ciCalls }: Context): void {
+  const ours = candidates.filter(({ proposal }) => proposal.own?.job === "native build");
+  if (!ciCalls.some(({ line }) => /^(cmake|meson)\b/.test(line))) return;
+  for (const candidate of candidates) {
+    const { proposal, role, folder, calls, definition } = candidate;
+    const isScript = calls[0].recipe?.mayPrepare ?? /\.py$/.test(definition.argv[1] ?? "");
+    const isInBuild = ours.some((build) => folder.upToRoot().includes(build.folder));
+    if (proposal.origin === "ci" && role === "test" && isScript && isInBuild) {
+      candidate.leftOut = "it may use what CI built in another folder than ours";
+    }
+  }
 }

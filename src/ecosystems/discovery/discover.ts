@@ -64,10 +64,23 @@ export function discover(
   return {
     candidates,
     skipped: [...new Map(skipped.map((item) => [`${item.name}\0${item.reason}`, item])).values()],
-    warnings: withoutRepeats(sources.flatMap(({ warnings = [] }) => warnings)),
+    warnings: [
+      ...withoutRepeats(sources.flatMap(({ warnings = [] }) => warnings)),
+      ...lackOfTests(candidates),
+    ],
     seen: withoutRepeats(all.flatMap(({ calls }) => calls)),
     workOf: (command) => workOf(callsOf(command), true),
   };
+}
+
+function lackOfTests(candidates: Candidate[]): string[] {
+  const mayTest =
+    candidates.length === 0 || candidates.some(({ role }) => role === "test" || role === "other");
+  return mayTest
+    ? []
+    : [
+        "None of the checks that were found runs tests. If there are some, register them with checkpoint add.",
+      ];
 }
 
 function inRunningOrder(candidates: Candidate[]): Candidate[] {

@@ -27,7 +27,9 @@ export function roleByName(name: string): Role | undefined {
 export function roleOf(calls: [Call, ...Call[]]): Role | undefined {
   const named = roleByName(calls[0].recipe?.name ?? "");
   const roles = stepsAmong(calls).map(({ program }) => program?.role);
-  if (named === "build") return named;
+  // `all: test_a test_b` tests, whatever else it builds.
+  const callsTests = calls.some(({ recipe }) => roleByName(recipe?.name ?? "") === "test");
+  if (named === "build") return calls[0].recipe?.name === "all" && callsTests ? "test" : named;
   if (roles.includes("test")) return "test";
   if (named && named !== "other") return named;
   const [first] = roles;

@@ -7,6 +7,9 @@ const COVERAGE_TOOL =
   /^(c8|nyc)( (--check-coverage|--\S+|-\w( \S+)?|[\d.]+|text|lcov|html))* (?=\S)/;
 const IGNORED_FLAGS =
   / (-v+|--verbose|--(no-)?colou?rs?([= ](always|never|auto|yes))?|--cov(erage)?([=.-]\S+)?|--100)(?= |$)/g;
+const IGNORED_VARIABLE =
+  /^(CI|(FORCE|NO)_COLOR|RUST_BACKTRACE|GO111MODULE|PYTHONUNBUFFERED|COVERAGE_\w+)$/;
+const STRICTER_VARIABLE = /^PYTHON(DEVMODE|WARNINGS|WARNDEFAULTENCODING)$/;
 const MEASURES_COVERAGE = /^(c8|nyc) |--cov/;
 const DEMANDS_COVERAGE = /--(check-coverage|100|cov-fail-under|coverage\.thresholds)/;
 
@@ -26,24 +29,42 @@ export function workOf(calls: [Call, ...Call[]], isFromCi = false): Set<string> 
     ),
   );
   const work = steps.flatMap((call) => {
-    const { program, line, folder, variables } = call;
-    const stricter = (program?.stricterFlags && line.match(program.stricterFlags)) || [];
-    const plain = [COVERAGE_TOOL, program?.stricterFlags, program?.ignoredFlags, IGNORED_FLAGS]
-      .reduce<string>((text, flags) => (flags ? text.replace(flags, "") : text), line)
-      .trim();
-    // The settings may hold a threshold, which counts where CI measures coverage.
-    const hasThreshold = (isFromCi ? MEASURES_COVERAGE : DEMANDS_COVERAGE).test(line);
-    const key = JSON.stringify([
-      folder.path,
-      variables,
-      plain,
-      program ? "" : purposes.get(call.command.words.join(" ")),
-    ]);
-    return [key, ...[...stricter, ...(hasThreshold ? ["coverage"] : [])].map((flag) => key + flag)];
+    const purpose = call.program ? "" : purposes.get(call.command.words.join(" "));
+    const { plain, stricter } = partsOf(call, isFromCi);
+    const key = JSON.stringify([call.folder.path, plain, purpose]);
+    return [key, ...stricter.map((addition) => key + addition)];
   });
   // Make's built-in rules have no commands to read.
   const unread = calls.filter(({ recipe }) => recipe?.commands.length === 0);
   return new Set([...work, ...unread.map(({ folder, line }) => `${folder.path} ${line}`)]);
+}
+
+/** A command without what does not matter, and what makes it stricter than that. */
+function partsOf(
+  { program, line, variables }: Call,
+  isFromCi: boolean,
+): { plain: unknown; stricter: string[] } {
+  let text = line;
+  for (const flags of [
+    COVERAGE_TOOL,
+    program?.stricterFlags,
+    program?.ignoredFlags,
+    IGNORED_FLAGS,
+  ]) {
+    if (flags) text = text.replace(flags, "");
+  }
+  const names = Object.keys(variables).filter((name) => !IGNORED_VARIABLE.test(name));
+  const telling = names.filter((name) => !STRICTER_VARIABLE.test(name));
+  // The settings may hold a threshold, which counts where CI measures coverage.
+  const hasThreshold = (isFromCi ? MEASURES_COVERAGE : DEMANDS_COVERAGE).test(line);
+  return {
+    plain: [text.trim(), telling.map((name) => [name, variables[name]])],
+    stricter: [
+      ...((program?.stricterFlags && line.match(program.stricterFlags)) ?? []),
+      ...names.filter((name) => STRICTER_VARIABLE.test(name)),
+      ...(hasThreshold ? ["coverage"] : []),
+    ],
+  };
 }
 
 /** Leaves out each candidate whose work the others do. Its dependents then need those others. */

@@ -14,7 +14,7 @@ export const GO_PROGRAMS: Program[] = [
     command: /^go test\b/,
     role: "test",
     ignoredFlags: new RegExp(
-      `${REPORT_FLAGS.source}| -(count[= ]1|failfast|timeout[= ]\\S+)(?= |$)`,
+      `${REPORT_FLAGS.source}| -(count[= ]1|failfast|timeout[= ]\\S+)(?= |$)| \\.$`,
       "g",
     ),
     stricterFlags: / -(race|shuffle[= ]on|vet[= ]all)\b/g,

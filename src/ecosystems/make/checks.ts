@@ -14,30 +14,32 @@ export const MAKE: Ecosystem = {
   link,
 };
 
+const MAIN_TARGET = /^(build|lint|typecheck|check|tests?)$/;
+
 function propose(folder: Folder): Found {
   const makefile = makefileIn(folder);
   if (!makefile) return {};
   const { rules, text } = makefile;
   const place = { folder: folder.path, source: folder.fromRoot(makefile.name) };
-  const names = [...rules.keys()].filter(
-    (name) => isPhony(rules, name) || /^(build|lint|typecheck|check|tests?)$/.test(name),
-  );
   const goal = rules.has("all") ? "all" : defaultGoal(rules, text);
+  const names = [...rules.keys()].filter(
+    (name) => isPhony(rules, name) || MAIN_TARGET.test(name) || name === goal,
+  );
+  const hasChecks = names.some((name) => MAIN_TARGET.test(name));
   const [, ...above] = folder.upToRoot();
-  const hasOtherBuild = [folder, ...above].some(
+  const hasGenerator = [folder, ...above].some(
     (each) => each.has("CMakeLists.txt") || each.has("meson.build"),
   );
-  const isSecondary = hasOtherBuild || above.some(makefileIn);
+  const isSecondary = hasGenerator || above.some(makefileIn);
 
-  const proposals = [...new Set([...names, ...(goal ? [goal] : [])])].map((name): Proposal => {
+  const proposals = names.map((name): Proposal => {
     const proposal = recipeProposal(["make"], name, place);
-    const hasChecks = names.some((each) => /^(build|lint|typecheck|check|tests?)$/.test(each));
-    if (
-      name === goal &&
-      name !== "build" &&
-      compiles(makefile, name, folder) &&
-      (roleByName(name) ?? "build") === "build"
-    ) {
+    if (proposal.origin === "named") {
+      return isSecondary && compiles(makefile, name, folder)
+        ? { ...proposal, origin: "guess" }
+        : proposal;
+    }
+    if (name === goal && onlyCompiles(makefile, name, folder)) {
       return {
         ...proposal,
         origin: "guess",
@@ -45,22 +47,22 @@ function propose(folder: Folder): Found {
         isPrerequisite: hasChecks || isSecondary,
       };
     }
+    if (name === "all" && !hasChecks && !hasOtherManifest(folder)) return proposal;
     // Beside `make test`, `make test-arm` and `make build-docker` are rarely meant for every machine.
-    if (proposal.origin === "guess")
-      return name === "all" && !hasChecks && !hasOtherManifest(folder)
-        ? proposal
-        : {
-            ...proposal,
-            origin: "none",
-            obstacle: "neither CI nor its name marks it as a main check",
-          };
-    if (proposal.origin === "none")
-      return { ...proposal, obstacle: "neither its name nor CI marks it as a check" };
-    return isSecondary && compiles(makefile, name, folder)
-      ? { ...proposal, origin: "guess" }
-      : proposal;
+    return {
+      ...proposal,
+      origin: "none",
+      obstacle: "neither CI nor its name marks it as a main check",
+    };
   });
   return { proposals };
+}
+
+function onlyCompiles(makefile: Makefile, target: string, folder: Folder): boolean {
+  const { rules } = makefile;
+  const isTest = (name: string): boolean =>
+    (name === target || isPhony(rules, name)) && roleByName(name) === "test";
+  return compiles(makefile, target, folder) && !targetsBehind(rules, target).some(isTest);
 }
 
 function hasOtherManifest(folder: Folder): boolean {

@@ -32,6 +32,7 @@ function managerOf(folder: Folder): string | undefined {
 export function withoutLauncher(words: string[]): string[] | undefined {
   const [program = ""] = words;
   if (program === "py.test") return ["pytest", ...words.slice(1)];
+  if (program === "django-admin") return ["django", ...words.slice(1)];
   const runner = RUNNERS.exec(words.join(" "))?.[1];
   if (!runner && !PYTHON.test(program)) return undefined;
   let at = runner?.split(" ").length ?? 1;

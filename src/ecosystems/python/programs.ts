@@ -24,11 +24,11 @@ const CHECKS: Program[] = [
   },
   { command: /^unittest( |$)/, role: "test", ignoredFlags: / discover$/g, floor: countedUnless() },
   {
-    command: /^(python \S*manage\.py|manage\.py|django|django-admin) test\b/,
+    command: /^(python \S*manage\.py|manage\.py|django) test\b/,
     role: "test",
     floor: countedUnless(),
   },
-  { command: /^(python (\S*\/)?)?(run_?tests?|tests?(_\w+)?)\.py\b/, role: "test" },
+  { command: /^(python (\S*\/)?)?(run[_-]?tests?|tests?(_\w+)?)\.py\b/, role: "test" },
   {
     command: /^ruff format\b/,
     role: "format",
@@ -54,7 +54,7 @@ const CHECKS: Program[] = [
 export const PYTHON_PROGRAMS: Program[] = [
   {
     command:
-      /^(pip3?|venv|virtualenv|conda|mamba|pipx)( |$)|^(uv|poetry|pdm|pipenv) (sync|install|pip|venv|python|config|env|tool install)\b/,
+      /^coverage (erase|combine|xml|html|json|lcov)\b|^(pip3?|venv|virtualenv|conda|mamba|pipx)( |$)|^(uv|poetry|pdm|pipenv) (sync|install|pip|venv|python|config|env|tool install)\b/,
     role: "setup",
   },
   ...CHECKS.map((program) => ({

@@ -8,6 +8,7 @@ export const CI_VALUE = "$CI_VALUE";
 const NO_CHECK_JOB =
   /^(deploy(ment)?|publish|release|pages|bench(marks?)?|codspeed|fuzz(ing)?|cifuzz|debug|autofix|wheels?|sdist)$/;
 const CHECK_JOB = /^(tests?|ci|checks?|lint)$/;
+const PLATFORM = /^(linux|ubuntu|windows|macos|gcc|clang|msvc)$/;
 const OTHER_SYSTEM = /^(GOOS|GOARCH|CARGO_BUILD_TARGET)$/;
 /** Which compiler to use is for each machine to say. */
 const MACHINE_CHOICE = /^(CC|CXX|PATH|CI|FORCE_COLOR|CARGO_TERM_COLOR|GO111MODULE|GOPATH)$/;
@@ -52,7 +53,10 @@ export function proposalsIn(step: CiStep): Proposal[] {
 /** "Test and release" names a job with checks in it, and "Release" does not. */
 export function whyJobIsNoCheck(names: string): string | undefined {
   const words = wordsOf(names);
-  const word = words.find((each) => NO_CHECK_JOB.test(each));
+  // In `linux-release` and `gcc-debug`, they name how it is compiled.
+  const isConfiguration = (each: string): boolean =>
+    /^(debug|release)$/.test(each) && words.some((other) => PLATFORM.test(other));
+  const word = words.find((each) => NO_CHECK_JOB.test(each) && !isConfiguration(each));
   return word && !words.some((each) => CHECK_JOB.test(each))
     ? `"${word}" marks it as no check`
     : undefined;
