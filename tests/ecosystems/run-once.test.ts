@@ -19,6 +19,11 @@ test.each([
   ],
   ["an alias keeps the usual name", { test: "npm run test:unit", "test:unit": "mocha" }, ["test"]],
   [
+    "so is one that calls them by a regular expression",
+    { test: "pnpm run /^test:/", "test:lint": "eslint .", "test:unit": "mocha" },
+    ["test:lint", "test:unit"],
+  ],
+  [
     "a build stays whole, for its order",
     { build: "run-s build:*", "build:a": "rollup -c", "build:b": "cp a dist" },
     ["build"],

@@ -70,7 +70,10 @@ const TEST_RUNNERS: Program[] = [
     ),
     facts: { generated: named("test-results/", "playwright-report/") },
   },
-  { command: anywhere("uvu|jasmine|borp|bnt|karma|qunit|cypress run|ng test") },
+  {
+    command: anywhere("uvu|jasmine|borp|bnt|karma|qunit|cypress run|ng test"),
+    ignoredFlags: / --coverage\S*( [^-]\S*)?/g,
+  },
   { command: /^(node|tsx) (-\S+ )*(\S*\/)?(run-?)?tests?\b/ },
 ];
 
@@ -81,7 +84,7 @@ const OTHER_CHECKS: Program[] = [
     role: "types",
   },
   {
-    command: anywhere("tsd|tstyche|svelte-check|attw|flow check|deno check|astro check"),
+    command: anywhere("tsd|check-dts|tstyche|svelte-check|attw|flow check|deno check|astro check"),
     role: "types",
     name: "types",
   },

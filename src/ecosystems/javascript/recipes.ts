@@ -78,6 +78,10 @@ function managerRecipe(program: string, rest: string[], start: Folder): Recipe |
     return workspaceAround(pkg.folder) && recipe;
   }
 
+  const pattern = /^\/(.+)\/$/.exec(script)?.[1];
+  if (pattern !== undefined)
+    return { commands: scriptsLike(pkg, pattern).map((name) => runScript(pkg, name, args)) };
+
   const body = pkg.scripts.get(script);
   if (body === undefined) return undefined;
   const manager = packageManagerOf(pkg);
@@ -120,6 +124,16 @@ function matchingScripts(pkg: Package, request: string): Command[] {
     .replace(/\*+/g, (stars) => (stars === "*" ? "[^:]*" : ".*"));
   const names = [...pkg.scripts.keys()].filter((name) => new RegExp(`^${source}$`).test(name));
   return names.map((name) => runScript(pkg, name, args));
+}
+
+/** pnpm takes a regular expression for a name, as in `pnpm run /^test:/`. */
+function scriptsLike({ scripts }: Package, pattern: string): string[] {
+  try {
+    const expression = new RegExp(pattern);
+    return [...scripts.keys()].filter((name) => expression.test(name));
+  } catch {
+    return [];
+  }
 }
 
 function runScript({ folder }: Package, name: string, args: string[] = []): Command {
