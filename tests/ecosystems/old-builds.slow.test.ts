@@ -136,3 +136,17 @@ test("an ordinary edit compiles only its own file", { timeout: 120_000 }, async 
 
   expect(p.read("evidence/test.log").match(/\w\.c/g)).toEqual(["b.c"]);
 });
+
+test("a lockfile that git ignores is made before any check sees it", { timeout: 120_000 }, async ({
+  skip,
+}) => {
+  skip(lacks("cargo", "fmt", "--version"));
+  const p = await verified({
+    ".gitignore": "Cargo.lock\n",
+    "Cargo.toml":
+      '[package]\nname = "a"\nversion = "0.1.0"\nedition = "2021"\n[lib]\ndoctest = false\n',
+    "rustfmt.toml": "",
+    "src/lib.rs": "#[test]\nfn a() {}\n",
+  });
+  expect((await p.status("fmt")).status).toBe("passed");
+});

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import type { Folder } from "../discovery/project-files.ts";
 import type { Candidate, Ecosystem, Found, Proposal } from "../discovery/types.ts";
 import { cargoRootOf, RUST_PROGRAMS, withoutToolchain } from "./programs.ts";
@@ -27,7 +26,8 @@ function propose(folder: Folder): Found {
   const usesRustfmt = folder.matching(/^\.?rustfmt\.toml$/).length > 0;
 
   // The first `cargo test` would write the lockfile, and so change its own inputs. Excluding the
-  // file would hide every later update, so it becomes the output of a step of its own.
+  // file would hide every later update, so it becomes the output of a step of its own. One that git
+  // ignores is part of the environment, and is missing in every new clone.
   const definition = {
     files: [folder.fromRoot("**/Cargo.toml")],
     outputs: [folder.fromRoot("Cargo.lock")],
@@ -40,7 +40,7 @@ function propose(folder: Folder): Found {
     prepares: true,
   };
   const proposals = [
-    !existsSync(folder.location("Cargo.lock")) && !isLockfileIgnored(folder) && fetch,
+    !folder.has("Cargo.lock") && fetch,
     usesRustfmt && cargo("fmt", "--all", "--check"),
     usesClippy && cargo("clippy", ...all, "--all-targets"),
     cargo("test", ...all),
@@ -56,16 +56,6 @@ function propose(folder: Folder): Found {
         ]
       : [],
   };
-}
-
-function isLockfileIgnored(folder: Folder): boolean {
-  const own = /^(\*\*\/|\/)?(Cargo|\*)\.lock\s*$/m.test(folder.text(".gitignore"));
-  return (
-    own ||
-    folder
-      .upToRoot()
-      .some((above) => /^(\*\*\/)?(Cargo|\*)\.lock\s*$/m.test(above.text(".gitignore")))
-  );
 }
 
 function link(candidates: Candidate[]): void {
