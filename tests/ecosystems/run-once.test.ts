@@ -146,6 +146,25 @@ test.each([
     },
     ["all: make all"],
   ],
-])("another spelling or build system does not run the tests again: %j", async (files, commands) => {
-  expect((await plan(files)).commands).toEqual(commands);
-});
+  [
+    { "Cargo.toml": "", "Cargo.lock": "", ...workflow(["cargo test --lib", "cargo test"]) },
+    ["test: cargo test"],
+  ],
+  [
+    scripts({ test: "c8 --100 mocha", "test:cover": "c8 mocha && c8 report" }),
+    ["test: npm run test"],
+  ],
+  [
+    {
+      "go.mod": "",
+      "hashbench/go.mod": "",
+      ...workflow(["go test -bench . -benchtime 1x -tags pure ./..."]),
+    },
+    ["test: go test -v -count=1 -tags pure ./..."],
+  ],
+])(
+  "another spelling, part or build system adds no second run of the tests: %j",
+  async (files, commands) => {
+    expect((await plan(files)).commands).toEqual(commands);
+  },
+);

@@ -38,7 +38,7 @@ const SIDE_EFFECTS: Record<string, RegExp[]> = {
     /\b(pip3?|apt|apt-get|brew|gem|cargo|go|conda) (-\S+ )*install\b|^(curl|wget)\b.*https:/m,
   ],
   "is a benchmark or a fuzzer": [
-    /\b(cargo( \+\S+)?|vitest|deno) (bench|fuzz)\b(?!.*--no-run)|\bgo test\b.* -(bench|fuzz)[= ]/,
+    /\b(cargo( \+\S+)?|vitest|deno) (bench|fuzz)\b(?!.*--no-run)|\bgo test\b.* -fuzz(?=[= ])/,
     /\b(hyperfine|asv run)\b|--benchmark-only\b|--codspeed\b/,
     /^(node|tsx|python3?|bun) (\S*\/)?bench(marks?)?\b/m,
   ],

@@ -32,7 +32,10 @@ export function workOf(calls: [Call, ...Call[]], isFromCi = false): Set<string> 
     const purpose = call.program ? "" : purposes.get(call.command.words.join(" "));
     const { plain, stricter } = partsOf(call, isFromCi);
     const key = JSON.stringify([call.folder.path, plain, purpose]);
-    return [key, ...stricter.map((addition) => key + addition)];
+    const { partFlags = [] } = call.program ?? {};
+    const chosen = partFlags.filter((flag) => call.words.includes(flag));
+    const additions = [...stricter, ...(chosen.length > 0 ? chosen : [...partFlags, ""])];
+    return [key, ...additions.map((addition) => `${key} ${addition}`)];
   });
   // Make's built-in rules have no commands to read.
   const unread = calls.filter(({ recipe }) => recipe?.commands.length === 0);
@@ -44,7 +47,10 @@ function partsOf(
   { program, line, variables }: Call,
   isFromCi: boolean,
 ): { plain: unknown; stricter: string[] } {
-  let text = line;
+  let text = line
+    .split(" ")
+    .filter((word) => !program?.partFlags?.includes(word))
+    .join(" ");
   for (const flags of [
     COVERAGE_TOOL,
     program?.stricterFlags,

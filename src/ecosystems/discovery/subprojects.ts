@@ -7,7 +7,7 @@ import type { Definition, Skipped } from "./types.ts";
 
 /** A manifest in such a folder is not one of this project's own parts. */
 const NO_SUBPROJECT =
-  /^(\..*|_.*|docs?|website|examples?|samples?|demos?|playgrounds?|(.*[_-])?fixtures?|tests?|spec|test-?(data|cases|projects|resources)|resources|templates?|bench(es|marks?)?|fuzz(ing)?|vendor(ed)?|(third|3rd)[_-]?party|extern(al)?|deps|subprojects|contrib)$/i;
+  /^(\..*|_.*|docs?|website|examples?|samples?|demos?|playgrounds?|(.*[_-])?fixtures?|tests?|spec|test-?(data|cases|projects|resources)|resources|templates?|[\w-]*bench(es|marks?)?|fuzz(ing)?|vendor(ed)?|(third|3rd)[_-]?party|extern(al)?|deps|subprojects|contrib)$/i;
 
 /** The files above a subproject that its tools look for. */
 const SHARED_SETTINGS =

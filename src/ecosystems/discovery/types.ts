@@ -40,6 +40,8 @@ export interface Program {
   ignoredFlags?: RegExp;
   /** Flags with which it checks all the same and more, such as `-race`. */
   stricterFlags?: RegExp;
+  /** Flags that each choose one part of what it checks without any, such as `--lib`. */
+  partFlags?: string[];
   /** Why it cannot be part of a task here. */
   obstacle?(call: Call, isInRecipe: boolean): string | undefined;
   /** How to start it as a task of its own. */

@@ -7,6 +7,9 @@ const TEST_FLAGS: [flag: string, present: RegExp][] = [
   ["-count=1", / -count[= ]/],
 ];
 const REPORT_FLAGS = / --?(coverprofile|covermode|coverpkg)[= ]\S+| -(cover|json)(?= |$)/g;
+/** Among words that are joined by NUL. */
+const DROPPED_ARGUMENTS =
+  /(^|\0)(--?(cover(profile|mode|pkg)|bench|benchtime)[=\0][^\0]+|-(json|benchmem)(?=\0|$))/g;
 
 export const GO_PROGRAMS: Program[] = [
   { command: /^go (get|install|env|list|clean|mod (download|verify)|tool cover)\b/, role: "setup" },
@@ -14,18 +17,24 @@ export const GO_PROGRAMS: Program[] = [
     command: /^go test\b/,
     role: "test",
     ignoredFlags: new RegExp(
-      `${REPORT_FLAGS.source}| -(count[= ]1|failfast|timeout[= ]\\S+)(?= |$)| \\.$`,
+      `${REPORT_FLAGS.source}| -(count[= ]1|failfast|benchmem|(timeout|bench|benchtime)[= ]\\S+)(?= |$)| \\.$`,
       "g",
     ),
     stricterFlags: / -(race|shuffle[= ]on|vet[= ]all)\b/g,
-    argv(call) {
-      const args = call.words
+    argv({ words }) {
+      const rest = words
         .slice(2)
         .join("\0")
-        .replace(/(^|\0)(--?(coverprofile|covermode|coverpkg)[=\0][^\0]+|-json(?=\0|$))/g, "");
-      const rest = args.split("\0").filter(Boolean);
+        .replace(DROPPED_ARGUMENTS, "")
+        .split("\0")
+        .filter(Boolean);
       return ["go", "test", ...lackedFlags(` ${rest.join(" ")}`), ...rest];
     },
+    // With -bench it runs the tests as well, unless -run keeps it from that.
+    obstacle: ({ line }, isInRecipe) =>
+      / -bench[= ]/.test(line) && (isInRecipe || / -run[= ]/.test(line))
+        ? "it is a benchmark"
+        : undefined,
     floor({ folder, line }, isInRecipe) {
       const isUntested =
         folder.matching(/\.go$/).length > 0 && folder.matching(/_test\.go$/).length === 0;

@@ -11,7 +11,7 @@ export const COVERAGE: GeneratedPath = {
 
 const SETUP: Program = {
   command:
-    /^(corepack|nvm|husky|playwright install)\b|^(npm|pnpm|yarn|bun|deno) (-\S+ )*(ci|i|install|add|link|config|set|cache|store|ls|list|why|rebuild|prune)( |$)|^yarn( -\S+)*$/,
+    /^(corepack|nvm|husky|playwright install|(c8|nyc) report(?!.*--check))\b|^(npm|pnpm|yarn|bun|deno) (-\S+ )*(ci|i|install|add|link|config|set|cache|store|ls|list|why|rebuild|prune)( |$)|^yarn( -\S+)*$/,
   role: "setup",
 };
 

@@ -21,6 +21,7 @@ const CHECKS: Program[] = [
   {
     command: /^cargo (test|t|nextest run|llvm-cov)\b(?!.*--no-run)/,
     role: "test",
+    partFlags: ["--lib", "--doc", "--tests"],
     floor: (call, isInRecipe) =>
       hasTests(call.folder)
         ? countedUnless(/ --(doc|examples?|bins?|bench(es)?)\b|--format|--message-format/)(
