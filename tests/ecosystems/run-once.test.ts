@@ -48,7 +48,7 @@ test.each([
     { test: "npm run lint -- x", lint: "eslint . && npm test" },
     ["lint"],
   ],
-  ["or call themselves for ever", { test: "eslint . && codecov && npm test -- x" }, ["lint"]],
+  ["or call themselves for ever", { test: "node --test && codecov && npm test -- x" }, ["test"]],
 ])("%s", async (_, table, names) => {
   expect(Object.keys((await plan(scripts(table))).tasks)).toEqual(names);
 });
