@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { rmSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { lacks } from "../support/cli.ts";
@@ -99,19 +100,6 @@ test.for([
     },
     replace("check.sh", "0", "1"),
   ],
-  [
-    "a Maven resource is deleted",
-    // It needs Maven's plugins and JUnit in the local repository.
-    ["mvn", "-o", "-q", "-Dplugin=org.apache.maven.plugins:maven-surefire-plugin", "surefire:help"],
-    {
-      "pom.xml": POM,
-      ".mvn/maven.config": "-o",
-      "src/main/resources/a.txt": "",
-      "src/test/java/ATest.java":
-        'public class ATest { @org.junit.Test public void a() { org.junit.Assert.assertNotNull(getClass().getResource("/a.txt")); } }',
-    },
-    (p) => rmSync(p.path("src/main/resources/a.txt")),
-  ],
 ])("it is red when %s", { timeout: 300_000 }, async ([, probe, files, breakIt], { skip }) => {
   skip(lacks(...probe));
   const p = await verified(files);
@@ -149,4 +137,24 @@ test("a lockfile that git ignores is made before any check sees it", { timeout: 
     "src/lib.rs": "#[test]\nfn a() {}\n",
   });
   expect((await p.status("fmt")).status).toBe("passed");
+});
+
+test("it is red when a Maven resource is deleted", { timeout: 300_000 }, async ({ skip }) => {
+  const files = {
+    "pom.xml": POM,
+    ".mvn/maven.config": "-o",
+    "src/main/resources/a.txt": "",
+    "src/test/java/ATest.java":
+      'public class ATest { @org.junit.Test public void a() { org.junit.Assert.assertNotNull(getClass().getResource("/a.txt")); } }',
+  };
+  // Offline, it needs Maven's plugins and JUnit in the local repository.
+  skip(spawnSync("mvn", ["-q", "test"], { cwd: project({ files }).root }).status !== 0);
+  const p = await verified(files);
+
+  rmSync(p.path("src/main/resources/a.txt"));
+
+  expect((await p.cli("run", "--json")).json.tasks[0]).toMatchObject({
+    status: "failed",
+    run: { tests: { failed: 1 } },
+  });
 });
