@@ -8,11 +8,12 @@ import { GO_RERUN } from "./go/reruns.ts";
 import { JAVA_RERUNS } from "./java/reruns.ts";
 import { scriptRunBy } from "./javascript/forwarding.ts";
 import { JAVASCRIPT_RERUNS, launcherFor } from "./javascript/reruns.ts";
-import { commandsIn, scriptsIn } from "./javascript/script-calls.ts";
+import { scriptsIn } from "./javascript/script-calls.ts";
 import { MESON_RERUN } from "./meson/reruns.ts";
 import { PYTHON_RERUNS } from "./python/reruns.ts";
 import type { Rerun } from "./rerun.ts";
 import { RUST_RERUNS } from "./rust/reruns.ts";
+import { commandsIn } from "./shell/parse.ts";
 
 const RERUNS: Rerun[] = [
   JAVASCRIPT_RERUNS,

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Command, commandsIn } from "../ecosystems/javascript/script-calls.ts";
+import { type Command, commandsIn } from "../ecosystems/shell/parse.ts";
 import type { Change } from "../git/changes.ts";
 import { kindOfFile } from "../inputs/file-kinds.ts";
 import { anchorsOf, Glob, matcherOf, splitEntries } from "../inputs/glob.ts";

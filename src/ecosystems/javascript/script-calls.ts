@@ -3,8 +3,6 @@ import { Glob } from "../../inputs/glob.ts";
 import { append } from "../../support/lists.ts";
 import { type Command, commandsIn } from "../shell/parse.ts";
 
-export { type Command, commandsIn };
-
 export const MANAGERS = /^(npm|pnpm|yarn|bun)$/;
 /** Programs whose arguments are names of scripts. */
 export const SCRIPT_RUNNERS = /^(npm-run-all2?|run-[sp]|concurrently)$/;
