@@ -6,6 +6,9 @@ import type { FolderEntry } from "./folder-entries.ts";
 import { type Ignores, UNHEARD_OF_NAMES } from "./ignores.ts";
 import { childPath } from "./tree.ts";
 
+/** No path is longer, and a far longer rule is too large for a regular expression. */
+const LONGEST_RULE = 4096;
+
 /** What `.gitignore` files say, for where git is absent or will not answer. */
 export class IgnoreFiles implements Ignores {
   readonly #top: string;
@@ -46,7 +49,9 @@ export class IgnoreFiles implements Ignores {
     try {
       const bytes = readIfPresent(`${this.#top}/${childPath(folder, ".gitignore")}`);
       const text = bytes ? decodeName(bytes).replace(/^\uFEFF/, "") : "";
-      return text.split(/\r?\n/).filter((line) => !/^(#|!?\/?\s*$)/.test(line));
+      return text
+        .split(/\r?\n/)
+        .filter((line) => line.length <= LONGEST_RULE && !/^(#|!?\/?\s*$)/.test(line));
     } catch {
       // Like git, pass over rules that cannot be read. That can only add inputs.
       return [];

@@ -1,5 +1,6 @@
 import { append } from "../../support/lists.ts";
 import { remembered } from "../../support/memo.ts";
+import { withoutRepeats } from "../../support/text.ts";
 
 export interface Rule {
   prerequisites: string[];
@@ -53,6 +54,7 @@ export function parseMakefile(text: string): Map<string, Rule> {
     for (const [, rule] of current) append(rule.prerequisites, words(prerequisites));
     if (command) addToRecipes(command);
   }
+  for (const rule of rules.values()) rule.prerequisites = withoutRepeats(rule.prerequisites);
   return rules;
 }
 

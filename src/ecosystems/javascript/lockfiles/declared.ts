@@ -1,4 +1,4 @@
-import { fieldsOf } from "../../../support/optional-files.ts";
+import { fieldsOf, textOf } from "../../../support/optional-files.ts";
 import type { Locked, Member } from "./types.ts";
 
 /** Resolves the dependencies of a package.json, or of a lockfile's entry with the same keys. */
@@ -9,7 +9,7 @@ export function declaredIn(
   const optional = fieldsOf(manifest.optionalDependencies);
   const listed = (key: string, isOptional: boolean): Locked[] =>
     Object.entries(fieldsOf(manifest[key])).flatMap(([name, range]) =>
-      resolve(name, String(range), isOptional || Object.hasOwn(optional, name)),
+      resolve(name, textOf(range) ?? "", isOptional || Object.hasOwn(optional, name)),
     );
   return {
     production: [
