@@ -1,4 +1,6 @@
 import { describe, expect, test } from "vitest";
+import { init } from "../../src/init/init.ts";
+import { KIND_PATTERNS } from "../../src/inputs/file-kinds.ts";
 import { Scan } from "../../src/inputs/scan.ts";
 import { findSuspects } from "../../src/inputs/suspects/find.ts";
 import { parseRegistry } from "../../src/registry/load.ts";
@@ -122,12 +124,38 @@ test("an entry that does what it says draws no warning", async () => {
     files("!**/*.test.ts", "src"),
     { files: ["src"], optionalFiles: ["app/[slug]/**", "{name}.json", "production", "go.sum"] },
     { files: [".env*", "!.env.local"] },
+    // What `audit --apply` leaves out.
+    files("**", ...Object.values(KIND_PATTERNS).flatMap((kind) => kind.map((it) => `!${it}`))),
     { cwd: "pkg", files: ["pkg", "a.json"], outputs: ["pkg/dist"] },
     { exclude: ["**/*.log", "coverage", "deep", "docs", "empty"] },
     { files: ["data"], outputs: ["src/a.js"] },
   ]) {
     expect.soft(await suspectsIn(p, keys), JSON.stringify(keys)).toEqual([]);
   }
+});
+
+test("what init writes draws no warning", async () => {
+  const scripts = { build: "tsc --outDir dist", test: "vitest run --coverage" };
+  const p = project({
+    git: true,
+    files: {
+      ".gitignore": ".envrc\nlocal.json\n",
+      ".envrc": "",
+      "local.json": "",
+      "package.json": JSON.stringify({ workspaces: ["packages/*"] }),
+      "packages/a/package.json": JSON.stringify({ name: "a", scripts }),
+      "packages/a/src/coverage/a.ts": "",
+      "tools/package.json": JSON.stringify({ scripts }),
+      "tools/src/b.ts": "",
+    },
+  });
+
+  await init(p.root, p.env, { workspaces: true });
+
+  const registry = parseRegistry(p.read("checks/registry.json"));
+  const subject = { root: p.root, registry, env: p.env };
+  expect(registry.tasks.size).toBeGreaterThan(2);
+  expect(await findSuspects(subject, new Scan(subject), [...registry.tasks.values()])).toEqual([]);
 });
 
 describe("the finding", () => {
