@@ -4,6 +4,8 @@ import * as z from "zod";
 
 // Other tools' settings are read leniently: a field of an unexpected shape counts as absent.
 
+const MOST_STRAY_BRACKETS = 2000;
+
 export const optionalText = z.string().optional().catch(undefined);
 export const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 
@@ -28,9 +30,12 @@ export function tableOfValid<T>(item: z.ZodType<T>): z.ZodType<Record<string, T>
 
 /** Undefined if the text is not valid, or is not of this shape. */
 export function readYaml<T>(text: string, schema: z.ZodType<T>): T | undefined {
+  // The parser makes an error for each stray bracket, and 200,000 of them take it half a minute.
+  const amountOf = (brackets: RegExp): number => text.match(brackets)?.length ?? 0;
+  if (Math.abs(amountOf(/[[{]/g) - amountOf(/[\]}]/g)) > MOST_STRAY_BRACKETS) return undefined;
   try {
     return schema.safeParse(
-      parseYaml(text, { logLevel: "error", merge: true, maxAliasCount: 5000 }),
+      parseYaml(text, { logLevel: "error", prettyErrors: false, merge: true, maxAliasCount: 5000 }),
     ).data;
   } catch {
     return undefined;

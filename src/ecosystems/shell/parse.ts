@@ -10,6 +10,8 @@ export interface Command {
   isRedirected?: boolean;
 }
 
+/** Beyond it a `cd` is taken to fail, or thousands in a row would take quadratic time. */
+const LONGEST_FOLDER = 1024;
 const TOKEN = /#[^\n]*|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"';&|()])+|&&|\|\||[;&|()\n]/g;
 const OPERATOR = /^(&&|\|\||[;&|()\n])$/;
 const QUOTED = /"((?:\\.|[^"\\])*)"|'([^']*)'/g;
@@ -49,6 +51,7 @@ export function commandsIn(script: string, start: string): Command[] {
 }
 
 export function folderAt(folder: string, path: string): string {
+  if (folder.length > LONGEST_FOLDER && !posix.isAbsolute(path)) return folder;
   return (posix.isAbsolute(path) ? path : posix.join(folder, path)).replace(/(?<=.)\/$/, "");
 }
 
