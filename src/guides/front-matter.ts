@@ -4,6 +4,8 @@ import { shorten } from "../support/text.ts";
 
 const FRONT_MATTER = /^(---[ \t]*\r?\n)((?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
 const OPENING = /^---[ \t]*\r?\n/;
+/** The parser takes seconds over a few hundred kilobytes of mistakes. */
+const LONGEST_FRONT_MATTER = 2 ** 16;
 
 const text = z.string("must be text");
 
@@ -29,6 +31,10 @@ export async function parseGuide(source: string): Promise<GuideText> {
   const [whole = "", , yaml] = FRONT_MATTER.exec(source) ?? [];
   if (yaml === undefined && OPENING.test(source)) {
     return { kind: "invalid", cause: 'its front matter has no closing "---" line' };
+  }
+
+  if (yaml !== undefined && yaml.length > LONGEST_FRONT_MATTER) {
+    return { kind: "invalid", cause: "its front matter is over 64 KiB. Move text below it" };
   }
 
   let fields: unknown = {};

@@ -93,17 +93,17 @@ function commandToAwait({ tasks, nextStep, selection, profile }: StatusReport): 
 
 /** Whether every open task has failed or needs one that has, so that a rerun would change nothing. */
 function awaitsFix({ tasks, nextStep }: StatusReport): boolean {
-  const byName = new Map(tasks.map((task) => [task.name, task]));
-  const known = new Map<string, boolean>();
-  const isStuck = (name: string): boolean =>
-    remembered(known, name, () => {
-      const task = byName.get(name);
-      const needs = task?.reasons.find(({ code }) => code === "prerequisite-not-passed");
-      const cannotStart = task?.reasons.some(({ code }) => code === "spawn-failed");
-      return task?.status === "failed" || cannotStart || (needs?.names ?? []).some(isStuck);
-    });
+  const stuck = new Set<string>();
+  const dependents = new Map<string, string[]>();
+  for (const { name, status, reasons } of tasks) {
+    if (status === "failed" || reasons.some(({ code }) => code === "spawn-failed")) stuck.add(name);
+    const needs = reasons.find(({ code }) => code === "prerequisite-not-passed")?.names ?? [];
+    for (const need of needs) remembered(dependents, need, () => []).push(name);
+  }
+  // The loop also visits what it adds, so a chain of thousands needs no recursion.
+  for (const name of stuck) for (const other of dependents.get(name) ?? []) stuck.add(other);
   const open = tasks.filter(({ demanded, status }) => demanded && status !== "passed");
-  return nextStep?.kind === "run" && open.length > 0 && open.every(({ name }) => isStuck(name));
+  return nextStep?.kind === "run" && open.length > 0 && open.every(({ name }) => stuck.has(name));
 }
 
 export function lastLine(word: string, summary: string, next: string | null, style: Style): string {

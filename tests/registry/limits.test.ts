@@ -22,11 +22,12 @@ test.each([
   expect([code, stderr]).toEqual([2, expect.stringMatching(/^error: .* Use \* instead\.\n$/)]);
 });
 
-test("a chain of as many tasks as are allowed can be inspected from its end", async () => {
+test("a chain of as many tasks as are allowed is shown, and can be inspected from its end", async () => {
   const link = (n) => [`t${n}`, { argv: ["true"], needs: n > 0 ? [`t${n - 1}`] : [] }];
   const tasks = Object.fromEntries(Array.from({ length: 5000 }, (_, n) => link(4999 - n)));
   const p = project({ files: { a: "" }, tasks });
 
+  await p.ok("status");
   const { json, stderr } = await p.cli("inspect", "t4999", "--json");
 
   expect(stderr).toBe("");
