@@ -64,7 +64,11 @@ test("fewer tests than a run of the base are found, and without such a run it sa
   shop.remove("spec/b");
   shop.write("dist/app", "built for the work");
   const result = await shop.gate();
-  expect([result.code, ...findings(result)]).toEqual([1, "blocks fewer-tests:test"]);
+  expect([result.code, ...findings(result)]).toEqual([
+    1,
+    "blocks fewer-tests:test",
+    "warns test-removed:test",
+  ]);
   expect(result.json.base.testCounts).toEqual([{ task: "test", base: 2, now: 1 }]);
 });
 

@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
@@ -186,7 +187,6 @@ test.skipIf(process.platform === "win32")("a signal leaves no temporary files", 
   const verifying = shop.start("verify", "--rev", "HEAD");
   await vi.waitUntil(() => existsSync(reached), { timeout: 20_000 });
   verifying.kill("SIGTERM");
-  shop.write("../release", "");
   expect((await verifying.done).code).toBe(143);
   expect(readdirSync(temporary)).toEqual([]);
 });

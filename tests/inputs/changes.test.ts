@@ -24,12 +24,12 @@ describe("after a pass", () => {
   test("an edit counts, even of an ignored file that is named, or with length and mtime put back", async () => {
     const p = project({
       tasks: watching({
-        ignored: [".env.local"],
+        ignored: ["local.ini"],
         disguised: ["a"],
         mode: ["tool.sh"],
         untouched: ["b"],
       }),
-      files: { ".gitignore": ".env*\n", ".env.local": "A=1", a: "one", b: "" },
+      files: { ".gitignore": "*.ini\n", "local.ini": "A=1", a: "one", b: "" },
       git: true,
     });
     p.write("tool.sh", "", 0o755);
@@ -37,7 +37,7 @@ describe("after a pass", () => {
     await p.ok("run");
     await p.ok("status");
 
-    p.write(".env.local", "A=2");
+    p.write("local.ini", "A=2");
     p.write("a", "two");
     utimesSync(p.path("a"), 1000, 1000);
     chmodSync(p.path("tool.sh"), 0o644);
