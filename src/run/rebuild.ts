@@ -8,6 +8,7 @@ import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Project } from "../project/project.ts";
 import { REGISTRY_PATH, type Rebuild, type Task } from "../registry/types.ts";
 import { writeFailure } from "../store/durable.ts";
+import type { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
 import { digestOf } from "../support/digest.ts";
 import { CheckpointError } from "../support/errors.ts";
@@ -85,12 +86,16 @@ export function prepareBuild(
   const unchanged = digestOf([project.root, definition, env, tools, toolchain ?? [], stamps]);
   const newestChange = files.reduce((newest, { ctimeMs }) => Math.max(newest, ctimeMs), 0);
 
-  const location = `${project.layout.builtFile(task.name)}.inputs`;
+  const location = lastBuildFile(project.layout, task.name);
   const last = lastBuildSchema.safeParse(readJsonIfIntact(location), { jitless: true }).data;
   const isDue = last?.unchanged !== unchanged || files.some((file) => isBackdated(file, last));
   if (isDue) {
-    rmSync(location, { force: true, recursive: true });
+    forgetLastBuild(project.layout, task.name);
     removeProducts(project.root, remove);
+  } else {
+    // A build that is cut short, as `--watch` does after an edit, may write an object from the old
+    // source that is newer than the edit. So until it exits, every edit counts as made during it.
+    save(location, { unchanged, newestChange, finishedAt: Number.MAX_SAFE_INTEGER });
   }
   const isForced = isDue && Object.keys(setEnv).length > 0;
   return {
@@ -101,6 +106,15 @@ export function prepareBuild(
         save(location, { unchanged, newestChange, finishedAt: Date.now() });
     },
   };
+}
+
+/** The task's next run will build afresh. */
+export function forgetLastBuild(layout: Layout, task: string): void {
+  rmSync(lastBuildFile(layout, task), { force: true, recursive: true });
+}
+
+function lastBuildFile(layout: Layout, task: string): string {
+  return `${layout.builtFile(task)}.inputs`;
 }
 
 /** Whether it has changed since the last build, but bears a time from before its change. */

@@ -73,3 +73,16 @@ test("neither an input, a tracked file nor what lies behind a link is removed", 
   await p.ok("run");
   expect(p.has("../elsewhere/a.o")).toBe(true);
 });
+
+test("a source that was edited during a build that was cut short is not left to the tool", async () => {
+  // Like a compiler that has read a.c, and writes its object only after the edit.
+  const cutShort = '[ -z "$EDIT" ] || { echo 2 > a.c; touch out/a.o; kill -TERM $$; }';
+  const { p, run } = building({ remove: ["out"] });
+  p.editRegistry(({ tasks }) => {
+    tasks.test.argv[2] = `${cutShort}; ${BUILD}`;
+  });
+  expect(await run()).toBe("fresh");
+  await p.cli("run", "test", { env: { EDIT: "1" } });
+  expect(await run()).toBe("fresh");
+  expect(await run()).toBe("");
+});
