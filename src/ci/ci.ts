@@ -14,6 +14,7 @@ import { baseOf, eventOf } from "./base.ts";
 import { lackingBaseline, pullBaselines, runBaselines } from "./baselines.ts";
 import { TOKEN_VARIABLE } from "./github.ts";
 import { outputsIn, requireEmptyOutput, writeOutput } from "./job-output.ts";
+import { adoptOwnRuns } from "./own-runs.ts";
 import { hasRuns, pullAll, withHistoryIn } from "./private-history.ts";
 import type { CiOptions, CiRemark, CiReport } from "./types.ts";
 import { waiversFor } from "./waivers.ts";
@@ -47,7 +48,10 @@ export async function ci<T>(
 
   const scratch = new Scratch();
   try {
-    const checked = withHistoryIn(project, join(scratch.location, "checked"));
+    const checked = {
+      ...withHistoryIn(project, join(scratch.location, "checked")),
+      laterHistory: project.layout,
+    };
     const baselines = withHistoryIn(project, join(scratch.location, "baselines"));
     const remarks: CiRemark[] = base ? [] : [{ kind: "no-base", trigger: event?.trigger ?? "" }];
     const job: Job = { checked, baselines, base, options, remarks };
@@ -94,8 +98,9 @@ async function handOver(
 ): Promise<void> {
   if (job.kind === "work") writeOutput(job.output, "checked", checked);
   try {
-    if (hasRuns(checked.layout.evidence))
-      await pullAll(project, { from: [checked.layout.evidence] });
+    if (!hasRuns(checked.layout.evidence)) return;
+    await pullAll(project, { from: [checked.layout.evidence] });
+    await adoptOwnRuns(project, checked.layout);
   } catch (error) {
     if (!(error instanceof CheckpointError)) throw error;
     remarks.push({ kind: "runs-not-kept", cause: error.message });

@@ -11,6 +11,8 @@ export interface Project {
   root: DiskPath;
   registry: Registry;
   layout: Layout;
+  /** A history that its runs will join. They come after the runs there, and so can lift a failure. */
+  laterHistory?: Layout | undefined;
   /** What checks inherit, and what `env` and `tools` are read from. */
   env: NodeJS.ProcessEnv;
   /** Whether this command treats every task as if it had `"clean": true`. */

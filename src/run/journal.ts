@@ -59,7 +59,9 @@ export class Journal {
     const secrets = secretsOf(session.project, task);
     this.#mask = (text) => maskText(text, secrets);
     this.#prepareFolders(task.name);
-    this.#known = knownRuns(this.#layout, task.name);
+    const { laterHistory } = session.project;
+    const histories = laterHistory ? [laterHistory, this.#layout] : [this.#layout];
+    this.#known = histories.flatMap((layout) => knownRuns(layout, task.name));
     const runId = nextRunId(this.#known);
     const log = this.#layout.latestLogPath(task.name);
     const starting = startingRecord(task, { runId, owner, log, argv: task.argv.map(this.#mask) });
