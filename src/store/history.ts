@@ -9,7 +9,7 @@ import { nestsTooDeeply } from "../support/json-depth.ts";
 import { lazy, remembered } from "../support/memo.ts";
 import { decodeText } from "../support/text.ts";
 import { writeDurably } from "./durable.ts";
-import { type EnvironmentMark, marksAmong } from "./environment.ts";
+import { type Environment, type EnvironmentMark, marksAmong } from "./environment.ts";
 import type { Layout } from "./layout.ts";
 import { conforms, isSealIntact, type RunRecord, runRecordSchema } from "./record.ts";
 import { oldestFirst, parseRunName, type RunName, recordFileName } from "./run-names.ts";
@@ -22,6 +22,7 @@ const factsSchema = z.object({
   seen: z.array(z.string()).optional(),
   clean: z.boolean().optional(),
   copiedFrom: z.string().optional(),
+  environment: z.object({ machine: z.array(z.string()), digest: z.string() }).nullish(),
 });
 
 export interface ListedRun extends RunName {
@@ -38,6 +39,8 @@ export interface ListedRun extends RunName {
   isClean?: () => boolean;
   /** Whether it checked a commit or the index, and not the working tree. */
   isFromGit?: () => boolean;
+  /** Unlike the marker, this is there for a pulled or pruned run too. */
+  ranOn?: () => Pick<Environment, "machine" | "digest"> | undefined;
 }
 
 export type ReadRun = { kind: "intact"; record: RunRecord } | { kind: "damaged"; cause: string };
@@ -110,12 +113,15 @@ export function runsAmong(
   return [...runs.values()].sort(oldestFirst);
 }
 
-export function factsIn(record: () => unknown): Pick<ListedRun, "seen" | "isClean" | "isFromGit"> {
+export function factsIn(
+  record: () => unknown,
+): Pick<ListedRun, "seen" | "isClean" | "isFromGit" | "ranOn"> {
   const facts = lazy(() => factsSchema.safeParse(record(), { jitless: true }).data);
   return {
     seen: lazy(() => setOf(facts()?.seen)),
     isClean: () => facts()?.clean === true,
     isFromGit: () => facts()?.copiedFrom !== undefined,
+    ranOn: () => facts()?.environment ?? undefined,
   };
 }
 

@@ -28,6 +28,8 @@ export class Precedence {
   /** Whether `run` keeps `pass` from counting. */
   overrules(run: ListedRun, pass: ListedRun): boolean {
     if (isPass(run) || !isPass(pass) || !mayShareInputs(run, pass)) return false;
+    // Ctrl-C in a pre-commit hook ends a run that has touched nothing in the working tree.
+    if (!isFinished(run) && run.isFromGit?.()) return false;
     return this.stands(run, pass.fingerprint) || hasSeen(run, pass);
   }
 

@@ -1,4 +1,5 @@
 import type { ListedRun } from "../store/history.ts";
+import { hasSeen, isPass } from "../store/precedence.ts";
 
 /** What the marks of runs are held against. */
 export interface HereAndNow {
@@ -15,9 +16,24 @@ export function inCurrentEnvironment(runs: readonly ListedRun[], now: HereAndNow
   const isCurrent = (run: ListedRun): boolean =>
     now.digests.includes(run.environment?.digest ?? "");
   const ours = new Set(runs.filter((run) => isMarkedBy(run, now.machine)));
-  return [...ours].some(isCurrent)
-    ? runs.filter((run) => !ours.has(run) || isCurrent(run))
-    : [...runs];
+  const current = [...ours].filter(isCurrent);
+  if (current.length === 0) return [...runs];
+  return runs.filter(
+    (run) => !ours.has(run) || isCurrent(run) || awaitsCleanPass(run, runs, current),
+  );
+}
+
+/**
+ * A clean failure stands until a clean pass, or an edit of `.env` would let a rerun in the working
+ * tree overrule it. Only going back to a pass from before the failure leaves it behind.
+ */
+function awaitsCleanPass(run: ListedRun, all: readonly ListedRun[], current: ListedRun[]): boolean {
+  if (run.outcome !== "failed" || !run.isClean?.()) return false;
+  if (current.some((other) => isPass(other) && hasSeen(run, other))) return false;
+  // Once a clean run has ended in this environment, that one speaks for it.
+  const hasEnded = (other: ListedRun): boolean => isPass(other) || other.outcome === "failed";
+  if (current.some((other) => hasEnded(other) && other.isClean?.())) return false;
+  return !all.some((other) => isPass(other) && other.isClean?.() && hasSeen(other, run));
 }
 
 function isMarkedBy(run: ListedRun, machine: readonly string[]): boolean {
@@ -27,7 +43,7 @@ function isMarkedBy(run: ListedRun, machine: readonly string[]): boolean {
 /** Whether a pass and a failure ran on the same things, as far as is known. */
 export function areComparable(a: ListedRun, b: ListedRun): boolean {
   if (a.platform !== b.platform) return false;
-  if (!a.environment || !b.environment || a.environment.machine !== b.environment.machine)
-    return true;
-  return a.environment.digest === b.environment.digest;
+  const [one, other] = [a.ranOn?.(), b.ranOn?.()];
+  if (!one || !other || !one.machine.some((id) => other.machine.includes(id))) return true;
+  return one.digest === other.digest;
 }

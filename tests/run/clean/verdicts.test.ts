@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { sh } from "../../support/project.ts";
+import { PUPPET, puppets } from "../../support/puppet.ts";
 import { adviceOf, cleanProject } from "./support.ts";
 
 const IGNORES = "/state.json*\n/evidence/\n/local\n";
@@ -102,4 +103,30 @@ test("a timeout ends a clean run, and --keep alone is refused", async () => {
   const p = cleanProject({ files: { a: "" }, tasks: { t: ["sleep", "30"] } });
   expect((await p.cli("run", "--clean", "--timeout", "50ms")).code).toBe(124);
   expect([(await p.cli("run", "--keep")).code, p.scratchFolders()]).toEqual([2, []]);
+});
+
+test("a rerun in the working tree lifts no clean failure, even in another environment", async () => {
+  const p = cleanProject({
+    git: true,
+    files: { ".gitignore": `${IGNORES}.env\n` },
+    tasks: { t: sh("test -e local") },
+  });
+  p.write("local", "");
+  await p.cli("run", "--clean");
+  p.write(".env", "# A comment");
+  const rerun = await p.cli("run", "--json");
+  expect([rerun.code, rerun.json.next]).toEqual([1, expect.stringContaining("--clean")]);
+});
+
+test("a run of the index that is cut short leaves the working tree its pass", async () => {
+  const p = cleanProject({ git: true, tasks: { t: PUPPET } });
+  const checks = await puppets(p);
+  const first = p.cli("run");
+  await (await checks.next()).exit(0);
+  await first;
+  const staged = p.start("run", "--staged");
+  await checks.next();
+  staged.child.kill("SIGINT");
+  await staged.done;
+  expect(await p.verdict("t")).toBe("passed");
 });

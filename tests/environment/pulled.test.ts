@@ -1,0 +1,15 @@
+import { expect, test } from "vitest";
+import { sh } from "../support/project.ts";
+import { IGNORED, project } from "./support.ts";
+
+test("pulled runs from two environments of one machine are not flaky", async () => {
+  const files = { ".gitignore": IGNORED };
+  const p = project({ git: true, files, tasks: { t: sh("test -e .env") } });
+  await p.cli("run");
+  p.write(".env", "A=1");
+  await p.ok("run");
+  p.git("clone", "-q", ".", "../other");
+  const other = p.at(p.path("../other"));
+  await other.ok("pull", "--from", p.root);
+  expect((await other.cli("verify", "--strict", "--json")).json.findings).toEqual([]);
+});
