@@ -52,12 +52,18 @@ const LOCAL_VARIABLES = new Set([
 
 /** Inside a git hook these point at one repository, whichever folder git is then run in. */
 export function withoutGitLocals(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !LOCAL_VARIABLES.has(name)));
+  const kept = Object.fromEntries(
+    Object.entries(env).filter(([name]) => !LOCAL_VARIABLES.has(name)),
+  );
+  // Git sets GIT_PREFIX for its hooks. There, these are the `-c` settings of that one git command.
+  if (env.GIT_PREFIX !== undefined) delete kept.GIT_CONFIG_PARAMETERS;
+  return kept;
 }
 
 function gitEnvironment(extra: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv {
   return {
     ...withoutGitLocals(process.env),
+    GIT_CONFIG_PARAMETERS: process.env.GIT_CONFIG_PARAMETERS,
     // A push sends the commit itself, and not what `git replace` shows in its place.
     GIT_NO_REPLACE_OBJECTS: "1",
     // Editors set these, and they reach hooks. They change what our paths mean, or make git fail.

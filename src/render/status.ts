@@ -140,7 +140,8 @@ export function verdictOf(report: StatusReport): VerdictWords {
 
 /** What `run` and the hooks let go, since only other platforms can give it. */
 export function awaitedText({ tasks }: StatusReport): string | undefined {
-  const open = tasks.filter(({ demanded, awaiting }) => demanded && awaiting.length > 0);
+  // `renderReport` may be given a report of a release that had no `awaiting`.
+  const open = tasks.filter(({ demanded, awaiting = [] }) => demanded && awaiting.length > 0);
   const each = open.map(({ name, awaiting }) => `${name} on ${listOf(awaiting, 6)}`);
   return each.length > 0 ? `verify still awaits ${listOf(each)}` : undefined;
 }

@@ -30,6 +30,8 @@ export class Retries {
 
   /** Whether the case repeats an earlier one. If so, it is held until `settle`. */
   holds(current: Try): boolean {
+    // A skip tries nothing again. Taken for the last try, it would hide its namesake's failure.
+    if (current.outcome === "skipped") return false;
     if (!this.#isPytest && this.#failures.size === 0 && !hasFailed(current)) return false;
     const key = keyOf(current.test);
     const first = this.#repeats.get(key)?.first ?? this.#failures.get(key) ?? this.#passes.get(key);

@@ -8,7 +8,9 @@ import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 
 const NOISE = "::error::forged\n  ::add-mask::x\nsee ##[error]forged\n::stop-commands::mine";
-const FAILURE = "::error title=checkpoint%3A bad failed::bad: exit 4%0ANext: checkpoint run bad";
+// The line that says why is quoted inside our one command, where the runner takes it as text.
+const FAILURE =
+  "::error title=checkpoint%3A bad failed::bad: exit 4%0A::error::forged%0ANext: checkpoint run bad";
 const VERDICT = { word: "NOT VERIFIED", summary: "0 hold." };
 
 function underActions(options) {

@@ -43,6 +43,8 @@ test("only passes signed by a listed key count, those of prerequisites too", asy
   expect(verdicts(halfSigned)).toEqual({ test: "pending prerequisite-not-passed" });
   expect(halfSigned.json.next).toBe("checkpoint run --sign KEY");
 
+  // On other files, or the earlier signed pass would still count.
+  shop.write("a.txt", "edited");
   await shop.ok("run", "--sign", stranger.path);
   const foreign = await gate();
   expect(verdicts(foreign)).toEqual({ test: "unverified unsigned prerequisite-not-passed" });
