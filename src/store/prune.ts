@@ -25,6 +25,7 @@ export type RunFilter = (run: ListedRun) => boolean;
 
 /** One listing of a task's folder in history. */
 interface TaskFolder {
+  task: string;
   location: string;
   runs: ListedRun[];
   /** File names, by run id. */
@@ -77,7 +78,7 @@ export function pruneToSize(layout: Layout, mostBytes = MOST_HISTORY_BYTES): voi
     if (chosen.size === 0) break;
     for (const [folder, runs] of chosen) {
       for (const { runId } of runs) tried.add(join(folder.location, runId));
-      discard(layout, folder, removable(runs, folder.runs));
+      discard(layout, folder, removable(runs, withCommonRuns(layout, folder.task, folder.runs)));
     }
   }
   removeUnusedManifests(layout);
@@ -144,7 +145,7 @@ function statsOf(location: string): Stats | undefined {
 
 function listFolder(location: string, task: string): TaskFolder {
   const names = namesIn(location);
-  return { location, runs: runsInFolder(location, task, names), files: filesByRun(names) };
+  return { task, location, runs: runsInFolder(location, task, names), files: filesByRun(names) };
 }
 
 /** The runs that `state.json` may name, or that the next run has to order after. */

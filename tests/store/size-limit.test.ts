@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { loadProject } from "../../src/project/project.ts";
+import { pruneToSize } from "../../src/store/prune.ts";
+import { project, sh } from "../support/project.ts";
+
+test("the size limit keeps a pulled failure that overrules another worktree's pass", async () => {
+  const tasks = { t: sh('test -z "$BROKEN"') };
+  const p = project({ git: true, shareWorktrees: true, files: { a: "" }, tasks });
+  p.git("worktree", "add", "-q", "../tree");
+  p.git("clone", "-q", ".", "../clone");
+  const [tree, clone] = ["tree", "clone"].map((name) => p.at(p.path("..", name)));
+  await tree.ok("run");
+  await clone.cli("run", { env: { BROKEN: "1" } });
+  await p.ok("pull", "--from", clone.root);
+  p.write("a", "edited");
+  await p.ok("run");
+  p.write("a", "");
+
+  // Only this worktree's history is over the limit.
+  const { layout } = loadProject(p.root, p.env);
+  const { runId } = clone.record("t");
+  p.write(`evidence/runs/t/${runId}.log`, "x".repeat(2 ** 20));
+  pruneToSize(layout, 2 ** 19);
+
+  expect((await p.status("t")).status).toBe("failed");
+});
