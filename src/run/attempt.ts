@@ -95,8 +95,8 @@ async function awaitOtherRunner(
   if (result.kind === "held") return STOPPED;
   // `pull` and `repair` take the lock too, and leave no verdict to await.
   const hasRun = before?.outcome === "started" || latestRun()?.runId !== before?.runId;
-  // Nor has the other runner built anything in our copy, or checked the same files.
-  if (!hasRun || session.copy) return attempt(session, task);
+  // If either of the two runs in a copy, the other has checked other files and built elsewhere.
+  if (!hasRun || session.copy || latestRun()?.isClean?.()) return attempt(session, task);
   const verdict = await session.unlessStopped(() => session.assessor().assess(task));
   return verdict ? { kind: "awaited", status: verdict.status } : STOPPED;
 }

@@ -130,3 +130,18 @@ test("a run of the index that is cut short leaves the working tree its pass", as
   await staged.done;
   expect(await p.verdict("t")).toBe("passed");
 });
+
+test("--wait runs the task after all if the other runner was checking a commit", async () => {
+  const p = cleanProject({ git: true, files: { a: "" }, tasks: { t: PUPPET } });
+  const checks = await puppets(p);
+  p.write("a", "edited");
+  const ofCommit = p.cli("run", "--rev", "HEAD");
+  const first = await checks.next();
+  const waiting = p.start("run", "t", "--wait");
+  await waiting.printed("aiting");
+  await first.exit(0);
+  await ofCommit;
+  const second = await Promise.race([checks.next(), waiting.done]);
+  await second.exit?.(0);
+  expect([(await waiting.done).code, checks.launches]).toEqual([0, 2]);
+});
