@@ -84,15 +84,22 @@ test("records that are copied to another machine, or pulled, are not compared", 
   expect(await clone.verdict("test")).toBe("passed");
 });
 
-test.each([
-  ["echo PIN=2 > .env", ".env changed while it ran"],
-  ["echo PIN=2 > .env; echo PIN=4711 > .env", ".env changed and changed back while it ran"],
-])("after `%s` the run does not count, and its hint mends that", async (script, message) => {
-  const p = withSettings({ test: { argv: sh(script) } });
-  const [reason] = (await p.cli("run", "--json")).json.tasks[0].reasons;
-  expect(reason).toMatchObject({ code: "changed-during-run", message });
+test("a run that writes a settings file does not count, and its hints mend that", async () => {
+  const p = withSettings({ test: { argv: sh("echo PIN=2 > .env") } });
+  const reasonOfRun = async () => (await p.cli("run", "--json")).json.tasks[0].reasons[0];
+  const edited = await reasonOfRun();
+  expect(edited).toMatchObject({
+    code: "changed-during-run",
+    message: ".env changed while it ran",
+  });
+  // As an output, the file would no longer be watched.
+  expect(edited.hint).not.toContain("outputs");
+  expect(edited.hint).toContain("run it again");
 
-  const keys = JSON.parse(`{${/add (.*) to the task/.exec(reason.hint)[1]}}`);
+  const rewritten = await reasonOfRun();
+  const message = ".env changed and changed back while it ran";
+  expect(rewritten).toMatchObject({ code: "changed-during-run", message });
+  const keys = JSON.parse(`{${/add (.*) to the task/.exec(rewritten.hint)[1]}}`);
   p.editRegistry(({ tasks }) => Object.assign(tasks.test, keys));
   await p.ok("run");
 });
