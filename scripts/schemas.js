@@ -1,6 +1,13 @@
 // The JSON Schemas, made from the zod schemas that the command itself validates with.
+
 import * as z from "zod";
-import { expectSchema, rebuildSchema, registrySchema, taskSchema } from "../src/registry/keys.ts";
+import {
+  expectSchema,
+  rebuildSchema,
+  registrySchema,
+  removedSchema,
+  taskSchema,
+} from "../src/registry/keys.ts";
 import { runRecordSchema, stateEntrySchema } from "../src/store/record.ts";
 import { STATE_VERSION } from "../src/store/state.ts";
 import { EXPECT, REBUILD, RECORD, REGISTRY, STATE, TASK } from "./schema-descriptions.js";
@@ -15,6 +22,7 @@ const stateSchema = z.looseObject({
 const DESCRIPTIONS = new Map([
   [registrySchema, REGISTRY],
   [taskSchema, TASK],
+  [removedSchema, TASK],
   [expectSchema, EXPECT],
   [rebuildSchema, REBUILD],
   [stateSchema, STATE],

@@ -169,13 +169,14 @@ export const TASK_KEYS = {
 } as const satisfies Record<string, TaskKey>;
 
 export const taskSchema = schemaOf(TASK_KEYS);
+export const removedSchema = taskSchema.pick({ argv: true, cwd: true });
 
 /** None is in a fingerprint itself. Some void a pass through the files or variables that count. */
 export const REGISTRY_KEYS = {
   $schema: { schema: z.string().optional(), weakenedBy: "never" },
   tasks: { schema: z.record(name, z.union([argv, taskSchema])), weakenedBy: "custom" },
   removed: {
-    schema: z.record(name, z.union([argv, taskSchema.pick({ argv: true, cwd: true })])).optional(),
+    schema: z.record(name, z.union([argv, removedSchema])).optional(),
     weakenedBy: "never",
   },
   profiles: { schema: z.record(name, z.array(name)).optional(), weakenedBy: "custom" },

@@ -75,10 +75,14 @@ export function taskLine(
   { name, status, demanded, reasons, run }: TaskStatus,
   most: number,
 ): string {
+  const why = reasons.map(({ message }) => message).join("; ");
+  const summary = line(
+    `- ${name}: ${status}${demanded ? "" : " (optional)"}${why && `, ${why}`}`,
+    most,
+  );
   const errors = status === "failed" ? run?.errorLines?.join(" | ") : undefined;
-  const why =
-    reasons.map(({ message }) => message).join("; ") + (errors ? ` (it printed: ${errors})` : "");
-  return line(`- ${name}: ${status}${demanded ? "" : " (optional)"}${why && `, ${why}`}`, most);
+  // Behind a bar, as a log is quoted, so that what a check prints cannot pose as our own words.
+  return errors ? `${summary}\n  | ${line(errors, most)}` : summary;
 }
 
 /** As many lines as fit, and the number of those that do not. */

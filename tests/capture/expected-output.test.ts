@@ -5,6 +5,7 @@ import { counts, judgeOutput } from "../test-results/examine.ts";
 test("with no expectations there is nothing to report", async () => {
   expect(await judgeOutput({}, "  1 passing (2ms)\n  1 failing\n")).toEqual({
     tests: null,
+    hasFailingTest: false,
     failures: [],
     reports: [],
     unmet: [],

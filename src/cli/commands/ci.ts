@@ -20,7 +20,7 @@ const options = {
 export const ciCommand = defineCommand({
   name: "ci",
   words: "[plan|work|gate] [task]",
-  summary: "Run the checks and gate on them, believing no pass that this job did not see",
+  summary: "Run the checks in a CI job, and gate on what it saw",
   examples: [
     ["checkpoint ci", "On GitHub or GitLab: find the base, run, compare and verify"],
     ["checkpoint ci --base origin/main", "The same anywhere else"],
