@@ -59,7 +59,7 @@ export async function readRepository(
   };
 }
 
-/** Makes `top` a replica that seems to hold only the paths that are present. */
+/** Makes `top` a replica that seems to hold only the paths that are present. It reads no file there. */
 export async function writeReplica(
   state: RepositoryState,
   top: DiskPath,
@@ -83,8 +83,11 @@ export async function writeReplica(
     rmSync(join(gitDir, "index"), { force: true });
   }
   await addToIndex(staged, options);
-  // Until then, `git diff-index --quiet HEAD` would take every file for changed.
-  await spawnGit([...PRIVATE_INDEX, "update-index", "-q", "--refresh"], options);
+}
+
+/** Call once the files are there. Until then, `git diff-index --quiet HEAD` takes each for changed. */
+export async function refreshReplica(top: DiskPath): Promise<void> {
+  await spawnGit([...PRIVATE_INDEX, "update-index", "-q", "--refresh"], { cwd: top });
 }
 
 function filesOf(state: RepositoryState): Map<string, string | Buffer> {

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { prerequisitesOf } from "../../registry/graph.ts";
 import type { Registry, Task } from "../../registry/types.ts";
 import { lazy, remembered } from "../../support/memo.ts";
+import { sideBySide } from "../../support/side-by-side.ts";
 import { attempt, refuse, STOPPED } from "../attempt.ts";
 import { refusals } from "../refusals.ts";
 import type { Session } from "../session.ts";
@@ -66,10 +67,8 @@ class CleanCopies implements Attempter {
 
     const prepared = await session.unlessStopped(() => this.#prepare(task, group));
     if (!prepared) return STOPPED;
-    const { copy, refusal } = prepared;
-    const outcome = refusal
-      ? await refuse(session, task, refusal)
-      : await attempt(session.inCopy(copy), task);
+    const { copy, inCopy, refusal } = prepared;
+    const outcome = refusal ? await refuse(session, task, refusal) : await attempt(inCopy, task);
 
     const isIntact = outcome.kind !== "executed" || outcome.run.status === "passed";
     if (group.unattempted.size > 0) copy.leave(task, isIntact);
@@ -81,7 +80,7 @@ class CleanCopies implements Attempter {
   async #prepare(
     task: Task,
     group: Group,
-  ): Promise<{ copy: CleanCopy; refusal: RunRefusal | undefined }> {
+  ): Promise<{ copy: CleanCopy; inCopy: Session; refusal: RunRefusal | undefined }> {
     try {
       const source = await this.#source();
       const { stop } = this.#session;
@@ -95,7 +94,11 @@ class CleanCopies implements Attempter {
       const refusal = problem
         ? refusals.cannotCopy(problem)
         : await staleInstallFor(this.#session, task);
-      return { copy, refusal };
+      const inCopy = this.#session.inCopy(copy);
+      // Hashed now, while git reads the same files. The scan keeps its answer or error for the run.
+      const hashing = inCopy.scan.current(task).catch(() => {});
+      await sideBySide([copy.refreshRepository(), hashing]);
+      return { copy, inCopy, refusal };
     } catch (error) {
       throw copyFailure(error);
     }

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Workplace } from "../../capture/capture.ts";
-import { writeReplica } from "../../git/replica.ts";
+import { refreshReplica, writeReplica } from "../../git/replica.ts";
 import { matcherOf } from "../../inputs/glob.ts";
 import type { FileTree } from "../../inputs/tree.ts";
 import { childEnvironment } from "../../inputs/variables.ts";
@@ -11,6 +11,7 @@ import type { Task } from "../../registry/types.ts";
 import { Layout } from "../../store/layout.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { type DiskPath, pathInside } from "../../support/paths.ts";
+import { sideBySide } from "../../support/side-by-side.ts";
 import { withoutRepeats } from "../../support/text.ts";
 import type { WorkingCopy } from "../session.ts";
 import { Contents } from "./contents.ts";
@@ -76,20 +77,21 @@ export class CleanCopy implements WorkingCopy {
 
   /** Leaves the copy with the task's inputs, its prerequisites' inputs and products, and no others. */
   async enter(task: Task): Promise<void> {
-    const { project, repository } = this.#source;
+    const { project } = this.#source;
     const chain = withPrerequisites(project.registry, [task]);
     const inputs = this.#inputsOf(chain);
     for (const file of await this.#settingsBeside(inputs, task)) inputs.push(file);
     this.#links ??= await this.#addInstalls();
     const ownFiles = inputs.filter((file) => !this.#isInstalled(file));
-    await this.#contents.arrange(task, chain.slice(0, -1), ownFiles);
-    if (!repository) return;
+    await sideBySide([
+      this.#contents.arrange(task, chain.slice(0, -1), ownFiles),
+      this.#addRepository(inputs),
+    ]);
+  }
 
-    const prefix = pathInside(this.#top.to, this.root);
-    const paths = inputs.map(({ spelling }) => (prefix ? `${prefix}/${spelling}` : spelling));
-    // With the folders, since git lists a submodule by its folder.
-    const present = new Set([...paths, ...foldersAbove(paths)]);
-    await writeReplica(repository, this.#top.to, (path) => present.has(path));
+  /** Call after `enter`, and before the check starts. Git reads every file for it. */
+  async refreshRepository(): Promise<void> {
+    if (this.#source.repository) await refreshReplica(this.#top.to);
   }
 
   /** Call before another task enters. One that did not pass may have edited its inputs. */
@@ -131,6 +133,16 @@ export class CleanCopy implements WorkingCopy {
       env = { ...env, PYTHONDONTWRITEBYTECODE: "1", UV_NO_SYNC: "1" };
     const argv = task.argv.map((word) => relocation.inText(word));
     return { root: this.root, argv, env, shownAs: { actual: this.#top.to, shown: this.#top.from } };
+  }
+
+  async #addRepository(inputs: SourceFile[]): Promise<void> {
+    const { repository } = this.#source;
+    if (!repository) return;
+    const prefix = pathInside(this.#top.to, this.root);
+    const paths = inputs.map(({ spelling }) => (prefix ? `${prefix}/${spelling}` : spelling));
+    // With the folders, since git lists a submodule by its folder.
+    const present = new Set([...paths, ...foldersAbove(paths)]);
+    await writeReplica(repository, this.#top.to, (path) => present.has(path));
   }
 
   /** Drops from the copy those that have been edited since an earlier task got them. */

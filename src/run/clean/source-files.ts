@@ -24,12 +24,17 @@ export type SourceFile = {
 
 export function sourceFileOf({ path, source, type, mtimeMs }: InputFile): SourceFile {
   const { location, isIgnored = false } = source;
-  const depth = path.split("/").length;
-  const spelling = location.endsWith(path) ? path : location.split("/").slice(-depth).join("/");
-  const common = { path, spelling, location, isIgnored };
-  if (type === "l") return { ...common, kind: "link", text: textOfLink(location) };
+  const spelling = location.endsWith(path) ? path : spellingOf(path, location);
+  if (type === "l")
+    return { path, spelling, location, isIgnored, kind: "link", text: textOfLink(location) };
   // Where git keeps the bit because the file system cannot, the file itself may lack it.
-  return { ...common, kind: "file", mtimeMs, needsExecutableBit: source.isExecutable === true };
+  const needsExecutableBit = source.isExecutable === true;
+  return { path, spelling, location, isIgnored, kind: "file", mtimeMs, needsExecutableBit };
+}
+
+function spellingOf(path: RootPath, location: DiskPath): string {
+  const depth = path.split("/").length;
+  return location.split("/").slice(-depth).join("/");
 }
 
 /** Whether the link would lead somewhere else from a copy: to the original, or to nothing. */
