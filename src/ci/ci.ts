@@ -66,7 +66,7 @@ export async function ci<T>(
     const report = concluded(verdict, ran, labels.waivers, job);
     return await answer({ ...report, remarks: [...remarks, ...labels.remarks] }, checked);
   } finally {
-    scratch.close();
+    await scratch.close();
   }
 }
 

@@ -16,7 +16,7 @@ export interface Checkout {
 }
 
 export interface CheckoutOptions {
-  /** Where the files are written; by default the system's temporary folder. */
+  /** A private folder to write in, which the caller removes. By default a temporary one. */
   within?: string | undefined;
   /** A filter such as Git LFS's may download for minutes. */
   signal?: AbortSignal | undefined;
@@ -28,7 +28,7 @@ export function withCheckout<T>(
   work: (checkout: Checkout) => Promise<T>,
   { within, signal }: CheckoutOptions,
 ): Promise<T> {
-  return withTemporaryFolder(async (temporary) => {
+  const checkOutIn = async (temporary: string): Promise<T> => {
     const folder = join(temporary, "files");
     mkdirSync(folder);
     // In a work tree of its own, git takes `.gitattributes` from the entries and not from disk.
@@ -67,7 +67,8 @@ export function withCheckout<T>(
       queue.catch(() => {});
       await pending;
     }
-  }, within);
+  };
+  return within === undefined ? withTemporaryFolder(checkOutIn) : checkOutIn(within);
 }
 
 /** Git starts a filter at the top of the work tree, and `./tools/smudge.sh` is not in ours. */

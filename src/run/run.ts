@@ -41,7 +41,7 @@ export async function run(
   const session = new Session(project, { ...options, signal }, { signer, stored });
   const selected = await selectTasks(session);
   const plan = (await session.unlessStopped(() => planFor(session, selected))) ?? NOTHING_DUE;
-  sweepScratchFolders();
+  await sweepScratchFolders();
 
   const attempts = new Map<string, Attempt>();
   const reportNow = (): Promise<RunReport> => {

@@ -4,11 +4,8 @@ import { join } from "node:path";
 import { CheckpointError, causeOf } from "./errors.ts";
 
 /** The folder is private to this user, and gone when `work` ends. */
-export async function withTemporaryFolder<T>(
-  work: (folder: string) => Promise<T>,
-  within = tmpdir(),
-): Promise<T> {
-  const folder = makeFolder(within);
+export async function withTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = makeFolder(tmpdir());
   try {
     return await work(folder);
   } finally {

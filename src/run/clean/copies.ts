@@ -34,8 +34,8 @@ export async function withCleanCopies(
     if (kept.length > 0) scratch.keep();
     return kept;
   } finally {
-    discard(join(scratch.location, "snapshot"));
-    scratch.close();
+    await discard(join(scratch.location, "snapshot"));
+    await scratch.close();
     // The checks ran elsewhere, but the user may have gone on editing here.
     session.rescan();
   }
@@ -73,7 +73,7 @@ class CleanCopies implements Attempter {
     const isIntact = outcome.kind !== "executed" || outcome.run.status === "passed";
     if (group.unattempted.size > 0) copy.leave(task, isIntact);
     // At once, so that twenty tasks do not need the room of twenty copies.
-    else if (!session.options.keep) discard(group.folder);
+    else if (!session.options.keep) await discard(group.folder);
     return outcome;
   };
 

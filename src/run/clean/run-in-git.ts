@@ -32,6 +32,6 @@ export async function withRunnableContent<T>(
   try {
     return await withStoredProject(start, env, { rev, signal, within: scratch.location }, work);
   } finally {
-    scratch.close();
+    await scratch.close();
   }
 }

@@ -3,11 +3,11 @@ import {
   lstatSync,
   mkdtempSync,
   realpathSync,
-  rmdirSync,
   rmSync,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
+import { rmdir } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readEntries } from "../../inputs/folder-entries.ts";
@@ -17,6 +17,7 @@ import { CheckpointError, systemCode } from "../../support/errors.ts";
 import { namesIn, readJsonIfIntact } from "../../support/files.ts";
 import { type DiskPath, pathInside, realLocation } from "../../support/paths.ts";
 import { systemPath } from "../../support/raw-names.ts";
+import { sideBySide } from "../../support/side-by-side.ts";
 import { diagnoseWrite } from "../../support/write-errors.ts";
 
 const PREFIX = "checkpoint-clean-";
@@ -36,7 +37,7 @@ export class Scratch {
     try {
       writeFileSync(join(this.location, OWNER_FILE), JSON.stringify(newOwner()));
     } catch (error) {
-      this.close();
+      rmSync(this.location, { recursive: true, force: true });
       throw copyFailure(error);
     }
   }
@@ -47,8 +48,8 @@ export class Scratch {
     rmSync(join(this.location, OWNER_FILE), { force: true });
   }
 
-  close(): void {
-    if (!this.#isKept) removeScratch(this.location);
+  async close(): Promise<void> {
+    if (!this.#isKept) await removeScratch(this.location);
   }
 }
 
@@ -60,11 +61,11 @@ export function requireScratchOutside(root: DiskPath): void {
 }
 
 /** Removes the scratch folders of runners that were killed. */
-export function sweepScratchFolders(): void {
+export async function sweepScratchFolders(): Promise<void> {
   try {
     for (const name of namesIn(tmpdir()).filter((name) => name.startsWith(PREFIX))) {
       const location = join(tmpdir(), name);
-      if (isAbandoned(location)) removeScratch(location);
+      if (isAbandoned(location)) await removeScratch(location);
     }
   } catch {
     // Some systems let nobody list the temporary folder. They clean it themselves.
@@ -79,34 +80,39 @@ function isAbandoned(location: DiskPath): boolean {
 }
 
 /** The owner file goes last, so that after a kill or a failure a later run removes the rest. */
-function removeScratch(location: DiskPath): void {
+async function removeScratch(location: DiskPath): Promise<void> {
   const names = namesIn(location).filter((name) => name !== OWNER_FILE);
-  if (names.map((name) => discard(join(location, name))).every(Boolean)) discard(location);
+  const areGone = await Promise.all(names.map((name) => discard(join(location, name))));
+  if (areGone.every(Boolean)) await discard(location);
 }
 
 /** False if something stays. On Windows, a daemon that the check started may hold a file. */
-export function discard(location: DiskPath): boolean {
+export async function discard(location: DiskPath): Promise<boolean> {
   try {
-    removeFolder(location);
+    if (lstatSync(location, { throwIfNoEntry: false })?.isDirectory()) await removeFolder(location);
+    else rmSync(location, { force: true });
     return true;
   } catch {
     return false;
   }
 }
 
-/** Follows no link. It is quicker than `rmSync`, which asks for the stat of every file. */
-function removeFolder(location: DiskPath): void {
-  const folders = lstatSync(location, { throwIfNoEntry: false })?.isDirectory() ? [location] : [];
-  for (const folder of folders) {
-    // Go's module cache and Bazel leave folders that are read-only.
-    chmodSync(systemPath(folder), 0o700);
-    for (const { name, kind } of readEntries(folder)) {
-      if (kind === "folder") folders.push(`${folder}/${name}`);
-      else unlinkSync(systemPath(`${folder}/${name}`));
-    }
+/**
+ * Follows no link. It is quicker than `rmSync`, which asks for the stat of every file and waits for
+ * each `rmdir`: where ext4 discards freed blocks, that waiting is most of the time.
+ */
+async function removeFolder(folder: DiskPath): Promise<void> {
+  // Go's module cache and Bazel leave folders that are read-only.
+  chmodSync(systemPath(folder), 0o700);
+  const inner: DiskPath[] = [];
+  for (const { name, kind } of readEntries(folder)) {
+    if (kind === "folder") inner.push(`${folder}/${name}`);
+    else unlinkSync(systemPath(`${folder}/${name}`));
   }
-  for (const folder of folders.reverse()) rmdirSync(systemPath(folder));
-  rmSync(location, { force: true });
+  // Each starts from a promise, so that a deep tree cannot overflow the stack.
+  if (inner.length > 0)
+    await sideBySide(inner.map((location) => Promise.resolve(location).then(removeFolder)));
+  await rmdir(systemPath(folder));
 }
 
 /** Words a failed system call as a failure to copy. Any other error stays as it is. */
