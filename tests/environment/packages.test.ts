@@ -35,6 +35,16 @@ test("other packages end the pass and are named; the same ones again, and caches
   expect(await why(p, "test")).toBe("@x/gone 1.0.0 was removed");
 });
 
+test.each(["plain", "@scope/only"])("without an installer's list, %s counts", async (name) => {
+  const p = nodeProject();
+  p.write("node_modules/.cache/x", "");
+  p.write(`node_modules/${name}/package.json`, '{"version":"1.0.0"}');
+  await p.ok("run");
+  expect(await p.verdict("test")).toBe("passed");
+  p.write(`node_modules/${name}/package.json`, '{"version":"2.0.0"}');
+  expect(await why(p, "test")).toBe(`${name} 1.0.0 → 2.0.0`);
+});
+
 test("a check may write caches into node_modules, and may install if it says so", async () => {
   const add = "mkdir -p node_modules/new; echo {} > node_modules/new/package.json";
   const p = nodeProject({

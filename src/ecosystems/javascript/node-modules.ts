@@ -1,3 +1,4 @@
+import type { Dirent } from "node:fs";
 import { join } from "node:path";
 import { append } from "../../support/lists.ts";
 import { entriesAt, jsonAt, textOf } from "../../support/optional-files.ts";
@@ -6,7 +7,7 @@ import type { InstallContents } from "../environment-types.ts";
 
 const IN_NODE_MODULES = /^.*[\\/]node_modules(?=[\\/])/;
 
-/** The packages directly in one node_modules. Names that start with a dot are tools' caches. */
+/** The packages directly in one node_modules. */
 export function listPackages(modules: DiskPath): {
   names: string[];
   links: string[];
@@ -16,7 +17,7 @@ export function listPackages(modules: DiskPath): {
   const list = (scope: string): void => {
     listed.folders.push(join(modules, scope));
     for (const entry of entriesAt(join(modules, scope))) {
-      if (entry.name.startsWith(".") || entry.isFile()) continue;
+      if (!isPackageOrScope(entry)) continue;
       if (scope === "" && entry.name.startsWith("@")) {
         list(`${entry.name}/`);
         continue;
@@ -27,6 +28,18 @@ export function listPackages(modules: DiskPath): {
   };
   list("");
   return { ...listed, names: listed.names.sort(), links: listed.links.sort() };
+}
+
+/** Every `status` asks this, so it stops at the first package and opens a scope only if it must. */
+export function hasPackages(modules: DiskPath): boolean {
+  const isPackage = (entry: Dirent): boolean =>
+    isPackageOrScope(entry) && !entry.name.startsWith("@");
+  return entriesAt(modules).some(isPackage) || listPackages(modules).names.length > 0;
+}
+
+/** Names that start with a dot are tools' caches. */
+function isPackageOrScope(entry: Dirent): boolean {
+  return !entry.name.startsWith(".") && !entry.isFile();
 }
 
 /** A package that is a link to a folder of sources, as made by a workspace or by `npm link`. */

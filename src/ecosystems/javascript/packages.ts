@@ -3,7 +3,7 @@ import { sha256 } from "../../support/digest.ts";
 import { fieldsOf, jsonAt, statAt, textAt, textOf } from "../../support/optional-files.ts";
 import { type DiskPath, foldersUpFrom } from "../../support/paths.ts";
 import type { Check, InstallContents, InstalledPackage } from "../environment-types.ts";
-import { listPackages, walkPackages } from "./node-modules.ts";
+import { hasPackages, listPackages, walkPackages } from "./node-modules.ts";
 import { parseOutline, sectionOf, splitAtName, textIn } from "./outline.ts";
 
 export const LOCKFILES = [
@@ -43,7 +43,7 @@ function installsIn(folder: DiskPath): DiskPath[] {
   const modules = join(folder, "node_modules");
   // In an isolated install, only the members of a workspace may have links into the store.
   const hasStore = [".bun", ".store"].some((name) => statAt(join(modules, name)));
-  const isInstall = hasStore || installerOf(modules) || listPackages(modules).names.length > 0;
+  const isInstall = hasStore || installerOf(modules) || hasPackages(modules);
   const plugAndPlay = [".pnp.cjs", ".pnp.js"].map((name) => join(folder, name)).filter(statAt);
   return isInstall ? [...plugAndPlay, modules] : plugAndPlay;
 }
