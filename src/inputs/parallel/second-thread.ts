@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { embeddedBundle, isSingleExecutable } from "../../platform/single-executable.ts";
 import type { TreeNode } from "../tree.ts";
 import { type Assignment, SharedReadings } from "./shared-readings.ts";
@@ -20,10 +20,12 @@ export function isWorthAThread(fileCount: number): boolean {
 export function warmUpFor(fileCount: number): void {
   if (worker || !isWorthAThread(fileCount)) return;
   try {
+    // Loading it adds over a millisecond to a command, and few projects are this large.
+    const threads = process.getBuiltinModule("node:worker_threads");
     const options = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 2 } };
     worker = isSingleExecutable
-      ? new Worker(embeddedBundle(WORKER_BUNDLE), { ...options, eval: true })
-      : new Worker(new URL(WORKER_BUNDLE, import.meta.url), options);
+      ? new threads.Worker(embeddedBundle(WORKER_BUNDLE), { ...options, eval: true })
+      : new threads.Worker(new URL(WORKER_BUNDLE, import.meta.url), options);
     worker.on("error", () => {}).unref();
     worker.on("exit", () => {
       worker = undefined;
