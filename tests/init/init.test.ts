@@ -157,7 +157,10 @@ test("init in a subfolder without checks points to the top, and writes nothing",
 });
 
 test("init says so while the dependencies are not installed", async () => {
-  const fields = { scripts: { lint: "some-linter" }, devDependencies: { "some-linter": "1" } };
+  const fields = {
+    scripts: { lint: "some-linter", test: "node --test" },
+    devDependencies: { "some-linter": "1" },
+  };
   const p = project({ files: { "package.json": manifest(fields), "yarn.lock": "" } });
   const warnings = async () => (await p.ok("init", "--dry-run", "--json")).json.warnings;
 
