@@ -94,6 +94,8 @@ function whyUnknown({ proposal, calls }: Candidate): string | undefined {
 }
 
 function whyMissing({ definition, calls, proposal }: Candidate): string | undefined {
-  const missing = proposal.isPrerequisite ? undefined : missingProgram(definition.argv, calls);
+  const isBuiltFirst = proposal.own !== undefined && definition.argv[0]?.startsWith("./");
+  const missing =
+    proposal.isPrerequisite || isBuiltFirst ? undefined : missingProgram(definition.argv, calls);
   return missing && notInstalled(missing);
 }

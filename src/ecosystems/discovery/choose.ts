@@ -1,6 +1,8 @@
+import { stepsAmong } from "./calls.ts";
 import { notInstalled } from "./candidates.ts";
-import { alreadyRunBy, leaveOutRepeats } from "./run-once.ts";
-import type { Candidate } from "./types.ts";
+import { alreadyRunBy, callsRecipeOf, leaveOutRepeats, workOf } from "./run-once.ts";
+import type { Candidate, Origin } from "./types.ts";
+import { MAY_FAIL } from "./workflows/job.ts";
 
 // Each of these sets `leftOut` on the candidates that are not to be registered.
 
@@ -8,6 +10,7 @@ import type { Candidate } from "./types.ts";
 export function chooseByOrigin(all: Candidate[]): void {
   keepMainChecks(all);
   leaveOutGuesses(all);
+  leaveOutRivalsOfCi(all);
   leaveOutDefaults(all);
 }
 
@@ -57,13 +60,44 @@ function leaveOutGuesses(all: Candidate[]): void {
   }
 }
 
+/** Beside CI's `pytest`, a `make test` that starts it in another way would run the suite twice. */
+function leaveOutRivalsOfCi(all: Candidate[]): void {
+  const isTest =
+    (origin: Origin) =>
+    (each: Candidate): boolean =>
+      each.role === "test" && each.proposal.origin === origin;
+  const ofCi = all.filter(isTest("ci"));
+  for (const candidate of kept(all).filter(isTest("named"))) {
+    const rivals = kept(ofCi).filter(({ calls }) =>
+      calls.some(({ folder }) => folder === candidate.folder),
+    );
+    const jobs = rivals.flatMap(jobsOf);
+    const steps = stepsAmong(candidate.calls).filter(({ program }) => program?.role !== "build");
+    const hasSameJob =
+      steps.length > 0 &&
+      steps.every(({ program, folder }) => jobs.includes(`${folder.path} ${program?.job}`));
+    // One that does the same, or more, is weighed by its work.
+    const work = workOf(candidate.calls);
+    const isComparable = rivals.some(({ calls }) =>
+      [...workOf(calls)].some((item) => work.has(item)),
+    );
+    const isCalled = ofCi.some((other) => callsRecipeOf(other, candidate));
+    if (hasSameJob && !isComparable && !isCalled)
+      candidate.leftOut = "CI runs the tests with another command";
+  }
+}
+
 /** The project's own `go test -race` replaces our plainer command. */
 function leaveOutDefaults(all: Candidate[]): void {
+  const tolerated = all
+    .filter(({ proposal, role }) => proposal.obstacle === MAY_FAIL && role !== "test")
+    .flatMap(jobsOf);
   const doers = kept(all).filter(({ proposal }) => ["ci", "named"].includes(proposal.origin));
   for (const candidate of kept(all).filter(({ proposal }) => proposal.origin === "default")) {
     const [job = ""] = jobsOf(candidate);
     const doer = doers.find((other) => jobsOf(other).includes(job));
     if (doer && !candidate.proposal.isPrerequisite) candidate.leftOut = alreadyRunBy([doer.name]);
+    else if (tolerated.includes(job)) candidate.leftOut = MAY_FAIL;
     else doers.push(candidate);
   }
 }

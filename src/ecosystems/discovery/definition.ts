@@ -9,6 +9,8 @@ import type { Call, Candidate, Definition, Facts, Proposal } from "./types.ts";
 const TIMEOUT = { script: "10m", compiled: "30m" };
 const REPORT_FLAG =
   /-(?:junit-?xml|junitfile|outputFile(?:\.\w+)?|output-file|test-reporter-destination|coverprofile|html=\S+ -o)[= ]([\w./-]+\.\w+)/g;
+/** Where CI sets one of these for a job, its checks may not pass without it. */
+const NEEDED_VARIABLE = /^(TZ|NODE_ENV|PYTHON(PATH|WARNINGS)|DJANGO_SETTINGS_MODULE|C(XX)?FLAGS)$/;
 
 type PlacedFacts = Facts & { folder: Folder };
 
@@ -22,7 +24,9 @@ export function candidateFor(proposal: Proposal, calls: [Call, ...Call[]]): Cand
   const setEnv = merged([
     // Of what CI sets for a whole job, most is about CI itself.
     Object.fromEntries(
-      Object.entries(proposal.variables ?? {}).filter(([name]) => env.includes(name)),
+      Object.entries(proposal.variables ?? {}).filter(
+        ([name]) => env.includes(name) || NEEDED_VARIABLE.test(name),
+      ),
     ),
     first.variables,
     ...facts.map((each) => each.setEnv),

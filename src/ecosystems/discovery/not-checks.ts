@@ -42,6 +42,12 @@ const SIDE_EFFECTS: Record<string, RegExp[]> = {
     /\b(hyperfine|asv run)\b|--benchmark-only\b|--codspeed\b/,
     /^(node|tsx|python3?|bun) (\S*\/)?bench(marks?)?\b/m,
   ],
+  "tests mutations of the code": [/\b(stryker run|mutmut run|cargo mutants)\b/],
+  "builds a package or an image": [
+    /\bpython[\d.]* -m build\b|\bsetup\.py .*\b(sdist|bdist\w*)\b|\b(uv|poetry|hatch|flit|pdm) build\b/,
+    /\b(docker|podman) (buildx )?build\b(?![\s\S]*\b(docker|podman) run\b)/,
+  ],
+  "cannot fail": [/(?<=\s)--exit-zero\b/],
   publishes: [
     /\b(mvnw?|gradlew?)\b.* :?(release\b|publish[A-Z])|\bgoreleaser (?!check)|\bgh release\b|\bnuget push\b/,
     /(?<!\S)(publish|deploy|semantic-release|gh-pages)(?!\S)(?!.*--dry-run)/,
@@ -58,7 +64,7 @@ export function whyNameIsNoCheck(name: string): string | undefined {
 /** `names` are those of the scripts and targets that it starts. */
 export function whyCallsAreNoCheck(names: string[]): string | undefined {
   // `build:release` only names a configuration.
-  const others = names.filter((name) => !/^build\W(release|debug)$/.test(name));
+  const others = names.filter((name) => !/^(pre|post)?build\W(release|debug)$/.test(name));
   const found = others.find((name) => wordsOf(name).some((word) => NO_CHECK_CALLS.test(word)));
   return found && `it runs ${found}`;
 }

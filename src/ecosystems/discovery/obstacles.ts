@@ -13,6 +13,12 @@ export function obstacleTo(proposal: Proposal, calls: Calls): string | undefined
     (first.recipe?.commands.length === 0 ? first.recipe.obstacle : undefined) ??
     whyNameIsNoCheck(first.recipe?.name ?? "") ??
     whyCommandsAreNoCheck(textOf(calls)) ??
+    // Without their launchers, as `uvx ruff format` shows its program.
+    whyCommandsAreNoCheck(
+      stepsAmong(calls)
+        .map(({ line }) => line)
+        .join("\n"),
+    ) ??
     whyCallsAreNoCheck(
       started.flatMap(({ recipe }) => (recipe?.isWrapper ? [] : (recipe?.name ?? []))),
     ) ??

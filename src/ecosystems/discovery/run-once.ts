@@ -109,12 +109,23 @@ export function leaveOutRepeats(all: Candidate[]): void {
     if (doers.includes(undefined)) continue;
 
     open.delete(candidate);
-    candidate.leftOut = alreadyRunBy(standIns.map(({ name }) => name));
+    const shared = standIns.flatMap(settingsOf);
+    const differs = settingsOf(candidate).some((setting) => !shared.includes(setting));
+    candidate.leftOut =
+      alreadyRunBy(standIns.map(({ name }) => name)) +
+      (differs ? ", but with other variables" : "");
     for (const dependent of dependents) {
       const needs = [...dependent.needs.filter((need) => need !== candidate), ...standIns];
       dependent.needs = needs.filter((need) => need !== dependent);
     }
   }
+}
+
+/** What it gives to its recipes, as in `make all PEDANTIC=1`. Their commands do not show that. */
+function settingsOf({ calls }: Candidate): string[] {
+  return calls
+    .flatMap(({ recipe, command }) => (recipe ? command.words : []))
+    .filter((word) => /^\w+=/.test(word) && !IGNORED_VARIABLE.test(word.replace(/=.*/s, "")));
 }
 
 export function alreadyRunBy(names: string[]): string {

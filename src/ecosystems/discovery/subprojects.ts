@@ -7,12 +7,13 @@ import type { Definition, Skipped } from "./types.ts";
 
 /** A manifest in such a folder is not one of this project's own parts. */
 const NO_SUBPROJECT =
-  /^(\..*|_.*|docs?|website|examples?|samples?|demos?|playgrounds?|(.*[_-])?fixtures?|tests?|spec|test-?(data|cases|projects|resources)|resources|templates?|[\w-]*bench(es|marks?)?|fuzz(ing)?|vendor(ed)?|(third|3rd)[_-]?party|extern(al)?|deps|subprojects|contrib)$/i;
+  /^(\..*|_.*|docs?|website|examples?|samples?|demos?|playgrounds?|(.*[_-])?fixtures?|tests?|spec|test-?(data|cases|projects|resources)|resources|templates?|[\w-]*bench(es|marks?)?|fuzz(ing)?|vendor(ed)?|(third|3rd)[_-]?party|extern(al)?|deps|subprojects|contrib|docker|packaging)$/i;
 
 /** The files above a subproject that its tools look for. */
 const SHARED_SETTINGS =
   "{.*rc,.*rc.*,.*ignore,.*-version*,.editorconfig,.flake8,.cargo,*.{json,jsonc,toml,yaml,yml,ini,cfg,props,targets},*.config.*,go.work,conftest.py,rust-toolchain}";
-const RELATIVE_PATH = /(?<![\w.])(?:\.\.[\\/])+[\w@.\\/-]*|(?<=["'\s=])\.\.(?=["'\s])/g;
+const RELATIVE_PATH =
+  /(?<=^|[^\w.]|-[IL])(?:\.\.[\\/])+[\w@.\\/-]*|(?<=["'\s=/(]|-[IL])\.\.(?=["'\s)]|$)/g;
 /** Ways to use a neighbour without writing its path. */
 const NAMES_NEIGHBOUR =
   /"workspace:|\bworkspace\s*=\s*true|<parent>|\.parents\[|(\.parent){3}|\bshow-toplevel\b/;
@@ -34,13 +35,22 @@ export function projectFolders(
     const barred = ancestors.find(
       (path) => foreign.has(path) || NO_SUBPROJECT.test(posix.basename(path)),
     );
-    if (barred === undefined) paths.add(posix.dirname(file));
+    if (barred === undefined || buildsTestsAlone(tree, file)) paths.add(posix.dirname(file));
     else if (!skipped.has(barred) && !isPartOfBuildAbove(tree, file)) {
       const reason = "examples, fixtures, documentation and others' code are no subprojects";
       skipped.set(barred, { name: `${barred}/`, source: file, reason });
     }
   }
   return { folders: [...paths].map((path) => tree.folder(path)), skipped: [...skipped.values()] };
+}
+
+/** A library of headers has no build but that of its tests. */
+function buildsTestsAlone(tree: ProjectFiles, file: string): boolean {
+  return (
+    /^tests?\/(CMakeLists\.txt|meson\.build)$/.test(file) &&
+    /^\s*project\s*\(/im.test(tree.text(file)) &&
+    tree.folder(".").matching(/^(CMakeLists\.txt|meson\.build|Makefile)$/).length === 0
+  );
 }
 
 /** As `tests/CMakeLists.txt` is: a folder above has a file of the same name, which includes it. */
@@ -53,7 +63,7 @@ export function isPartOfBuildAbove(tree: ProjectFiles, file: string): boolean {
 
 /** A subproject rests on its own folder and the settings above it, unless it refers to more. */
 export function inputsOf(folder: Folder): Pick<Definition, "files" | "optionalFiles"> {
-  if (folder.path === "." || refersOutside(folder)) return {};
+  if (/^(\.|tests?)$/.test(folder.path) || refersOutside(folder)) return {};
   const [, ...above] = folder.upToRoot();
   return {
     files: [folder.path],

@@ -1,8 +1,17 @@
+import { inOtherFolder } from "../discovery/other-folder.ts";
 import type { Folder } from "../discovery/project-files.ts";
-import type { Context, Ecosystem, Found, Origin, Proposal } from "../discovery/types.ts";
+import type { Call, Context, Ecosystem, Found, Origin, Proposal } from "../discovery/types.ts";
 import { GO_PROGRAMS } from "./programs.ts";
 
-export const GO: Ecosystem = { manifest: /^go\.(mod|work)$/, programs: GO_PROGRAMS, propose };
+export const GO: Ecosystem = {
+  manifest: /^go\.(mod|work)$/,
+  programs: GO_PROGRAMS,
+  recipeOf: (words, folder) =>
+    words[0] === "go"
+      ? inOtherFolder(words, folder, { flag: /^-C$/, manifest: "go.mod" })
+      : undefined,
+  propose,
+};
 
 function propose(folder: Folder, { ciCalls }: Context): Found {
   const file = ["go.work", "go.mod"].find((name) => folder.has(name));
@@ -19,11 +28,7 @@ function propose(folder: Folder, { ciCalls }: Context): Found {
     origin,
     source: folder.fromRoot(file),
   });
-  // CI has to wrap gofmt in a shell test, such as `test -z "$(gofmt -l .)"`.
-  const inCi = ciCalls.filter((call) => call.folder === folder).map(({ line }) => line);
-  const gofmt = inCi
-    .map((line) => /\bgofmt((?: -\w+)* -[ld]\b(?: -\w+)*)/.exec(line)?.[1])
-    .find(Boolean);
+  const gofmt = gofmtFlagsIn(ciCalls.filter((call) => call.folder === folder));
   const simplifies = gofmt?.includes("-s") ? ["-s"] : [];
   const proposals = [
     gofmt !== undefined &&
@@ -34,6 +39,17 @@ function propose(folder: Folder, { ciCalls }: Context): Found {
     check("default", "go", "test", ...packages),
   ];
   return { proposals: proposals.filter((proposal) => proposal !== false) };
+}
+
+/** CI has to wrap gofmt in a shell test, such as `test -z "$(gofmt -l .)"`, or compare the files. */
+function gofmtFlagsIn(calls: Call[]): string | undefined {
+  const compares = calls.some(({ line }) => /^git diff\b.*--(exit-code|quiet)/.test(line));
+  const flags = calls.map(({ line, command }) => {
+    const [, given] = /\b(?:gofmt|go fmt)\b((?: -\w+)*)/.exec(line) ?? [];
+    const isRead = / -[ld]\b/.test(given ?? "") || command.isRedirected || line.includes("$(");
+    return isRead || compares ? given : undefined;
+  });
+  return flags.find((each) => each !== undefined);
 }
 
 function modulesOf(folder: Folder): string[] {

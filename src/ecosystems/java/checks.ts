@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { markedBy } from "../discovery/generated-paths.ts";
+import { inOtherFolder } from "../discovery/other-folder.ts";
 import type { Folder } from "../discovery/project-files.ts";
 import type { Call, Ecosystem, Facts, Found, GeneratedPath, Program } from "../discovery/types.ts";
 
@@ -26,6 +27,10 @@ export const MAVEN: Ecosystem = {
     { command: /^mvnw? (.* )?[\w-]+:check\b/, role: "lint", argv: mavenArgv },
     { command: /\bmvnw?\b/, facts: mavenFacts },
   ],
+  recipeOf: (words, folder) =>
+    words[0] === "mvn"
+      ? inOtherFolder(words, folder, { flag: /^(-f|--file)$/, manifest: "pom.xml" })
+      : undefined,
   propose: (folder) => atTopOfBuild(folder, /^pom\.xml$/, ["mvn", "test"]),
 };
 

@@ -2,8 +2,9 @@ import * as z from "zod";
 import { listOfValid, optionalText, readYaml, unreadable } from "../discovery/documents.ts";
 import { type Folder, oncePerFolder } from "../discovery/project-files.ts";
 import type { Ecosystem, Recipe } from "../discovery/types.ts";
-import { flake8Command, mypyCommand } from "../python/checks.ts";
+import { mypyCommand } from "../python/checks.ts";
 import { commandsIn } from "../shell/parse.ts";
+import { type FileFilter, pathsOfHook } from "./hook-paths.ts";
 
 const FILE = ".pre-commit-config.yaml";
 const REWRITES = /^(--(fix|unsafe-fixes|write|exit-non-zero-on-fix|show-fixes|in-place)|-i)$/;
@@ -14,7 +15,7 @@ const HOOKS: [id: RegExp, command: (folder: Folder) => string[]][] = [
   [/^ruff-format$/, () => ["ruff", "format", "--check", "."]],
   [/^black(-jupyter)?$/, () => ["black", "--check", "."]],
   [/^isort$/, () => ["isort", "--check", "."]],
-  [/^flake8$/, flake8Command],
+  [/^flake8$/, () => ["flake8", "."]],
   [/^mypy$/, mypyCommand],
   [/^pyright$/, () => ["pyright"]],
   [/^golangci-lint(-full)?$/, () => ["golangci-lint", "run"]],
@@ -34,14 +35,17 @@ const hookSchema = z.object({
   pass_filenames: z.boolean().catch(true),
 });
 const settingsSchema = z.object({
+  files: optionalText,
+  exclude: optionalText,
   repos: listOfValid(z.object({ hooks: listOfValid(hookSchema) })),
 });
 
-type Hook = z.infer<typeof hookSchema>;
+type Hook = z.infer<typeof hookSchema> & { forAll: FileFilter };
 
-const hooksOf = oncePerFolder((folder) =>
-  readYaml(folder.text(FILE), settingsSchema)?.repos.flatMap(({ hooks }) => hooks),
-);
+const hooksOf = oncePerFolder((folder): Hook[] | undefined => {
+  const forAll = readYaml(folder.text(FILE), settingsSchema);
+  return forAll?.repos.flatMap(({ hooks }) => hooks.map((hook) => ({ ...hook, forAll })));
+});
 
 /** pre-commit downloads its hooks and lets them rewrite files, so it is only read for their names. */
 export const PRE_COMMIT: Ecosystem = {
@@ -78,17 +82,27 @@ export const PRE_COMMIT: Ecosystem = {
 };
 
 function hookRecipe(hook: Hook, folder: Folder): Recipe {
-  const { id: name, entry, args, files, exclude } = hook;
+  const { id: name, entry, args } = hook;
   const known = HOOKS.find(([id]) => id.test(name))?.[1](folder);
   const obstacle = "it is a hook that only pre-commit can run";
   const wrapper = { name, obstacle, isWrapper: true };
   if (entry !== undefined && !hook.pass_filenames) {
     return { ...wrapper, commands: commandsIn([entry, ...args].join(" "), folder.path) };
   }
-  // On the whole project, it would also check the files that the hook leaves out.
-  if (!known || (files ?? exclude) !== undefined) return { ...wrapper, commands: [] };
+  const command = known && onItsFiles(known, hook, folder);
+  if (!command) return { ...wrapper, commands: [] };
   // The hook for mypy passes this unless it is given arguments.
   const usual = name === "mypy" && args.length === 0 ? ["--ignore-missing-imports"] : [];
-  const words = [...known, ...usual, ...args.filter((arg) => !REWRITES.test(arg))];
+  const words = [...command, ...usual, ...args.filter((arg) => !REWRITES.test(arg))];
   return { ...wrapper, commands: [{ words, folder: folder.path }] };
+}
+
+/** On the whole project, it would also check the files that the hook leaves out. */
+function onItsFiles(words: string[], hook: Hook, folder: Folder): string[] | undefined {
+  const [program = ""] = words;
+  const isPython = !/^(go|golangci-lint|cargo)$/.test(program);
+  const paths = pathsOfHook(folder, isPython ? /\.pyi?$/ : /\.(go|rs)$/, [hook.forAll, hook]);
+  if (paths?.[0] === ".") return words;
+  const start = program === "mypy" ? [program] : words.filter((word) => word !== ".");
+  return paths && isPython ? [...start, ...paths] : undefined;
 }

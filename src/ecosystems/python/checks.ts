@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { withoutRepeats } from "../../support/text.ts";
 import type { Folder } from "../discovery/project-files.ts";
 import type { Ecosystem, Found, Proposal } from "../discovery/types.ts";
-import { ENVIRONMENTS, withoutLauncher } from "./interpreter.ts";
+import { withoutLauncher } from "./interpreter.ts";
 import { noxRecipe, noxSessions } from "./nox.ts";
 import { PYTHON_PROGRAMS, settingsIn } from "./programs.ts";
 import { toxEnvironments, toxRecipe } from "./tox.ts";
@@ -17,7 +17,7 @@ const CONFIGURED: [settings: RegExp, command: (folder: Folder) => string[]][] = 
   [/^\[(tool\.ruff\.)?format\]/m, () => ["ruff", "format", "--check", "."]],
   [/^\[tool\.black\]/m, () => ["black", "--check", "."]],
   [/^\.isort\.cfg$|^\[(tool[.:])?isort\]/m, () => ["isort", "--check", "."]],
-  [/^\.flake8$|^\[flake8\]/m, flake8Command],
+  [/^\.flake8$|^\[flake8\]/m, () => ["flake8"]],
   [/^\.?mypy\.ini$|^\[(tool\.)?mypy\]/m, mypyCommand],
   [/^pyrightconfig\.json$|^\[tool\.pyright\]/m, () => ["pyright"]],
 ];
@@ -98,12 +98,6 @@ function testCommand(folder: Folder, tests: string[]): string[] | undefined {
   return home === "." || folder.has(`${home}/__init__.py`)
     ? ["unittest"]
     : ["unittest", "discover", "-s", home];
-}
-
-/** flake8 does not know what git ignores, and would check every installed package. */
-export function flake8Command(folder: Folder): string[] {
-  const hasOwnList = /^extend.exclude/m.test(settingsIn(folder) + folder.text(".flake8"));
-  return ["flake8", ...(hasOwnList ? [] : [`--extend-exclude=${ENVIRONMENTS.join(",")}`])];
 }
 
 export function mypyCommand(folder: Folder): string[] {

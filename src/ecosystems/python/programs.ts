@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { withoutRepeats } from "../../support/text.ts";
 import { countedUnless } from "../discovery/floors.ts";
 import { markedBy, named } from "../discovery/generated-paths.ts";
 import type { Folder } from "../discovery/project-files.ts";
@@ -47,7 +48,14 @@ const CHECKS: Program[] = [
     argv: (call) => [...inProjectEnvironment(call), ...(fixesByItself(call) ? ["--no-fix"] : [])],
   },
   ...checkers("format", ["black", "isort"]),
-  ...checkers("lint", ["flake8", "pylint", "pyflakes", "pycodestyle", "pydocstyle", "bandit"]),
+  {
+    command: /^flake8( |$)/,
+    role: "lint",
+    name: "flake8",
+    ignoredFlags: / (--(count|show-source|statistics)|\.)(?= |$)/g,
+    argv: (call) => [...inProjectEnvironment(call), ...flake8Exclusions(call)],
+  },
+  ...checkers("lint", ["pylint", "pyflakes", "pycodestyle", "pydocstyle", "bandit"]),
   ...checkers("types", ["mypy", "pyright", "basedpyright", "ty", "pyrefly"]),
 ];
 
@@ -82,6 +90,17 @@ export function settingsIn(folder: Folder): string {
 function checkers(role: "format" | "lint" | "types", names: string[]): Program[] {
   const ignoredFlags = / (--check(-only)?|--diff|\.)(?= |$)/g;
   return names.map((name) => ({ command: new RegExp(`^${name}( |$)`), role, name, ignoredFlags }));
+}
+
+/** flake8 does not know what git ignores, and would check every installed package. */
+function flake8Exclusions({ folder, words, line }: Call): string[] {
+  const paths = words.slice(1).filter((word) => existsSync(folder.location(word)));
+  if (line.includes("--extend-exclude") || (paths.length > 0 && !paths.includes("."))) return [];
+  // The flag replaces the list in the settings.
+  const settings = `${folder.text(".flake8")}\n${settingsIn(folder)}`;
+  const own = /^\[flake8\][^[]*?^extend.exclude\s*=(.*(\n[ \t]+.*)*)/m.exec(settings)?.[1] ?? "";
+  const names = own.replace(/#.*/g, "").match(/[^\s,]+/g) ?? [];
+  return [`--extend-exclude=${withoutRepeats([...names, ...ENVIRONMENTS]).join(",")}`];
 }
 
 function fixesByItself({ folder, line }: Call): boolean {

@@ -1,3 +1,4 @@
+import { inOtherFolder } from "../discovery/other-folder.ts";
 import type { Folder } from "../discovery/project-files.ts";
 import type { Candidate, Ecosystem, Found, Proposal } from "../discovery/types.ts";
 import { cargoRootOf, RUST_PROGRAMS, withoutToolchain } from "./programs.ts";
@@ -6,6 +7,10 @@ export const RUST: Ecosystem = {
   manifest: /^Cargo\.toml$/,
   programs: RUST_PROGRAMS,
   unwrap: withoutToolchain,
+  recipeOf: (words, folder) =>
+    words[0] === "cargo"
+      ? inOtherFolder(words, folder, { flag: /^--manifest-path$/, manifest: "Cargo.toml" })
+      : undefined,
   propose,
   link,
 };

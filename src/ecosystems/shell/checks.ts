@@ -10,7 +10,7 @@ export const SHELL: Ecosystem = {
   programs: [
     {
       command:
-        /^(for|case|echo|printf|:|true|exit|return|set|unset|export|source|\.|trap|shift|local|read|test|\[\[?|which|command|type|pwd|env|printenv|ls|cat|head|tail|tee|sed|awk|tr|cut|sort|wc|uname|nproc|date|sleep|dirname|basename|mkdir|rmdir|rm|rimraf|del-cli|shx|cp|mv|ln|touch|chmod|tar|unzip|curl|wget|sudo|apt|apt-get|brew|choco|git(?! diff))( |$)/,
+        /^(for|case|echo|printf|:|true|exit|return|set|shopt|unset|export|source|\.|trap|shift|local|read|test|\[\[?|which|command|type|pwd|env|printenv|ls|cat|head|tail|tee|sed|awk|jq|tr|cut|sort|wc|uname|nproc|date|sleep|dirname|basename|mkdir|rmdir|rm|rimraf|del-cli|shx|cp|mv|ln|touch|chmod|tar|unzip|curl|wget|sudo|apt|apt-get|brew|choco|git(?! diff))( |$)/,
       role: "setup",
     },
     { command: /^\S+ (--version|-V|version|--help)( -v| --verbose)?$/, role: "setup" },

@@ -8,6 +8,8 @@ export interface Command {
   needsShell?: boolean;
   /** Its output goes to a file or to another command. */
   isRedirected?: boolean;
+  /** `|| true` follows it. */
+  mayFail?: boolean;
 }
 
 /** Beyond it a `cd` is taken to fail, or thousands in a row would take quadratic time. */
@@ -24,10 +26,13 @@ const PRECEDES_COMMAND = /^(if|while|until|then|elif|else|do|!|\{)$/;
 export function commandsIn(script: string, start: string): Command[] {
   const commands: Command[] = [];
   const subshells: { folder: string; isSubstitution: boolean }[] = [];
-  let [folder, previousFolder, depth] = [start, start, 0];
+  let [folder, previousFolder, folderOutsideBlock, depth] = [start, start, start, 0];
 
   for (const { tokens, before, after } of simpleCommandsIn(script)) {
     const opened = tokens.slice(0, 2).filter((token) => OPENS_BLOCK.test(token)).length;
+    // Where a branch that may not be taken leads says nothing of the commands after it.
+    if (depth === 0) folderOutsideBlock = folder;
+    if (depth === 1 && tokens[0] === "fi") folder = folderOutsideBlock;
     depth = Math.max(0, depth + opened - Number(CLOSES_BLOCK.test(tokens[0] ?? "")));
     while (PRECEDES_COMMAND.test(tokens[0] ?? "")) tokens.shift();
     const words = tokens.map(unquoted);
@@ -39,7 +44,11 @@ export function commandsIn(script: string, start: string): Command[] {
     } else if (words.length > 0 && !CLOSES_BLOCK.test(program)) {
       const isCaptured = subshells.some(({ isSubstitution }) => isSubstitution);
       const isRedirected = isCaptured || after === "|" || tokens.some(redirectsOutput);
-      const isConditional = depth > 0 || [before, after].some((next) => /^(\|\|?|&)$/.test(next));
+      const previous = commands.at(-1);
+      if (previous && before === "||" && /^(true|:)$/.test(program)) previous.mayFail = true;
+      const isGuarded = before === "&&" && /^(\[\[?|test)$/.test(previous?.words[0] ?? "");
+      const isConditional =
+        depth > 0 || isGuarded || [before, after].some((next) => /^(\|\|?|&)$/.test(next));
       const needsShell = isRedirected || isConditional || tokens.some(isExpanded);
       commands.push({ words, folder, needsShell, isRedirected });
     }

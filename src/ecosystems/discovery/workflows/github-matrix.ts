@@ -4,6 +4,9 @@ import { CI_VALUE } from "./job.ts";
 
 const MOST_COMBINATIONS = 64;
 const EXPRESSION = /\$\{\{(.{0,2000}?)\}\}/gs;
+const COMPARISON = /^([\w.-]+)\s*([=!])=\s*'?([^']*)'?$/;
+const TEXT_TEST = /^(contains|startsWith)\(\s*([\w.-]+)\s*,\s*'([^']*)'\s*\)$/;
+const OTHER_EVENT = /^github\.event_name\s*==\s*'(schedule|release|workflow_dispatch)'$/;
 
 /** The values of one job of a matrix, by `matrix.os`, `env.NAME` and the like. */
 export type Values = Record<string, string>;
@@ -52,13 +55,24 @@ export function filledIn(text: string, values: Values): string {
 export function isFalse(condition: string, values: Values): boolean {
   const bare = condition.replace(EXPRESSION, "$1").trim();
   const isTermFalse = (term: string): boolean => {
-    const [, name = "", operator, wanted] = /^([\w.-]+)\s*([=!])=\s*'?([^']*)'?$/.exec(term) ?? [];
-    if (/^matrix\.[\w.-]+$/.test(term)) return ["", "false"].includes(values[term] ?? "");
-    if (!/^matrix\.|^runner\.os$/.test(name))
-      return /^(false|failure\(\))$|^[^!]*refs\/tags/.test(term);
-    return (values[name]?.toLowerCase() === wanted?.toLowerCase()) !== (operator === "=");
+    const isNegated = term.startsWith("!");
+    return truthOf(term.replace(/^!\s*/, ""), values) === isNegated;
   };
   return partsOf(bare, "||").every((either) => partsOf(either, "&&").some(isTermFalse));
+}
+
+/** On a push or a pull request. Undefined if that cannot be told. */
+function truthOf(term: string, values: Values): boolean | undefined {
+  if (/^matrix\.[\w.-]+$/.test(term)) return !["", "false"].includes(values[term] ?? "");
+  if (/^(false|failure\(\))$|^[^!]*refs\/tags/.test(term) || OTHER_EVENT.test(term)) return false;
+  const [, name = "", operator, wanted = ""] = COMPARISON.exec(term) ?? [];
+  const [, method, subject = name, part = ""] = TEXT_TEST.exec(term) ?? [];
+  if (!/^matrix\.|^runner\.os$/.test(subject)) return undefined;
+  const value = (values[subject] ?? "").toLowerCase();
+  if (method === undefined) return (value === wanted.toLowerCase()) === (operator === "=");
+  return method === "contains"
+    ? value.includes(part.toLowerCase())
+    : value.startsWith(part.toLowerCase());
 }
 
 function partsOf(expression: string, operator: string): string[] {

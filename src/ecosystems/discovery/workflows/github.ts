@@ -26,7 +26,12 @@ const shared = {
   env: table,
   "continue-on-error": optionalScalar,
 };
-const stepSchema = z.object({ ...shared, run: optionalText, "working-directory": optionalText });
+const stepSchema = z.object({
+  ...shared,
+  run: optionalText,
+  shell: optionalText,
+  "working-directory": optionalText,
+});
 const jobSchema = z.object({
   ...shared,
   defaults,
@@ -110,7 +115,7 @@ function readJob({ root, source, workflow, job }: JobInWorkflow, matrix: Values)
     ...matrix,
     ...under("env", jobVariables),
     "runner.os": system,
-    "github.workspace": ".",
+    "github.workspace": "$GITHUB_WORKSPACE",
   };
   const fill = (text: string | undefined): string => filledIn(text ?? "", values);
   const fillAll = (texts: Values): Values =>
@@ -119,21 +124,25 @@ function readJob({ root, source, workflow, job }: JobInWorkflow, matrix: Values)
   const steps = job.steps
     .flatMap((step) => stepsOfLocalAction(root, step) ?? step)
     .filter((step) => !isFalse(step.if ?? "", values));
-  const toolchains = steps.map(({ uses, with: inputs, run }) =>
-    fill(`${uses} ${inputs.toolchain} ${run?.match(/rustup .*/g)}`),
+  // A job may run some steps before it switches.
+  const nightlyFrom = steps.findIndex(({ uses, with: inputs, run }) =>
+    /nightly|miri/.test(fill(`${uses} ${inputs.toolchain} ${run?.match(/rustup .*/g)}`)),
   );
   const obstacle = [
     system !== "linux" && `CI runs it on ${system} only`,
     fill(job["continue-on-error"]) === "true" && MAY_FAIL,
     job.services !== undefined && NEEDS_SERVICES,
-    toolchains.some((text) => /nightly|miri/.test(text)) && "CI runs it with a nightly toolchain",
   ].find((reason) => reason !== false);
   const checkout = steps.find(
     ({ uses, with: inputs }) => uses?.startsWith("actions/checkout") && !inputs.repository,
   );
   const usualFolder = (job.defaults ?? workflow.defaults)?.run["working-directory"];
 
-  return steps.map((step): Found => {
+  return steps.map((step, at): Found => {
+    if (/^(python|node|perl|ruby|Rscript)/.test(step.shell ?? "")) {
+      const name = step.name ?? `a step in ${step.shell}`;
+      return { skipped: [{ name, source, reason: "it is a program inside the workflow" }] };
+    }
     const action = step.uses?.replace(/@.*/, "") ?? "";
     const script = step.run ?? commandOfAction(action, step.with);
     if (script === undefined) {
@@ -149,7 +158,11 @@ function readJob({ root, source, workflow, job }: JobInWorkflow, matrix: Values)
       folder: folderInCheckout(fill(place), fill(checkout?.with.path)),
       jobVariables: fillAll(jobVariables),
       variables: fillAll(step.env),
-      obstacle: obstacle ?? (fill(step["continue-on-error"]) === "true" ? MAY_FAIL : undefined),
+      obstacle: [
+        obstacle,
+        nightlyFrom >= 0 && at >= nightlyFrom && "CI runs it with a nightly toolchain",
+        fill(step["continue-on-error"]) === "true" && MAY_FAIL,
+      ].find((reason) => typeof reason === "string"),
     });
     return { proposals };
   });
@@ -167,7 +180,10 @@ function stepsOfLocalAction(root: Folder, { uses }: Step): Step[] | undefined {
 
 /** A job may check the project out into a folder of its workspace. */
 function folderInCheckout(folder: string, checkout: string): string {
-  const [path, top] = [folderAt(".", folder), folderAt(".", checkout)];
+  const [path, top] = [
+    folderAt(".", folder.replace(/^\$GITHUB_WORKSPACE/, ".")),
+    folderAt(".", checkout),
+  ];
   if (top === "." || !`${path}/`.startsWith(`${top}/`)) return path.replaceAll(CI_VALUE, "…");
   return folderAt(".", path.slice(top.length + 1));
 }

@@ -1,12 +1,13 @@
-import { commandsIn } from "../../shell/parse.ts";
+import type { Command } from "../../shell/parse.ts";
 import { wordsOf } from "../roles.ts";
 import type { Proposal } from "../types.ts";
+import { commandsOfStep } from "./step-script.ts";
 
 /** Stands for a value that only CI has. The `$` marks its command as one that needs a shell. */
 export const CI_VALUE = "$CI_VALUE";
 
 const NO_CHECK_JOB =
-  /^(deploy(ment)?|publish|release|pages|bench(marks?)?|codspeed|fuzz(ing)?|cifuzz|debug|autofix|wheels?|sdist)$/;
+  /^(deploy(ment)?|publish|release|pages|bench(marks?)?|codspeed|fuzz(ing)?|cifuzz|debug|autofix|wheels?|s?dist)$/;
 const CHECK_JOB = /^(tests?|ci|checks?|lint)$/;
 const PLATFORM = /^(linux|ubuntu|windows|macos|gcc|clang|msvc)$/;
 const OTHER_SYSTEM = /^(GOOS|GOARCH|CARGO_BUILD_TARGET)$/;
@@ -30,24 +31,37 @@ export function proposalsIn(step: CiStep): Proposal[] {
     Object.entries(table).filter(
       ([name, value]) => !value.includes("$") && !MACHINE_CHOICE.test(name),
     );
-  const assignments = literal(variables).map(([name, value]) => `${name}=${value}`);
   const isCross = Object.keys({ ...jobVariables, ...variables }).some((name) =>
     OTHER_SYSTEM.test(name),
   );
   const obstacle = step.obstacle ?? (isCross ? "it builds for another platform" : undefined);
 
-  const commands = commandsIn(script, folder);
+  const known = new Map(literal({ ...jobVariables, ...variables }));
+  const commands = commandsOfStep(script, folder, known);
   const comparesAt = commands.findLastIndex(({ words }) =>
     /^git diff\b.*--(exit-code|quiet)/.test(words.join(" ")),
   );
-  return commands.map((command, at) => ({
-    command: { ...command, words: [...assignments, ...command.words] },
-    origin: "ci",
-    source,
-    variables: Object.fromEntries(literal(jobVariables)),
-    obstacle:
-      obstacle ?? (at < comparesAt ? "it rewrites files, which CI then compares" : undefined),
-  }));
+  const exported = { ...variables };
+  return commands.map((command, at) => {
+    const assignments = literal(exported).map(([name, value]) => `${name}=${value}`);
+    Object.assign(exported, exportedBy(command));
+    return {
+      command: { ...command, words: [...assignments, ...command.words] },
+      origin: "ci",
+      source,
+      variables: Object.fromEntries(literal(jobVariables)),
+      obstacle:
+        obstacle ??
+        (command.mayFail ? MAY_FAIL : undefined) ??
+        (at < comparesAt ? "it rewrites files, which CI then compares" : undefined),
+    };
+  });
+}
+
+function exportedBy({ words: [program, ...args], needsShell }: Command): Record<string, string> {
+  const pairs =
+    program === "export" && !needsShell ? args.map((arg) => /^(\w+)=(.*)/.exec(arg)) : [];
+  return Object.fromEntries(pairs.flatMap((pair) => (pair ? [[pair[1], pair[2]]] : [])));
 }
 
 /** "Test and release" names a job with checks in it, and "Release" does not. */
