@@ -1,10 +1,11 @@
 // Kills runners, races them and fills their disk, and exits 1 if any promise breaks.
-// docs/reliability.md describes the method. Usage: npm run stress [-- --quick] [-- --kills N] [-- --seed N]
+// docs/reliability.md describes the method.
+// Usage: npm run stress -- [--quick] [--kills N] [--only PART] [--workers N] [--seed N]
+import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
+import { killInBatches } from "./stress/batches.js";
 import { onFullDisk } from "./stress/full-disk.js";
-import { killRunners, WAYS_TO_RUN } from "./stress/kills.js";
 import { raceRunners } from "./stress/races.js";
-import { killTransfers } from "./stress/transfers.js";
 import { Trial } from "./stress/trial.js";
 
 const SIZES = {
@@ -12,65 +13,61 @@ const SIZES = {
   quick: { kills: 40, interrupts: 8, runners: 8, rounds: 1, pageStep: 3 },
 };
 
-/** How the kills are divided. Each has a project of its own, and they run side by side. */
-const SHARES = [
-  ["plain", 0.25],
-  ["plain", 0.25],
-  ["shared", 0.18],
-  ["clean", 0.14],
-  ["detached", 0.1],
-  ["push", 0.04],
-  ["pull", 0.04],
-];
-
-function inLanes(trial, shares, total, signals) {
-  const lanes = shares.map(([way, share], index) => {
-    const kill = way in WAYS_TO_RUN ? killRunners : killTransfers;
-    const work = kill(trial, {
-      way,
-      lane: `${way}-${index}`,
-      wanted: Math.ceil(total * share),
-      signals,
-    });
-    return work.catch((error) => trial.demand(false, error.stack));
-  });
-  return Promise.all(lanes);
-}
+/** How the signals are divided, in percent. */
+const KILL_SHARES = { plain: 24, bare: 34, shared: 18, clean: 10, detached: 8, push: 3, pull: 3 };
+const INTERRUPT_SHARES = { plain: 50, shared: 25, clean: 25 };
 
 const { values } = parseArgs({
   options: {
     quick: { type: "boolean" },
     kills: { type: "string" },
+    only: { type: "string", multiple: true },
+    workers: { type: "string", default: String(availableParallelism()) },
     seed: { type: "string", default: "1" },
   },
 });
-if (process.platform !== "linux") {
-  console.error("The stress test needs Linux, for /proc and tmpfs.");
-  process.exit(2);
-}
+if (process.platform !== "linux") refuse("The stress test needs Linux, for /proc and tmpfs.");
 
 const size = values.quick ? SIZES.quick : SIZES.full;
+const [kills, workers] = [countIn("kills") ?? size.kills, countIn("workers")];
 const parts = {
-  SIGKILL: (trial) => inLanes(trial, SHARES, Number(values.kills ?? size.kills), ["SIGKILL"]),
-  "SIGINT, SIGTERM and SIGHUP": (trial) =>
-    inLanes(
-      trial,
-      [
-        ["plain", 0.5],
-        ["shared", 0.25],
-        ["clean", 0.25],
-      ],
-      size.interrupts,
-      ["SIGINT", "SIGTERM", "SIGHUP"],
-    ),
-  "Concurrent runners": (trial) => raceRunners(trial, size),
-  "Full disk": (trial) => onFullDisk(trial, size),
+  kills: [
+    "SIGKILL",
+    (trial) =>
+      killInBatches(trial, { shares: KILL_SHARES, total: kills, signals: ["SIGKILL"], workers }),
+  ],
+  interrupts: [
+    "SIGINT, SIGTERM and SIGHUP",
+    (trial) =>
+      killInBatches(trial, {
+        shares: INTERRUPT_SHARES,
+        total: size.interrupts,
+        signals: ["SIGINT", "SIGTERM", "SIGHUP"],
+        workers,
+      }),
+  ],
+  races: ["Concurrent runners", (trial) => raceRunners(trial, size)],
+  disk: ["Full disk", (trial) => onFullDisk(trial, size)],
 };
+const chosen = values.only ?? Object.keys(parts);
+if (!chosen.every((key) => Object.hasOwn(parts, key)))
+  refuse(`--only takes one of: ${Object.keys(parts).join(", ")}.`);
+
+function countIn(option) {
+  const text = values[option];
+  if (text === undefined) return undefined;
+  return /^[1-9]\d*$/.test(text) ? Number(text) : refuse(`--${option} takes a number from 1 up.`);
+}
+
+function refuse(message) {
+  console.error(message);
+  process.exit(2);
+}
 
 console.log(`Seed ${values.seed}, Node ${process.version}`);
 const failed = [];
 const skipped = [];
-for (const [name, part] of Object.entries(parts)) {
+for (const [name, part] of chosen.map((key) => parts[key])) {
   console.log(`\n${name}`);
   const trial = new Trial(`${values.seed} ${name}`);
   const startedAt = performance.now();

@@ -8,6 +8,7 @@ import {
   signalGroup,
   survivors,
   until,
+  untilWritten,
   wasHit,
 } from "./signals.js";
 
@@ -30,13 +31,19 @@ const WRITTEN_FOLDERS = [
   "evidence/.local",
   "evidence/.local/locks",
 ];
-const SHARE_DURING_CHECK = 0.4;
+const SHARE_DURING_CHECK = 0.36;
 const SHARE_UNDISTURBED = 1 / 8;
+/** A whole run of the CLI shows how long it takes and how much it writes, which drift. */
+const HITS_BETWEEN_TIMINGS = 80;
 const LONGEST_RUN_MS = 60_000;
 
-/** With `shared`, the verdict is asked in another worktree than the one that runs. */
+/** Few, so that nearly every run prunes and may be killed at it. */
+const KEPT_RUNS = 5;
+
+/** A `bare` project is outside git. With `shared`, another worktree is asked for the verdict. */
 export const WAYS_TO_RUN = {
   plain: { flags: [] },
+  bare: { flags: [] },
   clean: { flags: ["--clean"] },
   detached: { flags: ["--detach"] },
   shared: { flags: [] },
@@ -46,21 +53,28 @@ export const WAYS_TO_RUN = {
 export async function killRunners(trial, { way, lane, wanted, signals }) {
   const dice = trial.dice(lane);
   const tasks = { t: check(SCRIPT), bystander: check("true") };
-  const p = new Project(join(trial.folder, lane), tasks, { shareWorktrees: way === "shared" });
-  p.commitAll();
+  const settings = { keepRuns: KEPT_RUNS, shareWorktrees: way === "shared" };
+  const p = new Project(join(trial.folder, lane), tasks, settings);
+  if (way !== "bare") p.commitAll();
   const reader = way === "shared" ? p.addWorktree("other") : p;
   await p.cli(["run"], { EXIT: "0" });
   const bystander = JSON.stringify(p.records().bystander);
   const linesAtFailure = new Map();
   let wholeRun;
+  let nextTiming = 0;
+  let hitsDuringCheck = 0;
   let last;
 
   for (let hits = 0; hits < wanted; ) {
     const text = dice.pick(["A", "A", "A", "B", "C"]);
     for (const place of new Set([p, reader])) place.write("input", text);
     // A standing pass is what a false one would be made from. This also shows recovery.
-    if (!wholeRun || dice.random() < SHARE_UNDISTURBED) {
-      wholeRun = await runOnce(p, way, "0", {});
+    if (hits >= nextTiming || dice.random() < SHARE_UNDISTURBED) {
+      // The library would look for a killed clean run's copy in this process's temporary folder.
+      if (hits >= nextTiming || way === "clean") {
+        wholeRun = await runOnce(p, way, "0", {});
+        nextTiming = hits + HITS_BETWEEN_TIMINGS;
+      } else await p.runToEnd("t", { EXIT: "0" });
       const { t } = await reader.verdicts();
       trial.demand(t.status === "passed", `${lane}: after a crash and a whole run, ${describe(t)}`);
       trial.demand(readdirSync(p.temp).length === 0, `${lane}: ${readdirSync(p.temp)} is left`);
@@ -69,7 +83,7 @@ export async function killRunners(trial, { way, lane, wanted, signals }) {
     }
 
     const moment =
-      dice.random() < SHARE_DURING_CHECK ? { duringCheck: true } : anyMoment(dice, wholeRun);
+      hitsDuringCheck < SHARE_DURING_CHECK * hits ? { duringCheck: true } : anyMoment(dice, wholeRun);
     const [signal, exit] = [dice.pick(signals), dice.pick(["0", "1"])];
     const before = {
       runs: runFiles(p).join(),
@@ -81,7 +95,7 @@ export async function killRunners(trial, { way, lane, wanted, signals }) {
     const demand = (holds, what) =>
       trial.demand(holds, `${lane}, ${signal} ${hits + 1} at ${JSON.stringify(moment)}: ${what}`);
 
-    demand(survivalMs < LONGEST_SURVIVAL_MS, `processes ${survivors(p)} are left`);
+    if (survivalMs >= LONGEST_SURVIVAL_MS) demand(false, `processes ${survivors(p)} are left`);
     // A killed clean run leaves its copy until the next run.
     demand(way === "clean" || readdirSync(p.temp).length === 0, "a temporary file is left");
     demand(isHit || way === "detached" || result.code === Number(exit), `it exited ${result.code}`);
@@ -111,11 +125,12 @@ export async function killRunners(trial, { way, lane, wanted, signals }) {
 
     if (isHit) {
       hits++;
+      if (moment.duringCheck) hitsDuringCheck++;
       for (const label of ["in all", `in a ${way} run`, phaseOf(p, before)])
         trial.count(`hit ${label}`);
       if (last.text === text && last.status === "passed") trial.count("hit over a standing pass");
       trial.noteLargest("ms at most until no process was left", survivalMs);
-    }
+    } else trial.count("signals that came too late, and are not counted");
     last = { text, status: t.status };
   }
 }
@@ -139,7 +154,8 @@ async function runOnce(p, way, exit, { duringCheck, signal, ...moment }) {
 async function signalDuringCheck(p, way, args, { exit, signal }) {
   const linesBefore = p.witnessed().length;
   const { child, done } = p.start(args, { EXIT: exit, HOLD: "1" });
-  await until(() => p.witnessed().length > linesBefore, LONGEST_RUN_MS);
+  const hasStarted = () => p.witnessed().length > linesBefore;
+  await untilWritten(join(p.home, "witness"), hasStarted, LONGEST_RUN_MS);
   if (way !== "detached") {
     signalGroup(child, signal);
     return done;

@@ -101,6 +101,11 @@ export class Project {
     return this.start(args, variables).done;
   }
 
+  /** A run that nobody will signal needs no process of its own. */
+  runToEnd(task, variables) {
+    return openProject(this.root, { env: { ...this.env, ...variables } }).run({ tasks: [task] });
+  }
+
   /** Each task's entry from `verify`, which trusts no cache. Throws if it cannot answer. */
   async verdicts() {
     // Through the library, since starting the CLI would cost as much as the run that was killed.

@@ -5,10 +5,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 export const LONGEST_SURVIVAL_MS = 5000;
 
-/** Writes are a small share of a command's time, so half the signals are aimed at them. */
+/**
+ * Writes are a small share of a command's time, so half the signals are aimed at them. A timed one
+ * comes at the last write at the latest, or it would miss whenever the machine's load has fallen.
+ */
 export function anyMoment(dice, { elapsedMs, changes }) {
   return dice.random() < 0.5
-    ? { afterMs: dice.random() * elapsedMs }
+    ? { afterMs: dice.random() * elapsedMs, afterChanges: changes }
     : { afterChanges: Math.ceil(dice.random() * changes) };
 }
 
@@ -39,11 +42,24 @@ export function wasHit(result, signal) {
   return result.signal === signal || result.code === 128 + constants.signals[signal];
 }
 
+/** Resolves once `condition` holds after a change of `file`, or after `mostMs`. */
+export function untilWritten(file, condition, mostMs) {
+  return new Promise((resolve) => {
+    const end = () => {
+      watcher.close();
+      clearTimeout(timer);
+      resolve();
+    };
+    const watcher = watch(file, () => condition() && end());
+    const timer = setTimeout(end, mostMs);
+  });
+}
+
 /** How long it took, or `mostMs` if it never came true. */
 export async function until(condition, mostMs) {
   const startedAt = performance.now();
   const elapsedMs = () => performance.now() - startedAt;
-  while (!condition() && elapsedMs() < mostMs) await sleep(10);
+  while (!condition() && elapsedMs() < mostMs) await sleep(10 + elapsedMs() / 4);
   return elapsedMs();
 }
 

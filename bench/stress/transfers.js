@@ -4,7 +4,7 @@ import { check, describe, Project, showsDamage } from "./project.js";
 import { anyMoment, LONGEST_SURVIVAL_MS, runUntil, survivors, until, wasHit } from "./signals.js";
 
 const REF = "refs/checkpoint/evidence";
-const TRIES_A_ROUND = 12;
+const TRIES_A_ROUND = 20;
 
 /**
  * Kills `push` or `pull`. In each round the author passes and, half the time, then fails on the same
@@ -29,8 +29,8 @@ export async function killTransfers(trial, { way: command, lane, wanted }) {
   for (let [round, hits] = [0, 0]; hits < wanted; round++) {
     for (const p of [author, reader]) p.write("input", `round ${round}`);
     const truth = dice.pick(["passed", "failed"]);
-    await author.cli(["run", "t"], { EXIT: "0" });
-    if (truth === "failed") await author.cli(["run", "t"], { EXIT: "1" });
+    await author.runToEnd("t", { EXIT: "0" });
+    if (truth === "failed") await author.runToEnd("t", { EXIT: "1" });
     const [tipBefore, readerBefore] = [tip(), reader.saveRecords()];
     const demand = (holds, what) => trial.demand(holds, `${lane}, round ${round}: ${what}`);
     const complete = async (p, name) => {

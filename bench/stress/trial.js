@@ -27,12 +27,16 @@ export class Trial {
     return { random, pick: (choices) => choices[Math.floor(random() * choices.length)] };
   }
 
+  figure(label) {
+    return this.#figures.get(label) ?? 0;
+  }
+
   count(label, amount = 1) {
-    this.#figures.set(label, (this.#figures.get(label) ?? 0) + amount);
+    this.#figures.set(label, this.figure(label) + amount);
   }
 
   noteLargest(label, amount) {
-    this.#figures.set(label, Math.max(this.#figures.get(label) ?? 0, Math.round(amount)));
+    this.#figures.set(label, Math.max(this.figure(label), Math.round(amount)));
   }
 
   demand(holds, violation) {
