@@ -83,7 +83,9 @@ export async function killRunners(trial, { way, lane, wanted, signals }) {
     }
 
     const moment =
-      hitsDuringCheck < SHARE_DURING_CHECK * hits ? { duringCheck: true } : anyMoment(dice, wholeRun);
+      hitsDuringCheck < SHARE_DURING_CHECK * hits
+        ? { duringCheck: true }
+        : anyMoment(dice, wholeRun);
     const [signal, exit] = [dice.pick(signals), dice.pick(["0", "1"])];
     const before = {
       runs: runFiles(p).join(),
