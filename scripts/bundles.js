@@ -38,9 +38,7 @@ const commonJs = {
   alias: {
     // Its default build hides its imports from bundlers.
     "jsonc-parser": "jsonc-parser/lib/esm/main.js",
-    // yargs wants these only to lay out help, which we do ourselves, and they are slow to load.
-    "string-width": "./scripts/shims/unused.js",
-    cliui: "./scripts/shims/unused.js",
+    "yargs/helpers": "./scripts/shims/yargs-parser.js",
     // From Node 22, loading it prints a warning where both NO_COLOR and FORCE_COLOR are set.
     assert: "./scripts/shims/assert.js",
   },

@@ -50,7 +50,7 @@ function choicesAfter(before: string[], current: string, commands: Command[]): s
 
   const pending = Object.entries(options).find(
     ([key, { declaration }]) =>
-      declaration.type === "string" &&
+      declaration.valueCount === 1 &&
       [spelled(key), `-${declaration.alias}`].includes(before.at(-1) ?? ""),
   )?.[0];
   if (pending === "profile") return namesIn("profiles", before);

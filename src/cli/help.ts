@@ -48,7 +48,7 @@ function flagRows(options: OptionSet): [string, string][] {
   return Object.entries(options).map(([name, { declaration, placeholder }]) => {
     const short = declaration.alias ? `-${declaration.alias}, ` : "    ";
     const flag = name.length === 1 ? `-${name}` : `${short}--${name}`;
-    return [placeholder ? `${flag} ${placeholder}` : flag, declaration.describe ?? ""];
+    return [placeholder ? `${flag} ${placeholder}` : flag, declaration.describe];
   });
 }
 

@@ -1,10 +1,9 @@
-import type { Options } from "yargs";
 import { parseDuration } from "../support/duration.ts";
 import { CheckpointError } from "../support/errors.ts";
 
 /** A flag as yargs should read it, and the check that turns what it read into a typed value. */
 export interface Option<T> {
-  declaration: Options;
+  declaration: { valueCount: 0 | 1; describe: string; alias?: string | undefined };
   /** What help calls its value, as in `--timeout TIME`. */
   placeholder?: string | undefined;
   read(value: unknown, flag: string): T;
@@ -23,8 +22,7 @@ export function flag(describe: string, alias?: string): Option<boolean> {
 /** Undefined unless `--name` or `--no-name` is given. The last one counts. */
 function toggle(describe: string, alias?: string): Option<boolean | undefined> {
   return {
-    // Not of type "boolean": yargs would read any text but "true" as false, as in `-q5`.
-    declaration: { nargs: 0, describe, alias },
+    declaration: { valueCount: 0, describe, alias },
     read(value, flag) {
       const values: unknown[] = value === undefined ? [] : [value].flat();
       if (values.every((item) => typeof item === "boolean")) return values.at(-1);
@@ -53,8 +51,7 @@ export function text(
 export function list(placeholder: string, describe: string, alias?: string): Option<string[]> {
   return {
     placeholder,
-    // Without `nargs`, yargs strips the quotes from `--description='"ok"'`.
-    declaration: { type: "string", nargs: 1, describe, alias },
+    declaration: { valueCount: 1, describe, alias },
     read(value, flag) {
       const values: unknown[] = value === undefined ? [] : [value].flat();
       if (values.every((item): item is string => typeof item === "string" && item !== ""))

@@ -1,4 +1,4 @@
-import yargs, { type Arguments } from "yargs";
+import { Parser } from "yargs/helpers";
 import type { Command, Invocation } from "./command.ts";
 import {
   GLOBAL_OPTIONS,
@@ -10,6 +10,8 @@ import {
 } from "./options.ts";
 import { respelled } from "./spellings.ts";
 import { NO_COMMAND, unknownFlag } from "./usage-errors.ts";
+
+type Words = ReturnType<typeof Parser>;
 
 export interface Parsed extends Invocation<Record<string, unknown>> {
   globals: Values<typeof GLOBAL_OPTIONS>;
@@ -29,8 +31,8 @@ export interface CommandLine {
  * Which word is the command depends on which flags take a value, as in `--profile run status`, and
  * that depends on the command. So each command that is named is tried with its own flags.
  *
- * yargs's own commands are not used: it parses their positionals a second time as flags, which
- * loses a word that starts with a dash, and it takes a task named `help` for a request.
+ * Only yargs's parser is used. Its commands parse their positionals a second time as flags, which
+ * loses a word that starts with a dash, and take a task named `help` for a request.
  */
 export function parseCommandLine(args: string[], commands: readonly Command[]): CommandLine {
   let afterUnknownFlag: CommandLine | undefined;
@@ -91,27 +93,27 @@ function parseFor(
 }
 
 /** Every word stays the text that was typed: `1e3` and `1.10` are task names like any other. */
-function runYargs(args: string[], options: OptionSet): { argv: Arguments; complaint?: string } {
-  const declarations = Object.entries(options).map(([name, option]) => [name, option.declaration]);
-  let complaint: string | undefined;
-  const argv = yargs()
-    .locale("en")
-    .help(false)
-    .version(false)
-    .strictOptions()
-    .fail((message) => {
-      complaint ??= message;
-    })
-    .parserConfiguration({
+function runYargs(args: string[], options: OptionSet): { argv: Words; complaint?: string } {
+  const declared = Object.entries(options).map(([name, { declaration }]) => ({
+    name,
+    ...declaration,
+  }));
+  const { argv, error } = Parser.detailed(args, {
+    string: declared.filter(({ valueCount }) => valueCount === 1).map(({ name }) => name),
+    // As a "boolean", `-q5` would be false. Without a count, `--description='"ok"'` loses its quotes.
+    narg: Object.fromEntries(declared.map(({ name, valueCount }) => [name, valueCount])),
+    alias: Object.fromEntries(declared.map(({ name, alias }) => [name, alias ? [alias] : []])),
+    configuration: {
       "parse-numbers": false,
       "parse-positional-numbers": false,
       "dot-notation": false,
       "camel-case-expansion": false,
       "unknown-options-as-args": true,
-    })
-    .options(Object.fromEntries(declarations))
-    .parseSync(args);
-  return { argv, complaint };
+    },
+  });
+  const known = ["_", ...declared.flatMap(({ name, alias }) => [name, alias])];
+  const unknown = Object.keys(argv).find((key) => !known.includes(key));
+  return { argv, complaint: error?.message ?? (unknown && `Unknown argument: ${unknown}`) };
 }
 
 function inOurWords(complaint: string, command: Pick<Command, "name" | "options">): Error {

@@ -15,7 +15,7 @@ export function respelled(
   const valueCountOf = (typed: string | undefined): number | undefined =>
     Object.entries(options).find(
       ([name, { declaration }]) => typed !== undefined && [name, declaration.alias].includes(typed),
-    )?.[1].declaration.nargs;
+    )?.[1].declaration.valueCount;
 
   /** In `-qv false`, the value belongs to the last letter. */
   const switchEnding = (word: string): string | undefined => {

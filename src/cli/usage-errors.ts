@@ -28,7 +28,7 @@ export function unknownFlag(
 
 const OTHER_TOOLS_WORDS: [words: string[], advice: string][] = [
   [["list", "ls", "tasks"], " To list the tasks, use: checkpoint status"],
-  [["remove", "rm", "delete"], " To remove a task, delete it from checks/registry.json."],
+  [["rm", "delete"], " To remove a task, use: checkpoint remove <task>"],
   [["version"], " Did you mean --version?"],
 ];
 
