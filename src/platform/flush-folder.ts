@@ -1,4 +1,4 @@
-import { open } from "node:fs/promises";
+import { closeSync, fsyncSync, openSync } from "node:fs";
 import { systemCode } from "../support/errors.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { isWindows } from "./system.ts";
@@ -7,12 +7,15 @@ import { isWindows } from "./system.ts";
 const UNSUPPORTED = new Set<string | undefined>(["EINVAL", "ENOTSUP", "ENOSYS", "EBADF", "EACCES"]);
 
 /** Syncing a new file saves its bytes; its name is saved by syncing the folder. */
-export async function flushFolder(location: DiskPath): Promise<void> {
+export function flushFolder(location: DiskPath): void {
   if (isWindows) return;
+  let descriptor: number | undefined;
   try {
-    const folder = await open(location, "r");
-    await folder.sync().finally(() => folder.close());
+    descriptor = openSync(location, "r");
+    fsyncSync(descriptor);
   } catch (error) {
     if (!UNSUPPORTED.has(systemCode(error))) throw error;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }

@@ -1,4 +1,4 @@
-import { rename } from "node:fs/promises";
+import { renameSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { systemCode } from "../support/errors.ts";
 import { isWindows } from "./system.ts";
@@ -20,5 +20,5 @@ export async function retryWhileBusy<T>(operation: () => Promise<T>): Promise<T>
 }
 
 export function renameWithRetries(from: string, to: string): Promise<void> {
-  return retryWhileBusy(() => rename(from, to));
+  return retryWhileBusy(async () => renameSync(from, to));
 }

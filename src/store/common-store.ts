@@ -77,7 +77,7 @@ async function addLackingRuns(
     for (const name of [...attachments, fileName])
       await linkOrCopy(join(from, name), join(to, name));
   }
-  await syncFolder(to);
+  syncFolder(to);
   removeOrphans(to, commonNames, new Set([...present, ...lacking].map(idOf)));
   pruneTask(common.layout, task, keep);
 }

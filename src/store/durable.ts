@@ -1,5 +1,13 @@
 import { randomInt } from "node:crypto";
-import { chmod, lstat, mkdir, rm, writeFile } from "node:fs/promises";
+import {
+  chmodSync,
+  closeSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { flushFolder, renameWithRetries, retryWhileBusy } from "../platform/index.ts";
 import { CheckpointError } from "../support/errors.ts";
@@ -17,14 +25,14 @@ export type Content = string | Uint8Array | (() => Iterable<string>);
  */
 export async function writeDurably(location: DiskPath, data: Content): Promise<void> {
   try {
-    await mkdir(dirname(location), { recursive: true });
-    const old = await lstat(location).catch(() => undefined);
+    mkdirSync(dirname(location), { recursive: true });
+    const old = lstatSync(location, { throwIfNoEntry: false });
     if (old?.isSymbolicLink()) await replaceLink(location, data);
     else await retryWhileBusy(() => replaceFile(location, data, old?.mode));
   } catch (error) {
     throw writeFailure(location, error);
   }
-  await syncFolder(dirname(location));
+  syncFolder(dirname(location));
 }
 
 async function replaceFile(location: DiskPath, data: Content, mode?: number): Promise<void> {
@@ -32,12 +40,21 @@ async function replaceFile(location: DiskPath, data: Content, mode?: number): Pr
   // The library overlooks a short write, and so installs half a file when the disk fills up.
   // It gets nothing to write; we fill its temporary file, and it syncs and renames that.
   await writeFileAtomic(location, "", {
-    tmpfileCreated: async (temporary) => {
+    tmpfileCreated: (temporary) => {
       const isReadOnly = mode !== undefined && (mode & OWNER_MAY_WRITE) === 0;
-      if (isReadOnly) await chmod(temporary, mode | OWNER_MAY_WRITE);
-      await writeFile(temporary, typeof data === "function" ? data() : data);
+      if (isReadOnly) chmodSync(temporary, mode | OWNER_MAY_WRITE);
+      fill(temporary, typeof data === "function" ? data() : [data]);
     },
   });
+}
+
+function fill(location: DiskPath, pieces: Iterable<string | Uint8Array>): void {
+  const descriptor = openSync(location, "w");
+  try {
+    for (const piece of pieces) writeFileSync(descriptor, piece);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** The library would write to wherever the link leads; a rename replaces the link itself. */
@@ -47,14 +64,14 @@ async function replaceLink(location: DiskPath, data: Content): Promise<void> {
     await replaceFile(sibling, data);
     await renameWithRetries(sibling, location);
   } finally {
-    await rm(sibling, { force: true });
+    rmSync(sibling, { force: true });
   }
 }
 
 /** Makes the names in the folder at `location` survive a power cut, where the system can. */
-export async function syncFolder(location: DiskPath): Promise<void> {
+export function syncFolder(location: DiskPath): void {
   try {
-    await flushFolder(location);
+    flushFolder(location);
   } catch (error) {
     const { cause, cure } = diagnoseWrite(error);
     const message = `Cannot flush ${location} to the disk: ${cause}. ${cure}, then try again.`;
