@@ -3,6 +3,7 @@ import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
 import { nestsTooDeeply } from "../support/json-depth.ts";
+import { remembered } from "../support/memo.ts";
 import { decodeText, shorten } from "../support/text.ts";
 import { writeDurably } from "./durable.ts";
 import type { Layout } from "./layout.ts";
@@ -34,6 +35,10 @@ const outlineSchema = z.looseObject({
   tasks: z.record(z.string(), z.unknown()),
 });
 
+/** The bytes that this process last read or wrote. A run of 500 tasks would parse them 1,000 times. */
+let lastSeen: { bytes: Buffer; state: State } | undefined;
+const ENTRY_TEXTS = new WeakMap<StateEntry, string>();
+
 export function emptyState(): State {
   return { tasks: new Map(), others: {} };
 }
@@ -46,14 +51,24 @@ export function readState(layout: Layout): State {
 }
 
 export function examineState(layout: Layout): StateFile {
-  let text: string;
   try {
     const bytes = readIfPresent(layout.state, { mostBytes: LARGEST_STATE });
     if (!bytes) return { kind: "absent" };
-    text = decodeText(bytes);
+    if (lastSeen?.bytes.equals(bytes)) return { kind: "whole", state: copyOf(lastSeen.state) };
+    const file = examineText(decodeText(bytes));
+    if (file.kind === "whole") lastSeen = { bytes, state: copyOf(file.state) };
+    return file;
   } catch (error) {
     return { kind: "foreign", cause: causeOf(error) };
   }
+}
+
+/** Callers change the map, and never a record in it. */
+function copyOf({ tasks, others }: State): State {
+  return { tasks: new Map(tasks), others };
+}
+
+function examineText(text: string): StateFile {
   try {
     return examineJson(JSON.parse(text));
   } catch {
@@ -127,9 +142,23 @@ export function updateState(
   return withStateLock(layout, update, signal);
 }
 
-export function writeState(layout: Layout, { tasks, others }: State): Promise<void> {
-  const json = { version: STATE_VERSION, ...others, tasks: Object.fromEntries(tasks) };
-  return writeDurably(layout.state, `${JSON.stringify(json, null, 2)}\n`);
+export function writeState(layout: Layout, state: State): Promise<void> {
+  const bytes = Buffer.from(textOf(state));
+  lastSeen = { bytes, state: copyOf(state) };
+  return writeDurably(layout.state, bytes);
+}
+
+/** As `JSON.stringify` would lay it out, but a record that stays is not turned into text again. */
+function textOf({ tasks, others }: State): string {
+  const indented = (entry: StateEntry): string =>
+    JSON.stringify(entry, null, 2).replaceAll("\n", "\n    ");
+  const entries = [...tasks].map(([name, entry]) => {
+    const text = remembered(ENTRY_TEXTS, entry, () => indented(entry));
+    return `    ${JSON.stringify(name)}: ${text}`;
+  });
+  const body = entries.length > 0 ? `{\n${entries.join(",\n")}\n  }` : "{}";
+  const outline = JSON.stringify({ version: STATE_VERSION, ...others, tasks: {} }, null, 2);
+  return `${outline.slice(0, outline.lastIndexOf("{}"))}${body}\n}\n`;
 }
 
 /** `signal` ends the wait for another holder. */
