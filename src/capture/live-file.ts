@@ -1,4 +1,16 @@
-import { closeSync, fdatasync, mkdirSync, openSync, unlinkSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  fdatasync,
+  fstatSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmSync,
+  unlinkSync,
+  writeSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { promisify } from "node:util";
 import { flushFolder } from "../platform/index.ts";
@@ -12,6 +24,7 @@ export class LiveFile {
   readonly path: string;
   failure: { readonly error: unknown } | undefined;
   #fd: number | undefined;
+  #isLink = false;
   #unflushedBytes = 0;
   #flushing: Promise<void> | undefined;
 
@@ -29,7 +42,7 @@ export class LiveFile {
 
   /** Synchronous, because copying to the page cache takes less time than a trip to a thread. */
   write(bytes: Buffer, position: number): void {
-    if (this.#fd === undefined || this.failure) return;
+    if (this.#fd === undefined || this.failure || this.#isLink) return;
     try {
       // A disk that fills up takes part of a write, and only refuses the next one.
       for (let done = 0; done < bytes.length; ) {
@@ -42,16 +55,33 @@ export class LiveFile {
     if (this.#unflushedBytes >= FLUSH_EVERY_BYTES) this.#flushing ??= this.#flush(this.#fd);
   }
 
+  /** Gives `other`'s file this name too, and writes no more. Without hard links, nothing changes. */
+  becomeLinkTo(other: LiveFile): void {
+    if (other.#fd === undefined || other.failure) return;
+    const temporary = `${this.path}.${process.pid}`;
+    try {
+      linkSync(other.path, temporary);
+      // The check may have put another file at that path.
+      if (lstatSync(temporary).ino !== fstatSync(other.#fd).ino) return;
+      renameSync(temporary, this.path);
+      this.#isLink = true;
+    } catch {
+      // It goes on as a copy.
+    } finally {
+      rmSync(temporary, { force: true });
+    }
+  }
+
   /** Makes the file and its name durable. */
   async close(): Promise<void> {
     const fd = this.#fd;
     if (fd === undefined) return;
     this.#fd = undefined;
     await this.#flushing;
-    await this.#flush(fd);
+    if (!this.#isLink) await this.#flush(fd);
     try {
       closeSync(fd);
-      await flushFolder(dirname(this.path));
+      flushFolder(dirname(this.path));
     } catch (error) {
       if (!isAbsent(error)) this.#fail(error);
     }

@@ -6,7 +6,7 @@ import { Ring } from "./ring.ts";
 export interface LogOptions {
   /** The task's latest log. It grows as the child prints, so that it can be followed. */
   readonly path: string;
-  /** An independent file with the same bytes, for the history. Removed if the log fails. */
+  /** The same bytes, for the history. Removed if the log fails. */
   readonly copyPath: string;
   /** The most output to keep. The marker that stands for the rest is extra. */
   readonly maxBytes: number;
@@ -32,6 +32,9 @@ export interface Log {
 /** The tail is held in memory until the end, so it is capped even when `maxBytes` is large. */
 const LARGEST_TAIL_BYTES = 4 * 1024 * 1024;
 
+/** Up to this size, history has a file of its own, from which `repair` can restore an edited log. */
+const LARGEST_COPY_BYTES = 8 * 1024 * 1024;
+
 /** How much of a log's beginning is final as soon as it is written. */
 export function headBytesOf(maxBytes: number): number {
   return maxBytes - Math.min(Math.floor(maxBytes / 2), LARGEST_TAIL_BYTES);
@@ -51,6 +54,9 @@ export function openLog({ path, copyPath, maxBytes }: LogOptions): Log {
     const withinLimit = chunk.subarray(0, Math.max(0, maxBytes - received));
     for (const file of files) file.write(withinLimit, received);
 
+    const isGettingLarge =
+      received <= LARGEST_COPY_BYTES && received + withinLimit.length > LARGEST_COPY_BYTES;
+    if (isGettingLarge) copy.becomeLinkTo(latest);
     const head = chunk.subarray(0, Math.max(0, headBytes - received));
     hash.update(head);
     tail.push(chunk.subarray(head.length));

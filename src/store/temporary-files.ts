@@ -17,7 +17,7 @@ export function removeOldTemporaryFiles(layout: Layout, task: string): void {
   const isOld = (mtimeMs: number): boolean => Date.now() - mtimeMs > ABANDONED_AFTER_MS;
   sweep(layout.taskLocks, (name) => name.startsWith(".claim-"), isOld);
   sweep(layout.local, (name) => /^(\.claim-|stat-cache\.\d+$)|\.\d+\.log$/.test(name), isOld);
-  sweep(layout.runs(task), (name) => /\.(json|manifest)\.\d+$/.test(name), isOld);
+  sweep(layout.runs(task), (name) => /\.(json|manifest|log)\.\d+$/.test(name), isOld);
 }
 
 /**

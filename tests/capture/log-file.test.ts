@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openLog } from "../../src/capture/log-file.ts";
@@ -34,6 +34,27 @@ test.each([
   });
   expect([readFileSync(path, "utf8"), readFileSync(copyPath, "utf8")]).toEqual([text, text]);
   expect(statSync(copyPath).nlink).toBe(1);
+});
+
+test("a large log is stored once, and the next run's log leaves it as it is", async () => {
+  const { path, copyPath } = logPaths();
+  const log = openLog({ path, copyPath, maxBytes: 2 ** 24 });
+  for (let chunk = 0; chunk < 18; chunk++) log.write(Buffer.alloc(2 ** 20, chunk));
+  const { hash } = await log.close();
+  expect(statSync(copyPath).ino).toBe(statSync(path).ino);
+
+  await openLog({ path, copyPath: `${copyPath}.next`, maxBytes: 10 }).close();
+  expect(createHash("sha256").update(readFileSync(copyPath)).digest("hex")).toBe(hash);
+});
+
+test("a file that was put in a large log's place does not get into history", async () => {
+  const { path, copyPath } = logPaths();
+  const log = openLog({ path, copyPath, maxBytes: 2 ** 24 });
+  rmSync(path);
+  writeFileSync(path, "planted");
+  for (let chunk = 0; chunk < 10; chunk++) log.write(Buffer.alloc(2 ** 20, chunk));
+  const { hash } = await log.close();
+  expect(createHash("sha256").update(readFileSync(copyPath)).digest("hex")).toBe(hash);
 });
 
 test("is readable as it grows, and replaces a link instead of following it", async () => {
