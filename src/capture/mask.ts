@@ -22,20 +22,35 @@ interface Match extends Span {
   readonly isDecided: boolean;
 }
 
+interface Search {
+  readonly needles: readonly Needle[];
+  readonly search: (text: Buffer) => Hit<Needle>[];
+}
+
 const MASK_BYTES = Buffer.from(MASK);
 const NOTHING = Buffer.alloc(0);
+
+/** Setting up a search takes a millisecond, and every text of a run is masked for the same secrets. */
+let lastSearch: (Search & { key: string }) | undefined;
+
+function searchFor(secrets: readonly string[]): Search {
+  const key = secrets.join("\0");
+  if (lastSearch?.key === key) return lastSearch;
+  const values = secrets.filter(Boolean).map((secret) => ({ bytes: Buffer.from(secret) }));
+  const prefixes = SHAPES.flatMap((shape) =>
+    shape.prefixes.map((prefix) => ({ bytes: Buffer.from(prefix), shape })),
+  );
+  const needles: Needle[] = [...values, ...prefixes];
+  lastSearch = { key, needles, search: createSearch(needles) };
+  return lastSearch;
+}
 
 /**
  * Masks `secrets` and well-known tokens and keys in a stream, and passes all other bytes through.
  * Which bytes are secret depends on the stream alone, never on how it is cut into chunks.
  */
 export function createMasker(secrets: readonly string[]): Masker {
-  const values = secrets.filter(Boolean).map((secret) => ({ bytes: Buffer.from(secret) }));
-  const prefixes = SHAPES.flatMap((shape) =>
-    shape.prefixes.map((prefix) => ({ bytes: Buffer.from(prefix), shape })),
-  );
-  const needles: Needle[] = [...values, ...prefixes];
-  const search = createSearch(needles);
+  const { needles, search } = searchFor(secrets);
 
   /** The end of the stream so far, to be searched again. Its first `shown` bytes are dealt with. */
   let kept = NOTHING;

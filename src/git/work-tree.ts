@@ -54,7 +54,13 @@ export function branchBeingRebased(folder: string): string | null {
 }
 
 export async function currentCommit(folder: string): Promise<string | null> {
-  if (!workTreeAround(folder)) return null;
+  const workTree = workTreeAround(folder);
+  if (!workTree) return null;
+  const head = textOf(join(workTree.gitDir, "HEAD")).trim();
+  const branch = /^ref: (refs\/heads\/.+)/.exec(head)?.[1];
+  const commit = branch ? textOf(join(workTree.commonDir, branch)).trim() : head;
+  if (/^([0-9a-f]{40}|[0-9a-f]{64})$/.test(commit)) return commit;
+  // The branch is packed, in a reftable, or has no commit yet.
   return (await askGitText(["rev-parse", "--verify", "-q", "HEAD"], folder)) ?? null;
 }
 

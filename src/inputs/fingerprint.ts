@@ -1,9 +1,12 @@
 import { TASK_KEYS } from "../registry/keys.ts";
 import type { Task } from "../registry/types.ts";
 import { digestOf } from "../support/digest.ts";
+import { remembered } from "../support/memo.ts";
 import { declaredEnvironment, declaredNames, variableIn } from "./variables.ts";
 
 const SCHEME = "checkpoint-fingerprint-1";
+/** Along a chain of `needs`, each task's is asked for again after every later check. */
+const DEFINITIONS = new WeakMap<Task, Basis["definition"]>();
 
 /** All that a pass rests on, as digests. Comparing two tells what has changed. */
 export interface Basis {
@@ -21,6 +24,10 @@ export function fingerprintOf(basis: Basis): string {
 }
 
 export function definitionOf(task: Task): Basis["definition"] {
+  return remembered(DEFINITIONS, task, () => digestsOfKeys(task));
+}
+
+function digestsOfKeys(task: Task): Basis["definition"] {
   const definition: Basis["definition"] = {};
   for (const [key, { voidsPassBy }] of Object.entries(TASK_KEYS)) {
     const value = voidsPassBy === "never" ? undefined : voidsPassBy(task);

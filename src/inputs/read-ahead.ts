@@ -3,7 +3,7 @@ import { type FolderEntry, readEntries } from "./folder-entries.ts";
 import type { NodeKind } from "./tree.ts";
 
 const SLICE_MS = 1;
-const SELDOM_INPUTS = /^(\.|node_modules$|target$)/;
+const SELDOM_INPUTS = /^(\.|node_modules$|target$|evidence$)/;
 
 /** Packed, since an object and a string for each file would be held until git has answered. */
 interface Listing {
