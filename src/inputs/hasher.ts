@@ -89,7 +89,7 @@ export class Hasher {
   #beginBatch(sources: readonly Source[], normalizesEol: boolean): Batch {
     const expectsCacheHits = this.#cache.size > sources.length / 4;
     const batch = { normalizesEol, expectsCacheHits, startedAt: Date.now(), worker: undefined };
-    if (!isWorthAThread(sources.length)) return batch;
+    if (!isWorthAThread(sources.length, !expectsCacheHits)) return batch;
 
     return {
       ...batch,
