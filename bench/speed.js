@@ -60,8 +60,13 @@ if (options.only.includes("sizes")) {
   const ratios = (noChange, first) => [
     row("`status`, nothing changed", (r) => ratio(r.status, r[noChange])),
     row("`status`, one file changed", (r) => ratio(r.changed, r[noChange])),
+    ...(tools.executable
+      ? [row("`status`, the executable", (r) => ratio(r.executable, r[noChange]))]
+      : []),
+    row("the floor of `status`", (r) => ratio(r.floor, r[noChange])),
     row("`verify`", (r) => ratio(r.verify, r[noChange])),
     row("first `run`", (r) => ratio(r.firstRun, r[first])),
+    row("the floor of a first `run`", (r) => ratio(r.floorFirst, r[first])),
   ];
   printTable(["Ours / turbo's", ...columns], ratios("turbo", "turboFirst"));
   printTable(["Ours / its bare binary's", ...columns], ratios("binary", "binaryFirst"));

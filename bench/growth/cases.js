@@ -8,6 +8,7 @@ const tasksOf = (count, define) =>
 /** Each measures some jobs at a given size, in a scratch folder. */
 export const CASES = {
   runs: { size: 100, unit: "runs", measure: longHistory },
+  tasks: { size: 50, unit: "tasks", measure: trivialTasks },
   needs: { size: 30, unit: "tasks", measure: chainOfNeeds },
   logs: { size: 3, unit: "logs of 10 MB", measure: largeLogs },
   manifests: { size: 10_000, unit: "files", measure: tasksOverSameFiles },
@@ -37,6 +38,14 @@ function longHistory(folder, count) {
   };
   write(author.root, "checks/registry.json", { tasks, keepRuns: 1 });
   return { ...costs, "`run` that prunes them all": author.measure("run", "t") };
+}
+
+function trivialTasks(folder, count) {
+  const many = project(folder, "many", { tasks: tasksOf(count, (at) => ["true", String(at)]) });
+  const run = many.measure("run", "--quiet");
+  return {
+    "`run` of tasks that do nothing": { ...run, note: `${Math.round(run.ms / count)} ms a task` },
+  };
 }
 
 function chainOfNeeds(folder, count) {

@@ -7,18 +7,19 @@ import { sourcePath, write } from "./tree.js";
 const OUR_RECORDS = ["state.json", "evidence"];
 const TURBO_CACHES = [".turbo", "node_modules"];
 // It takes several times as long as the others, and no ratio rests on it.
-const WIREIT_ROUNDS = 3;
+const WIREIT_ROUNDS = 1;
 const VERIFIED = /^VERIFIED/m;
 
 /** One task over the whole tree: first runs, then everything that follows a pass. */
 export function oneTask(cwd, tools, rounds) {
-  const { checkpoint, turbo, turboBinary, wireit, env } = tools;
+  const { checkpoint, executable, floor, turbo, turboBinary, wireit, env } = tools;
   const options = { cwd, env, rounds };
   const cold = (argv, paths, expect) => ({ argv, expect, before: () => forget(cwd, ...paths) });
   const first = race(
     {
       firstRun: cold(checkpoint("run"), OUR_RECORDS, VERIFIED),
       turboFirst: cold(turbo, TURBO_CACHES, /cache miss/),
+      floorFirst: { argv: floor("run") },
       binaryFirst: cold(turboBinary, TURBO_CACHES, /cache miss/),
       wireitFirst: { ...cold(wireit, [".wireit"], /Ran 1 script/), mostRounds: WIREIT_ROUNDS },
     },
@@ -31,6 +32,8 @@ export function oneTask(cwd, tools, rounds) {
     {
       status: { argv: checkpoint("status"), expect: VERIFIED },
       turbo: { argv: turbo, expect: /cache hit/ },
+      floor: { argv: floor("status") },
+      ...(executable && { executable: { argv: [executable, "status"], expect: VERIFIED } }),
       verify: { argv: checkpoint("verify"), expect: VERIFIED },
       binary: { argv: turboBinary, expect: /cache hit/ },
       changed: {

@@ -5,6 +5,8 @@ import { fileURLToPath } from "node:url";
 import { write } from "./tree.js";
 
 const CLI = fileURLToPath(new URL("../../dist/checkpoint.cjs", import.meta.url));
+const EXECUTABLE = fileURLToPath(new URL("../../build/checkpoint", import.meta.url));
+const FLOOR = fileURLToPath(new URL("floor.cjs", import.meta.url));
 const PEERS = ["turbo@2.11", "wireit@0.15"];
 
 /** Installs the peers into `folder` if they are not there, and says how to start each tool. */
@@ -22,6 +24,8 @@ export function prepareTools(folder) {
   return {
     versions: `turbo ${versionOf("turbo")}, wireit ${versionOf("wireit")}`,
     checkpoint: (...args) => [process.execPath, CLI, ...args],
+    executable: existsSync(EXECUTABLE) ? EXECUTABLE : undefined,
+    floor: (job) => [process.execPath, FLOOR, job],
     // As npm installs it: a Node script that starts the binary.
     turbo: [process.execPath, join(modules, "turbo", "bin", "turbo"), ...turboArgs],
     turboBinary: [join(modules, "@turbo", platform, "bin", "turbo"), ...turboArgs],

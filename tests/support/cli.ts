@@ -20,6 +20,7 @@ export function cleanEnvironment(home) {
     ),
     SystemRoot: process.env.SystemRoot,
     PATHEXT: process.env.PATHEXT,
+    TMPDIR: process.env.TMPDIR,
     HOME: home,
     USERPROFILE: home,
     XDG_CACHE_HOME: join(tmpdir(), `checkpoint-tests-cache-${userInfo().uid}`),
