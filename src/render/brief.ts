@@ -9,7 +9,7 @@ export interface Place {
   root: string;
   branch: string | null;
   /** How to start this program, where `checkpoint` would not. */
-  program: string | undefined;
+  program: string[] | undefined;
 }
 
 export type GateState =
@@ -68,7 +68,7 @@ export function verdictText(report: StatusReport): string {
 /** Left to guess, an agent would have npx download another package of that name. */
 export function programLines({ program }: Place): string[] {
   if (program === undefined) return [];
-  return [`checkpoint is not on PATH; in its place type: ${line(commandLine([program]), 200)}`];
+  return [`checkpoint is not on PATH; in its place type: ${line(commandLine(program), 200)}`];
 }
 
 export function taskLine(

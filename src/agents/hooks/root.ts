@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { isLinkedWorktree, workTreeAt } from "../../git/work-tree.ts";
 import { findExecutable } from "../../platform/index.ts";
-import { ownProgram } from "../../platform/own-program.ts";
+import { typedOwnProgram } from "../../platform/own-program.ts";
 import { type Project, projectAt } from "../../project/project.ts";
 import { existingFolder } from "../../registry/root.ts";
 import { REGISTRY_PATH } from "../../registry/types.ts";
@@ -29,7 +29,7 @@ export type HookRoot = Opened & {
   /** Absent if the host names no conversation. */
   store: ConversationStore | undefined;
   /** How to start this program, where `checkpoint` would not. */
-  program: string | undefined;
+  program: string[] | undefined;
   /** Where the agent's shell is now. */
   agentIs: "here" | "in-another-root" | "outside";
 };
@@ -49,7 +49,7 @@ export function findHookRoot(
     const store =
       conversation === undefined ? undefined : new ConversationStore(root, conversation, env);
     if ((isInWorkTree && existsSync(join(root, REGISTRY_PATH))) || store?.read()) {
-      const program = findExecutable("checkpoint", root, env) ? undefined : ownProgram();
+      const program = findExecutable("checkpoint", root, env) ? undefined : typedOwnProgram();
       return { ...open(root, env), root, store, program, agentIs: "here" };
     }
     const workTree = workTreeAt(root);

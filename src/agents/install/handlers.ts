@@ -36,6 +36,11 @@ export function withoutHandler(text: string, hook: HookEntry): string {
   return ours ? withoutHandler(withoutCommand(text, ours, hook.host), hook) : text;
 }
 
+/** Whether the hook is there in a form that needs no `sh`. */
+export function hasPortableHandler(text: string, hook: HookEntry): boolean {
+  return ourCommands(text, hook).some(({ value }) => !value.startsWith("sh "));
+}
+
 function ourCommands(text: string, { host, event, words }: HookEntry): Node[] {
   const entries = nodeAt(text, ["hooks", event])?.children ?? [];
   const handlers =

@@ -1,12 +1,13 @@
 import { executableOffPath } from "../../platform/own-program.ts";
 import { commandLine } from "../../support/text.ts";
 
+const LAUNCHER = /^(sh -c '[^']*'|node -e "[^"]*") /;
 /** Words, plain or quoted, and no operator that would start another command. */
 const ONLY_ARGUMENTS = /^( (?:[^;&|<>`$'"\\\n]|'[^']*'|"[^"`$]*"|\\.)*)?$/;
 
 /** Whether a command is `checkpoint <words>`, launched or plain, and does nothing else. */
 export function isOurCommand(command: string, words: string): boolean {
-  const [call, ours] = [command.replace(/^sh -c '[^']*' /, ""), `checkpoint ${words}`];
+  const [call, ours] = [command.replace(LAUNCHER, ""), `checkpoint ${words}`];
   return call.startsWith(ours) && ONLY_ARGUMENTS.test(call.slice(ours.length));
 }
 

@@ -9,8 +9,9 @@ import { namesIn, readIfPresent } from "../../support/files.ts";
 import { type DiskPath, pathInside, realLocation } from "../../support/paths.ts";
 import { decodeText } from "../../support/text.ts";
 import { HOOK_KINDS, HOSTS, type HookKind, type Host, type HostName, replyOf } from "../hosts.ts";
-import { withHandler, withoutHandler } from "./handlers.ts";
+import { hasPortableHandler, withHandler, withoutHandler } from "./handlers.ts";
 import { launcherFor } from "./launcher.ts";
+import { portableLauncherFor } from "./portable-launcher.ts";
 import type { Installation, InstallRequest } from "./types.ts";
 
 const MOST_BYTES = 4 * 2 ** 20;
@@ -21,7 +22,7 @@ const MISSING = "checkpoint did not run, so the work is NOT verified. Install ch
 export async function installInSettings(
   root: DiskPath,
   name: HostName,
-  { isRemoval, isDryRun, flags }: InstallRequest,
+  { isRemoval, isDryRun, isPortable, flags }: InstallRequest,
 ): Promise<Installation> {
   const host = HOSTS[name];
   const path = join(root, host.settingsPath);
@@ -35,9 +36,15 @@ export async function installInSettings(
   }
   for (const hookKind of HOOK_KINDS) {
     const hook = { host, event: host.events[hookKind], words: `hook ${name} ${hookKind}` };
-    const command = commandFor(name, hookKind, flags);
-    text = isRemoval ? withoutHandler(text, hook) : withHandler(text, hook, command);
-    if (!isRemoval) commands.push(command);
+    if (isRemoval) {
+      text = withoutHandler(text, hook);
+      continue;
+    }
+    // The file is shared: installing again on Linux must not break it for whoever is on Windows.
+    const form = isPortable || hasPortableHandler(text, hook) ? "portable" : "sh";
+    const command = commandFor(name, hookKind, form, flags);
+    text = withHandler(text, hook, command);
+    commands.push(command);
   }
 
   const isChanged = text !== old;
@@ -67,17 +74,27 @@ function removeWithEmptyFolder(file: string): void {
 }
 
 /** Where checkpoint is missing it still exits 0: Gemini CLI takes 127 as an order to try again. */
-function commandFor(name: HostName, hookKind: HookKind, flags: string[]): string {
+function commandFor(
+  name: HostName,
+  hookKind: HookKind,
+  form: "sh" | "portable",
+  flags: string[],
+): string {
   const host = HOSTS[name];
   // Where the user cannot be told, the agent can.
   const kind = hookKind === "start" && !host.notice ? "brief" : "notice";
-  const { json, stderr } = replyOf(host, { kind, text: MISSING });
+  const otherwise = replyOf(host, { kind, text: MISSING });
+  const args = ["hook", name, hookKind, ...flags];
+  // Claude Code's folder moves with the agent, into worktrees where nothing is installed.
+  const alsoFrom = name === "claude" ? "CLAUDE_PROJECT_DIR" : undefined;
+  if (form === "portable") return portableLauncherFor({ alsoFrom, otherwise, args });
+
+  const { json, stderr } = otherwise;
   const reply = `echo ${JSON.stringify(JSON.stringify(json))}`;
   return launcherFor({
-    // Claude Code's folder moves with the agent, into worktrees where nothing is installed.
-    searchFrom: name === "claude" ? ['"$(pwd)"', '"$CLAUDE_PROJECT_DIR"'] : ['"$(pwd)"'],
+    searchFrom: alsoFrom ? ['"$(pwd)"', `"$${alsoFrom}"`] : ['"$(pwd)"'],
     otherwise: stderr === undefined ? reply : `{ echo "${stderr}" >&2; ${reply}; }`,
-    args: ["hook", name, hookKind, ...flags],
+    args,
   });
 }
 

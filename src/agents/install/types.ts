@@ -28,6 +28,8 @@ export type ManualEdit = "add" | "replace" | "wrap" | "remove";
 export interface InstallRequest {
   /** Whether a hook may be written into a folder that serves all repositories. */
   isGlobal: boolean;
+  /** Whether an agent's hooks must work on Windows too. */
+  isPortable: boolean;
   isRemoval: boolean;
   isDryRun: boolean;
   /** The flags that the installed commands get. */

@@ -21,6 +21,7 @@ export const hookCommand = defineCommand({
     profile: profileOption,
     base: text("REF", "Agents: also compare the work with this revision, as verify does"),
     scope: list("GLOB", "Agents: a change outside this glob shuts the gate (repeatable)"),
+    portable: flag("Agents: install commands that also work on Windows, as is the default there"),
     branch: list("GLOB", "git: verify only the branches that match this glob (repeatable)"),
     global: flag("git: allow installing into a hooks folder that serves all repositories"),
     "dry-run": flag("Show what install or uninstall would do"),
@@ -40,7 +41,7 @@ export const hookCommand = defineCommand({
     if ((first === "install" || first === "uninstall") && target) {
       if (first === "uninstall") refuseAllBut("dry-run");
       else if (target === "git") refuseAllBut("dry-run", "global", "profile", "branch");
-      else refuseAllBut("dry-run", "profile", "base", "scope");
+      else refuseAllBut("dry-run", "portable", "profile", "base", "scope");
       const { installInTerminal } = await import("../hook/install.ts");
       const { "dry-run": isDryRun, global: isGlobal } = options;
       const isRemoval = first === "uninstall";

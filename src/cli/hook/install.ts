@@ -2,6 +2,7 @@ import type { HostName } from "../../agents/hosts.ts";
 import { describeInstallation } from "../../agents/install/describe.ts";
 import { installGitHook } from "../../agents/install/git-hook.ts";
 import { installInSettings } from "../../agents/install/settings.ts";
+import { isWindows } from "../../platform/system.ts";
 import { existingFolder, findRoot, requireRoot } from "../../registry/root.ts";
 import { profileNamed } from "../../registry/select.ts";
 import type { Context } from "../context.ts";
@@ -10,6 +11,7 @@ export interface InstallOptions {
   isRemoval: boolean;
   isDryRun: boolean;
   isGlobal: boolean;
+  portable: boolean;
   profile: string | undefined;
   base: string | undefined;
   scope: string[];
@@ -19,7 +21,7 @@ export interface InstallOptions {
 export async function installInTerminal(
   context: Context,
   target: HostName | "git",
-  { isRemoval, isDryRun, isGlobal, profile, base, scope, branch }: InstallOptions,
+  { isRemoval, isDryRun, isGlobal, portable, profile, base, scope, branch }: InstallOptions,
 ): Promise<number> {
   const { folder } = context;
   // Hooks can be removed even if the registry is broken or gone.
@@ -29,7 +31,7 @@ export async function installInTerminal(
   const flags = Object.entries({ profile, base, scope, branch }).flatMap(([name, values]) =>
     [values ?? []].flat().map((value) => `--${name}=${value}`),
   );
-  const request = { isRemoval, isDryRun, isGlobal, flags };
+  const request = { isRemoval, isDryRun, isGlobal, isPortable: portable || isWindows, flags };
   const installation =
     target === "git"
       ? await installGitHook(root, request)
