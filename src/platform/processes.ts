@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { systemCode } from "../support/errors.ts";
+import { macHardwareId } from "./mac-hardware.ts";
 import { hasProcfs, procEntry, readLink, readText } from "./procfs.ts";
 import { askSystem, isWindows, windowsProgram } from "./system.ts";
 
@@ -8,8 +9,10 @@ export type ProcessState =
   /** `start` is opaque and tells apart two users of one pid. It is absent if the system hides it. */
   | { readonly kind: "running"; readonly start: string | undefined };
 
-/** What a pid and a start time are relative to. Other systems than Linux need only the host name. */
+/** What a pid and a start time are relative to, beside the host name. */
 export interface PidScope {
+  /** On macOS. Unlike `machine`, which containers and clones copy, it is proof by itself. */
+  readonly hardware?: string;
   readonly machine?: string;
   readonly boot?: string;
   readonly namespace?: string;
@@ -19,30 +22,31 @@ const GONE: ProcessState = { kind: "gone" };
 
 /** A suspended process is running; a zombie is gone. */
 export function processState(pid: number): ProcessState {
-  if (!exists(pid)) return GONE;
+  if (!pidExists(pid)) return GONE;
   const state = describe(pid);
   if (state) return state;
-  return exists(pid) ? { kind: "running", start: undefined } : GONE;
+  return pidExists(pid) ? { kind: "running", start: undefined } : GONE;
 }
 
 export function pidScope(): PidScope {
+  if (process.platform === "darwin") return { hardware: digest(macHardwareId()) };
   if (process.platform !== "linux") return {};
-  const machineId = readText("/etc/machine-id");
   // A time namespace shifts the start times that /proc reports.
   const namespaces = ["pid", "time"].flatMap((kind) => readLink(`/proc/self/ns/${kind}`) ?? []);
   return {
-    // The machine id is confidential, and records get shared.
-    machine: machineId ? digest(`checkpoint ${machineId}`) : undefined,
+    machine: digest(readText("/etc/machine-id")),
     boot: readText("/proc/sys/kernel/random/boot_id"),
     namespace: namespaces.join(" ") || undefined,
   };
 }
 
-function digest(text: string): string {
-  return createHash("sha256").update(text).digest("hex").slice(0, 16);
+/** A machine's id is confidential, and records get shared. */
+function digest(id: string | undefined): string | undefined {
+  if (!id) return undefined;
+  return createHash("sha256").update(`checkpoint ${id}`).digest("hex").slice(0, 16);
 }
 
-function exists(pid: number): boolean {
+export function pidExists(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -48,7 +48,8 @@ export async function makeWatcherGiveWay(
 }
 
 export function isSameProcess(a: Owner, b: Owner): boolean {
-  return a.host === b.host && a.namespace === b.namespace && a.pid === b.pid && a.start === b.start;
+  const marks = ["host", "namespace", "pid", "start", "pipe"] as const;
+  return marks.every((mark) => a[mark] === b[mark]);
 }
 
 /** A runner that Ctrl-Z has suspended reads no request. Only a pid that is provably its own is signalled. */

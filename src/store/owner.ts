@@ -2,7 +2,9 @@ import { randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import * as z from "zod";
 import { isFileLocked } from "../platform/file-lock.ts";
-import { type PidScope, pidScope, processState } from "../platform/index.ts";
+import { isWindows, type PidScope, pidScope, processState } from "../platform/index.ts";
+import { pidExists } from "../platform/processes.ts";
+import { hasLifePipe, openLifePipe } from "../platform/windows/life-pipe.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { shorten } from "../support/text.ts";
 
@@ -19,6 +21,9 @@ export const ownerSchema = z.looseObject({
   machine: z.string().optional(),
   boot: z.string().optional(),
   namespace: z.string().optional(),
+  hardware: z.string().optional(),
+  /** On Windows, in place of `start`: the id of a named pipe that ends with the process. */
+  pipe: z.string().optional(),
 });
 
 export type Owner = z.infer<typeof ownerSchema>;
@@ -26,21 +31,28 @@ export type Owner = z.infer<typeof ownerSchema>;
 /** An owner as read from a lock. While it lives, it holds the kernel's lock on `lockedFile`. */
 export type Holder = Owner & { readonly lockedFile?: DiskPath | undefined };
 
-type Identity = PidScope & Pick<Owner, "host" | "pid" | "start">;
+type Place = PidScope & Pick<Owner, "host">;
+type SignOfLife = Pick<Owner, "start" | "pipe">;
 
-let identity: Identity | undefined;
+let place: Place | undefined;
+let signOfLife: SignOfLife | undefined;
 
-function thisProcess(): Identity {
-  if (!identity) {
-    const state = processState(process.pid);
-    const start = state.kind === "running" ? state.start : undefined;
-    identity = { host: hostname(), pid: process.pid, start, ...pidScope() };
-  }
-  return identity;
+function thisPlace(): Place {
+  place ??= { host: hostname(), ...pidScope() };
+  return place;
+}
+
+function makeSignOfLife(): SignOfLife {
+  const pipe = isWindows ? openLifePipe() : undefined;
+  if (pipe !== undefined) return { pipe };
+  const state = processState(process.pid);
+  return { start: state.kind === "running" ? state.start : undefined };
 }
 
 export function newOwner(): Owner {
-  return { ...thisProcess(), id: randomBytes(8).toString("hex"), since: new Date().toISOString() };
+  signOfLife ??= makeSignOfLife();
+  const claim = { id: randomBytes(8).toString("hex"), since: new Date().toISOString() };
+  return { ...thisPlace(), pid: process.pid, ...signOfLife, ...claim };
 }
 
 type Liveness = "alive" | "dead" | "unknown";
@@ -50,8 +62,8 @@ type Liveness = "alive" | "dead" | "unknown";
  * in another pid namespace, where its pid means another process than here.
  */
 export function liveness(owner: Holder): Liveness {
-  const here = thisProcess();
-  if (owner.host !== here.host || differ(owner.machine, here.machine)) return "unknown";
+  const here = thisPlace();
+  if (!isSameMachine(owner, here)) return "unknown";
   if (differ(owner.boot, here.boot)) return "dead";
   const byPid = owner.namespace === here.namespace ? livenessByPid(owner) : "unknown";
   const isSameKernel = here.boot !== undefined && owner.boot === here.boot;
@@ -63,10 +75,24 @@ export function liveness(owner: Holder): Liveness {
   return isLocked ? "alive" : "dead";
 }
 
+/** A Mac takes its host name from the network that it is on. */
+function isSameMachine(owner: Owner, here: Place): boolean {
+  if (owner.hardware && here.hardware) return owner.hardware === here.hardware;
+  return owner.host === here.host && !differ(owner.machine, here.machine);
+}
+
 function livenessByPid(owner: Owner): Liveness {
+  if (owner.pipe !== undefined)
+    return isWindows ? livenessByPipe(owner.pid, owner.pipe) : "unknown";
   const state = processState(owner.pid);
   if (state.kind === "gone" || differ(owner.start, state.start)) return "dead";
   return owner.start === undefined || state.start === undefined ? "unknown" : "alive";
+}
+
+function livenessByPipe(pid: number, pipe: string): Liveness {
+  const hasPipe = pidExists(pid) && hasLifePipe(pipe);
+  if (hasPipe === undefined) return "unknown";
+  return hasPipe ? "alive" : "dead";
 }
 
 export function describeHolder(holder: Owner | undefined): string {
