@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import { isWindows } from "../platform/system.ts";
 import { startWatchdog } from "../platform/watchdog.ts";
 import { type Command, locateProgram, type NotStarted } from "./command.ts";
 import { ProcessGroup } from "./group.ts";
@@ -31,6 +32,12 @@ export async function runChild(request: ChildRequest): Promise<ChildOutcome> {
   if (request.stop.aborted) return NEVER_STARTED;
   const program = locateProgram(request);
   if (program.kind === "not-started") return program;
+
+  if (isWindows) {
+    const { launchOnWindows } = await import("./launch-on-windows.ts");
+    const child = await launchOnWindows(program.file, request);
+    return child.kind === "launched" ? supervise(child, request, () => {}) : child;
+  }
 
   const watchdog = startWatchdog();
   try {

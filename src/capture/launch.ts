@@ -1,9 +1,8 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync } from "node:fs";
 import { Socket } from "node:net";
 import type { Readable } from "node:stream";
-import { isWindows } from "../platform/index.ts";
 import type { Watchdog } from "../platform/watchdog.ts";
 import { type Command, explainRefusal, type NotStarted } from "./command.ts";
 
@@ -24,19 +23,25 @@ export interface Launched {
 /** Starts `file` as the leader of a new process group, unless `stop` has aborted by then. */
 export async function launch(
   file: string,
-  command: Command,
+  { argv, cwd, env }: Command,
   watchdog: Watchdog,
   stop: AbortSignal,
 ): Promise<Launched | NotStarted | { kind: "stopped" }> {
-  const [name = file] = command.argv;
-  const start = isWindows ? await windowsStarter() : startInGroup;
+  const [name = file, ...args] = argv;
   // Node's own pipes are sockets, on which `> /dev/stderr` fails, and two of them lose the order.
   const fifo = await watchdog.openFifo();
   let shared: Socket | undefined;
   try {
     if (stop.aborted) return { kind: "stopped" };
-    const { child, failure } = start(file, command, fifo?.writeFd);
-    if (child.pid === undefined) return explainRefusal(name, await failure());
+    // A script sees the path that started it as `$0`, so `./test.sh` is passed on as typed.
+    const child = spawn(name.includes("/") ? name : file, args, {
+      cwd,
+      env,
+      argv0: name,
+      stdio: ["ignore", fifo?.writeFd ?? "pipe", fifo?.writeFd ?? "pipe"],
+      detached: true,
+    });
+    if (child.pid === undefined) return explainRefusal(name, (await once(child, "error"))[0]);
     watchdog.watch(child.pid);
 
     const exit = new Promise<Exit>((resolve) => {
@@ -51,42 +56,4 @@ export async function launch(
     if (fifo) closeSync(fifo.writeFd);
     if (fifo && !shared) closeSync(fifo.readFd);
   }
-}
-
-/** Without `output`, stdout and stderr each get a pipe. `failure` says why a child has no pid. */
-type Starter = (
-  file: string,
-  command: Command,
-  output: number | undefined,
-) => { child: ChildProcess; failure: () => Promise<unknown> };
-
-const startInGroup: Starter = (file, { argv, cwd, env }, output) => {
-  const [name = file, ...args] = argv;
-  // A script sees the path that started it as `$0`, so `./test.sh` is passed on as typed.
-  const child = spawn(name.includes("/") ? name : file, args, {
-    cwd,
-    env,
-    argv0: name,
-    stdio: ["ignore", output ?? "pipe", output ?? "pipe"],
-    detached: true,
-  });
-  return { child, failure: async () => (await once(child, "error"))[0] };
-};
-
-/** execa starts `.cmd` shims and `#!` scripts there. Elsewhere it would only add 20 ms to a run. */
-async function windowsStarter(): Promise<Starter> {
-  const { execa } = await import("execa");
-  return (file, { argv, cwd, env }) => {
-    const child = execa(file, argv.slice(1), {
-      cwd,
-      env,
-      extendEnv: false,
-      stdin: "ignore",
-      buffer: false,
-      reject: false,
-      // Its cleanup installs signal handlers of its own.
-      cleanup: false,
-    });
-    return { child, failure: async () => (await child).cause };
-  };
 }

@@ -1,4 +1,6 @@
 import { isAbsolute, resolve } from "node:path";
+import { isWindows } from "../platform/system.ts";
+import { isSupervisor } from "../platform/windows/supervisor-messages.ts";
 import { loadProject } from "../project/project.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { VERSION } from "../support/version.ts";
@@ -37,8 +39,12 @@ const helpCommand = defineCommand({
 
 /** Returns the exit code rather than exiting, which would cut off piped output. */
 export async function main(args: string[], { isFolderGone = false } = {}): Promise<number> {
+  if (isWindows && isSupervisor(args)) {
+    const { supervise } = await import("../platform/windows/supervisor.ts");
+    return supervise().then(() => 0);
+  }
   // Past `ulimit -f`, a write should fail and be reported instead of killing us.
-  if (process.platform !== "win32") process.on("SIGXFSZ", () => {});
+  if (!isWindows) process.on("SIGXFSZ", () => {});
 
   const github =
     process.env.GITHUB_ACTIONS === "true"

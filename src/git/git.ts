@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { terminateTree } from "../platform/index.ts";
+import { type ProgramResult, runProgram } from "../platform/program.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { type ProgramResult, runProgram } from "../support/program.ts";
 import { localWriteFailure } from "./write-failure.ts";
 
 export interface GitOptions {

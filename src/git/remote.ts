@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { ProgramResult } from "../platform/program.ts";
 import { sha256 } from "../support/digest.ts";
 import { CheckpointError } from "../support/errors.ts";
-import type { ProgramResult } from "../support/program.ts";
 import { askGitText, git, tryGit } from "./git.ts";
 import { currentBranch } from "./work-tree.ts";
 import { diagnoseGitWrite, localWriteFailure } from "./write-failure.ts";

@@ -40,7 +40,7 @@ export function shimAt(location: DiskPath): Shim | undefined {
 function isRustupProxy(location: DiskPath): boolean {
   const sibling = join(dirname(location), `rustup${extname(location)}`);
   const rustup = statSync(sibling, { throwIfNoEntry: false });
-  return sibling !== location && rustup?.ino === statSync(location).ino;
+  return rustup !== undefined && sibling !== location && rustup.ino === statSync(location).ino;
 }
 
 function isLauncher(location: DiskPath): boolean {

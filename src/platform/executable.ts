@@ -1,5 +1,6 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, extname, resolve } from "node:path";
+import { delimiter, extname, isAbsolute, resolve } from "node:path";
+import { aliasTarget } from "../support/app-alias.ts";
 import { isWindows } from "./system.ts";
 
 /** The absolute path of the file that `command` would start. Starts nothing. */
@@ -9,6 +10,16 @@ export function findExecutable(
   env: NodeJS.ProcessEnv,
 ): string | undefined {
   return searchPath(command, cwd, env).find(isExecutable);
+}
+
+/**
+ * What to start for a helper of ours, such as git. Given a bare name, Windows would take a
+ * `git.exe` in the working folder first, which is the project's.
+ */
+export function findHelper(name: string, env: NodeJS.ProcessEnv): string | undefined {
+  if (!isWindows) return name;
+  const folders = (windowsList(env, "PATH") ?? []).filter(isAbsolute);
+  return folders.map((folder) => resolve(folder, `${name}.exe`)).find(isExecutable);
 }
 
 /** Every place where `command` is looked for, in order. */
@@ -21,10 +32,14 @@ export function searchPath(command: string, cwd: string, env: NodeJS.ProcessEnv)
 
 /** npm puts a shell script `tsc` beside `tsc.cmd`, and only the name with an extension can start. */
 function windowsSearchPath(command: string, cwd: string, env: NodeJS.ProcessEnv): string[] {
-  const extensions = windowsList(env, "PATHEXT") ?? [".COM", ".EXE", ".BAT", ".CMD"];
-  const completed = extensions.map((extension) => command + extension);
-  const names = extname(command) === "" ? completed : [command, ...completed];
-  const folders = /[\\/:]/.test(command) ? [cwd] : (windowsList(env, "PATH") ?? []);
+  const listed = windowsList(env, "PATHEXT") ?? [".com", ".exe", ".bat", ".cmd"];
+  const extensions = listed.map((extension) => extension.toLowerCase());
+  const isPath = /[\\/:]/.test(command);
+  const names = extensions.map((extension) => command + extension);
+  if (extensions.includes(extname(command).toLowerCase())) names.unshift(command);
+  // A script with a #! line, unless `./gradlew` has a `gradlew.bat` beside it.
+  else if (isPath || extname(command) !== "") names.push(command);
+  const folders = isPath ? [cwd] : (windowsList(env, "PATH") ?? []);
   return folders.flatMap((folder) => names.map((name) => resolve(cwd, folder, name)));
 }
 
@@ -40,6 +55,6 @@ function isExecutable(path: string): boolean {
     accessSync(path, constants.X_OK);
     return true;
   } catch {
-    return false;
+    return aliasTarget(path) !== undefined;
   }
 }

@@ -1,5 +1,6 @@
 import { hasProcfs, procEntries } from "./procfs.ts";
-import { askSystem, isWindows, windowsProgram } from "./system.ts";
+import { isWindows } from "./system.ts";
+import { endTree } from "./windows/end-tree.ts";
 
 /**
  * Signals the group that `leader` started. Windows has neither groups nor polite signals: there
@@ -7,7 +8,7 @@ import { askSystem, isWindows, windowsProgram } from "./system.ts";
  */
 export function signalGroup(leader: number, signal: NodeJS.Signals): void {
   if (isWindows) {
-    askSystem(windowsProgram("taskkill.exe"), ["/pid", String(leader), "/T", "/F"]);
+    endTree(leader);
     return;
   }
   // A suspended process handles no signal until it is continued.

@@ -3,7 +3,6 @@ import { randomBytes } from "node:crypto";
 import { closeSync, constants, openSync, unlink } from "node:fs";
 import { tmpdir } from "node:os";
 import { resolve } from "node:path";
-import { isWindows } from "./system.ts";
 
 export interface Fifo {
   readonly readFd: number;
@@ -40,12 +39,10 @@ fi
 [ -p "$fifo" ] && rm -f "$fifo"
 `;
 
-/** On Windows, Node puts its children in a job that the system ends along with it. */
 const NO_WATCHDOG: Watchdog = { openFifo: async () => undefined, watch() {}, dismiss() {} };
 
 /** Starts a shell that outlives this process just long enough to kill the child's group. */
 export function startWatchdog(): Watchdog {
-  if (isWindows) return NO_WATCHDOG;
   const path = resolve(tmpdir(), `checkpoint-${randomBytes(12).toString("hex")}.fifo`);
   const shell = spawn("/bin/sh", ["-c", SCRIPT, "checkpoint-watchdog", path], {
     cwd: "/",

@@ -1,5 +1,5 @@
+import { runProgram } from "../platform/program.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { runProgram } from "../support/program.ts";
 
 /** Signed along with the record, so that a signature made for anything else is worthless here. */
 export const NAMESPACE = "checkpoint-run";

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { aliasTarget } from "./app-alias.ts";
 
 // Plain text can stand for either of these, but the compiler refuses one in place of the other.
 
@@ -23,6 +24,8 @@ export function realLocation(location: DiskPath): DiskPath {
     try {
       return join(realpathSync.native(folder), absent.join(sep));
     } catch {
+      const target = folder === location && aliasTarget(location);
+      if (target) return target;
       absent.unshift(basename(folder));
     }
   }

@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { findHelper } from "./executable.ts";
 
 export interface ProgramResult {
   exitCode: number | null;
@@ -14,10 +15,7 @@ interface ProgramOptions {
   cancel?: { signal: AbortSignal; end: (pid: number) => void } | undefined;
 }
 
-/**
- * Runs a helper such as git to its end. Nothing if it cannot be started. This uses
- * `node:child_process` rather than execa, which takes longer to load than they take to answer.
- */
+/** Runs a helper such as git to its end. Nothing if it cannot be started. */
 export function runProgram(
   program: string,
   args: readonly string[],
@@ -26,8 +24,10 @@ export function runProgram(
   const { cwd, env, input, cancel } = options;
   return new Promise((resolve, reject) => {
     cancel?.signal.throwIfAborted();
+    const file = findHelper(program, env ?? process.env);
+    if (file === undefined) return resolve(undefined);
     const stdin = input === undefined ? "ignore" : "pipe";
-    const child = spawn(program, args, {
+    const child = spawn(file, args, {
       cwd,
       env,
       stdio: [stdin, "pipe", "pipe"],
