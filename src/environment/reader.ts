@@ -10,7 +10,12 @@ import { foldersUpToRoot } from "../inputs/automatic.ts";
 import { matcherOf } from "../inputs/glob.ts";
 import type { Scan, ScanSubject } from "../inputs/scan.ts";
 import type { TreeNode } from "../inputs/tree.ts";
-import { childEnvironment, declaresVariable, variableIn } from "../inputs/variables.ts";
+import {
+  childEnvironment,
+  declaresVariable,
+  variableIn,
+  virtualEnvironmentBin,
+} from "../inputs/variables.ts";
 import { findExecutable } from "../platform/index.ts";
 import { withPrerequisites } from "../registry/graph.ts";
 import type { Task } from "../registry/types.ts";
@@ -66,7 +71,13 @@ export class EnvironmentReader {
   checkOf(task: Task): Check {
     const { root, env } = this.#project;
     // `cargo +nightly test` chooses a toolchain by its first argument.
-    const context = JSON.stringify([task.cwd, task.setEnv, task.argv[1]?.match(/^\+.*/)]);
+    const toolchain = task.argv[1]?.match(/^\+.*/);
+    const context = JSON.stringify([
+      task.cwd,
+      task.setEnv,
+      toolchain,
+      virtualEnvironmentBin(root, task),
+    ]);
     return {
       root,
       cwd: join(root, task.cwd),

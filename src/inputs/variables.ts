@@ -1,4 +1,5 @@
-import { delimiter, join } from "node:path";
+import { existsSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
 import { withoutGitLocals } from "../git/git.ts";
 import { findExecutable } from "../platform/index.ts";
 import type { Task } from "../registry/types.ts";
@@ -27,9 +28,22 @@ export function childEnvironment(
   const bins = foldersUpToRoot(task.cwd).map((folder) =>
     join(root, folder, "node_modules", ".bin"),
   );
-  const path = [...bins, declared[pathName]].filter(Boolean).join(delimiter);
+  const path = [virtualEnvironmentBin(root, task), ...bins, declared[pathName]]
+    .filter(Boolean)
+    .join(delimiter);
   // Programs that trust PWD would otherwise name the folder that we were started in.
   return { ...declared, [pathName]: path, PWD: join(root, task.cwd) };
+}
+
+/**
+ * The folder of `.venv/bin/python` and the like. Without it on PATH, a test that starts its package's
+ * command by name would get some other install's, and pass or fail whatever the sources say.
+ */
+export function virtualEnvironmentBin(root: DiskPath, { argv, cwd }: Task): DiskPath | undefined {
+  const [program = ""] = argv;
+  if (!/(^|[\\/])(bin|Scripts)[\\/][^\\/]+$/.test(program)) return undefined;
+  const bin = dirname(resolve(root, cwd, program));
+  return existsSync(join(bin, "..", "pyvenv.cfg")) ? bin : undefined;
 }
 
 /** The file that the check would start under this name. */
