@@ -11,6 +11,7 @@ import { MochaSummary } from "./javascript/summaries/mocha.ts";
 import { NodeTapSummary } from "./javascript/summaries/node-tap.ts";
 import { NodeTestSummary } from "./javascript/summaries/node-test.ts";
 import { PlaywrightSummary } from "./javascript/summaries/playwright.ts";
+import { UvuSummary } from "./javascript/summaries/uvu.ts";
 import { VitestSummary } from "./javascript/summaries/vitest.ts";
 import { MesonSummary } from "./meson/summaries/meson.ts";
 import { PytestSummary } from "./python/summaries/pytest.ts";
@@ -27,6 +28,7 @@ export function createSummaryReader(cwd: string): LineReader {
     new NodeTestSummary(cwd),
     new NodeTapSummary(cwd),
     new AvaSummary(),
+    new UvuSummary(),
     new BunSummary(),
     new DenoSummary(),
     new PlaywrightSummary(),

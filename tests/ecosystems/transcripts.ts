@@ -37,6 +37,22 @@ FAIL a.test.js (5.2 s)
 Test Suites: 2 failed, 2 total
 Tests:       1 failed, 1 skipped, 1 todo, 2 passed, 5 total`,
   },
+  uvu: {
+    counts: { passed: 1, failed: 2, skipped: 1 },
+    failures: { "cart > rounds": "unequal", adds: "no sum" },
+    output: `
+ cart  • ✘   (1 / 2)
+   FAIL  cart  "rounds"
+    unequal
+✘   (0 / 1)
+   FAIL  "adds"
+    no sum
+
+  Total:     3
+  Passed:    1
+  Skipped:   1
+  Duration:  5.84ms`,
+  },
   Mocha: {
     counts: { passed: 2, failed: 1, skipped: 1 },
     failures: { "cart > rounds": "Error: unequal" },
