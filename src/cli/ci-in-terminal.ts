@@ -22,14 +22,11 @@ import { catchingSignals, exitCodeForSignal, exitSoon } from "./signals.ts";
 export function ciInTerminal(
   context: Context,
   options: CiOptions,
-  reportFile: string | undefined,
+  { reportFile, isQuiet }: { reportFile: string | undefined; isQuiet: boolean },
 ): Promise<number> {
   const project = context.project();
-  const ofWork = new RunDisplay(
-    context,
-    (options.jobs ?? 1) > 1 ? "labelled" : "streamed",
-    "Running the checks",
-  );
+  const loudMode = (options.jobs ?? 1) > 1 ? "labelled" : "streamed";
+  const ofWork = new RunDisplay(context, isQuiet ? "quiet" : loudMode, "Running the checks");
   const ofBase = new RunDisplay(
     context,
     "quiet",

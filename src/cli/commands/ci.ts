@@ -12,6 +12,7 @@ const options = {
   allow: list("CODE", "Waive a finding, as CODE or CODE:task (repeatable)"),
   signers: text("FILE", "Run nothing; accept pushed passes signed by a key in this file"),
   jobs: wholeNumber("Run up to this many checks at once", 1, "j"),
+  quiet: flag("Show only the end of a failing check's output", "q"),
   report: text("FILE", "Also write the report; its extension gives the format"),
   output: text("DIR", "With work: where to leave the runs for the gate"),
   from: list("DIR", "With gate: the output of a worker, or a folder of them (repeatable)"),
@@ -44,11 +45,8 @@ export const ciCommand = defineCommand({
       jobs,
       requireBaseline: options["require-baseline"],
     };
-    return ciInTerminal(
-      context,
-      request,
-      options.report && resolve(context.folder, options.report),
-    );
+    const reportFile = options.report && resolve(context.folder, options.report);
+    return ciInTerminal(context, request, { reportFile, isQuiet: options.quiet });
   },
 });
 
