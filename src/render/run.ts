@@ -28,6 +28,8 @@ export function eventLine(
       return `${style.cyan(MARKS.running)} ${task}  ${style.dim(printable(commandLine(event.argv)))}`;
     case "waiting":
       return `${style.cyan("…")} ${task}  waiting for ${printable(event.holder)}`;
+    case "stale-outputs":
+      return `${style.cyan("…")} ${task}  holds, but runs again: its outputs here are gone or outdated`;
     case "refused":
       return `${style.yellow("-")} ${task}  ${printable(refusalText(event.refusal))}`;
     case "not-shared":

@@ -54,6 +54,8 @@ export function chosenTasks(
 export interface Plan {
   inPlace: Task[];
   inCopies: Task[];
+  /** Those of `inPlace` whose pass holds, and that run only to write their outputs again. */
+  forOutputs: Task[];
 }
 
 export async function planFor(session: Session, selected: Task[]): Promise<Plan> {
@@ -65,6 +67,10 @@ export async function planFor(session: Session, selected: Task[]): Promise<Plan>
   const isNamed = Boolean(options.tasks?.length);
   const runnable = selected.filter((task) => isNamed || !runsOnlyOn(registry, task));
   const due = new Set(runsWhatIsDue ? await dueAmong(assessor, runnable) : runnable);
+  const forOutputs: Task[] = [];
+  for (const task of runsWhatIsDue ? due : []) {
+    if (holdsHere(await assessor.assess(task))) forOutputs.push(task);
+  }
 
   const willStart = ({ enabled, manual }: Task): boolean => enabled && !(manual && runsWhatIsDue);
   const isClean = (task: Task): boolean => project.demandsClean || cleanTasks(registry).has(task);
@@ -76,7 +82,8 @@ export async function planFor(session: Session, selected: Task[]): Promise<Plan>
     const starting = [...due].filter((task) => willStart(task) && !runsOnlyOn(registry, task));
     for (const need of await duePrerequisites(assessor, starting)) due.add(need);
   }
-  return { inPlace: withPrerequisites(registry, due).filter((task) => due.has(task)), inCopies };
+  const inPlace = withPrerequisites(registry, due).filter((task) => due.has(task));
+  return { inPlace, inCopies, forOutputs };
 }
 
 /** `run --sign` signs only runs that it executes, so a pass without its signature is due again. */

@@ -16,7 +16,7 @@ import { mayShareReports } from "./shared-reports.ts";
 import { STOP_CAUSES } from "./stop-causes.ts";
 import type { Attempt, Attempter, RunOptions, RunReport } from "./types.ts";
 
-const NOTHING_DUE: Plan = { inPlace: [], inCopies: [] };
+const NOTHING_DUE: Plan = { inPlace: [], inCopies: [], forOutputs: [] };
 
 interface RunInProgress {
   session: Session;
@@ -58,6 +58,7 @@ export async function run(
     );
   };
   options.onPlanned?.(reportNow);
+  for (const { name } of plan.forOutputs) await session.emit({ kind: "stale-outputs", task: name });
 
   const tasks = namesOf([...plan.inPlace, ...plan.inCopies]);
   const work = (progress?: RunnerProgress) =>

@@ -55,6 +55,8 @@ export interface Supervisor {
 export type RunEvent =
   | { kind: "hashing"; done: number; total: number }
   | { kind: "waiting"; task: string; holder: string }
+  /** Its pass holds, but it is about to run, since its outputs here are gone or outdated. */
+  | { kind: "stale-outputs"; task: string }
   | { kind: "started"; task: string; argv: string[]; lastDurationMs: number | null }
   /** Masked bytes of stdout and stderr, in their true order. */
   | { kind: "output"; task: string; chunk: Uint8Array }

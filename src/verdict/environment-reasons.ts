@@ -70,8 +70,9 @@ function describe(change: PartChange): string[] {
     return [`${name} cannot be compared, since the key of its digest is gone`];
 
   const isVariable = kind === "variable";
-  if (!before) return [`${name} ${isVariable ? "was unset, and is set" : "was added"}`];
-  if (!after) return [`${name} ${isVariable ? "was set, and is unset" : "was removed"}`];
+  const was = name.endsWith(" packages") ? "were" : "was";
+  if (!before) return [`${name} ${isVariable ? "was unset, and is set" : `${was} added`}`];
+  if (!after) return [`${name} ${isVariable ? "was set, and is unset" : `${was} removed`}`];
   const hasVersions = isVariable && before.version && after.version;
   return [hasVersions ? `${name} was ${before.version}, is ${after.version}` : `${name} changed`];
 }

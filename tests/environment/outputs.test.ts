@@ -63,7 +63,9 @@ test("outputs that hold a reverted bug are built again", async () => {
   p.write("src", "bug");
   await p.ok("run", "build");
   p.write("src", "good");
-  expect(await executed(p)).toEqual(["build"]);
+  const { stdout } = await p.ok("run");
+  expect(stdout).toContain("build  holds, but runs again: its outputs here are gone or outdated");
+  expect(stdout.match(/^▸ \w+/gm)).toEqual(["▸ build"]);
   expect(p.read("dist/app")).toBe("good");
 });
 
