@@ -1,4 +1,6 @@
 import { basename, dirname, join } from "node:path";
+import { homeFolder } from "../../platform/home.ts";
+import { isWindows } from "../../platform/system.ts";
 import { sha256 } from "../../support/digest.ts";
 import { fieldsOf, jsonAt, namesAt, statAt, textAt, textOf } from "../../support/optional-files.ts";
 import { type DiskPath, realLocation } from "../../support/paths.ts";
@@ -20,18 +22,41 @@ export function normalName(name: string): string {
 }
 
 /** The folders that this interpreter imports packages from, a virtual environment's own first. */
-export function sitePackagesOf(python: DiskPath): DiskPath[] {
+export function sitePackagesOf(python: DiskPath, env: NodeJS.ProcessEnv): DiskPath[] {
   const venv = dirname(dirname(python));
   const settings = textAt(join(venv, "pyvenv.cfg"));
   const real = realLocation(python);
   const own = settings === undefined ? [] : foldersBelow(venv, "");
   if (settings && !/^include-system-site-packages *= *true/im.test(settings)) return own;
-  const prefix = process.platform === "win32" ? dirname(real) : dirname(dirname(real));
+  const prefix = isWindows ? dirname(real) : dirname(dirname(real));
   const version = /^python\d+\.\d+/.exec(basename(real))?.[0] ?? "";
-  // Debian keeps its own packages apart from those of pip.
-  const ofDebian = ["lib/python3/dist-packages", `local/lib/${version}/dist-packages`];
-  const system = prefix === "/usr" ? ofDebian.map((path) => join(prefix, path)) : [];
-  return [...own, ...foldersBelow(prefix, version), ...system.filter(statAt)];
+  const ofUser = userFolders(prefix, version, env).filter(statAt);
+  const ofSystem = prefix === "/usr" ? systemFolders(version).filter(statAt) : [];
+  const all = [...own, ...ofUser, ...foldersBelow(prefix, version), ...ofSystem];
+  return [...new Set(all.map(realLocation))];
+}
+
+/** pip installs here with `--user`, and by itself where it may not write to the interpreter's own. */
+function userFolders(prefix: DiskPath, version: string, env: NodeJS.ProcessEnv): DiskPath[] {
+  const { PYTHONUSERBASE: chosen, APPDATA = "" } = env;
+  // Both the interpreter's folder and the user's are called Python312.
+  if (isWindows)
+    return [join(chosen || join(APPDATA, "Python"), basename(prefix), "site-packages")];
+  const home = homeFolder(env);
+  const ofMacOs = join(home, "Library/Python", version.replace("python", ""));
+  return [
+    join(chosen || join(home, ".local"), "lib", version, "site-packages"),
+    join(chosen || ofMacOs, "lib/python/site-packages"),
+  ];
+}
+
+/** Debian and Fedora keep their own packages apart from those of pip, and Fedora compiled ones too. */
+function systemFolders(version: string): DiskPath[] {
+  return [
+    "/usr/lib/python3/dist-packages",
+    `/usr/local/lib/${version}/dist-packages`,
+    ...["lib64", "local/lib", "local/lib64"].map((lib) => `/usr/${lib}/${version}/site-packages`),
+  ];
 }
 
 function foldersBelow(prefix: DiskPath, version: string): DiskPath[] {

@@ -31,7 +31,7 @@ async function againstLockfile(question: InstallQuestion): Promise<StaleInstall 
       );
       if (!venv || !isUsed) return undefined;
       const lock = read(text);
-      const packages = mismatches(lock, sitePackagesOf(pythonIn(venv)));
+      const packages = mismatches(lock, sitePackagesOf(pythonIn(venv), check.env));
       const argv = lock.installCommand(packages.map((it) => it.name));
       // uv installs into .venv unless it is told to use the environment that is active.
       const isActive =

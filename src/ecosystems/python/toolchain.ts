@@ -1,4 +1,5 @@
 import { basename, join } from "node:path";
+import { isWindows } from "../../platform/system.ts";
 import { statAt, textAt } from "../../support/optional-files.ts";
 import type { DiskPath } from "../../support/paths.ts";
 import type { Check, EcosystemEnvironment, Wanted } from "../environment-types.ts";
@@ -30,11 +31,11 @@ export const pythonEnvironment: EcosystemEnvironment = {
   },
 
   installFolders: [".venv", "venv"],
-  installs: (_check, programs) => [
+  installs: ({ env }, programs) => [
     ...new Set(
       programs
         .filter(({ name }) => name === "python" || name === "pypy")
-        .flatMap(({ location }) => sitePackagesOf(location)),
+        .flatMap(({ location }) => sitePackagesOf(location, env)),
     ),
   ],
   readInstall: readSitePackages,
@@ -48,7 +49,7 @@ function toolchain(check: Check, named: readonly string[]): Wanted[] {
   const venv = managedVenv(check, manager);
   if (venv)
     return [{ command: pythonIn(venv.folder), ...(venv.chosenBy && { chosenBy: venv.chosenBy }) }];
-  return manager ? [] : [{ command: process.platform === "win32" ? "python" : "python3" }];
+  return manager ? [] : [{ command: isWindows ? "python" : "python3" }];
 }
 
 function patchLevelOf(python: DiskPath): string | undefined {
