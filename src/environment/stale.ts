@@ -6,8 +6,8 @@ import type { Task } from "../registry/types.ts";
 import { lazy } from "../support/memo.ts";
 import { textAt } from "../support/optional-files.ts";
 import { type DiskPath, pathInside } from "../support/paths.ts";
+import { installsItself } from "./installing-checks.ts";
 import type { EnvironmentReader } from "./reader.ts";
-import { installsItself } from "./watch.ts";
 
 /**
  * Whether the packages that the task would load are not those of its lockfile or its sources.
@@ -20,7 +20,7 @@ export async function staleInstallOf(
 ): Promise<StaleInstall | undefined> {
   if (!task.trackEnvironment) return undefined;
   const check = reader.checkOf(task);
-  const { programs, ecosystems, commands } = reader.toolchainOf(task);
+  const { programs, ecosystems, commands, reachedCommands } = reader.toolchainOf(task);
   const { inputs } = await scan.current(task);
   const locations = lazy(
     () => new Map(inputs.files().map(({ path, source }) => [path, source.location])),
@@ -28,9 +28,13 @@ export async function staleInstallOf(
 
   for (const [ecosystem, isNamed] of ecosystems) {
     const installs = ecosystem.installs?.(check, programs) ?? [];
-    if (installsItself(task, check, ecosystem, commands, installs)) continue;
+    if (installsItself(task, check, ecosystem, reachedCommands(), installs)) continue;
     const question: InstallQuestion = {
-      ...{ check, commands, isNamed, programs, installs },
+      check,
+      commands,
+      isNamed,
+      programs,
+      installs,
       inputs: () => [...locations().keys()].map((path) => join(check.root, path)),
       inputAt: (location) => locations().get(pathInside(check.root, location) ?? ""),
       readLockfile: (location) => readLockfile(scan, check.root, location),

@@ -6,9 +6,10 @@ import type {
   Program,
   Wanted,
 } from "../ecosystems/environment-types.ts";
+import { recipesReachedBy } from "../ecosystems/make/reached.ts";
 import { findExecutable } from "../platform/index.ts";
 import { append } from "../support/lists.ts";
-import { remembered } from "../support/memo.ts";
+import { lazy, remembered } from "../support/memo.ts";
 import { statAt, textAt } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { withoutRepeats } from "../support/text.ts";
@@ -33,8 +34,10 @@ export interface Toolchain {
   unresolved: Map<string, string>;
   /** The ecosystems that the check uses, and whether its commands name one of their programs. */
   ecosystems: Map<EcosystemEnvironment, boolean>;
-  /** The commands that the check is known to run: its own, and those of its scripts. */
+  /** The commands that the check may run: its own, and all those of its scripts. */
   commands: string;
+  /** The same, less the rules of a Makefile that the command does not lead to, such as `install`. */
+  reachedCommands(): string;
 }
 
 /** Finds the programs behind checks. Tasks share most of them, so each is looked up once. */
@@ -55,12 +58,9 @@ export class ToolchainFinder {
     const isKnown = ECOSYSTEMS.some((it) => first.programs.some((program) => owns(it, program)));
     const isLauncher = !isKnown || RECIPE_FILES.has(programName(check.argv[0] ?? ""));
 
-    const scripts = isLauncher ? [check.argv.join(" "), ...scriptsOf(check, first.programs)] : [];
-    const known = [check.argv.join(" "), ...scripts].join("\n");
-    append(
-      scripts,
-      ECOSYSTEMS.flatMap((it) => it.scriptsBehind?.(check, known) ?? []),
-    );
+    const commandLine = check.argv.join(" ");
+    const files = isLauncher ? scriptsOf(check, first.programs) : [];
+    const scripts = withPackageScripts(check, isLauncher ? [commandLine, ...files] : []);
     const mentioned = programsIn(scripts.join("\n")).map((command) => lookUp({ command }));
 
     const lookups = [first, ...mentioned];
@@ -72,11 +72,18 @@ export class ToolchainFinder {
       ecosystems.set(ecosystem, own.length > 0);
       append(lookups, ecosystem.toolchain(check, own).map(lookUp));
     }
+    const commands = [commandLine, ...scripts].join("\n");
+    const [makefile] = first.programs[0]?.name === "make" ? files : [];
     return {
       programs: distinct(lookups.flatMap(({ programs }) => programs)),
       unresolved: new Map(lookups.flatMap(({ unresolved }) => unresolved)),
       ecosystems,
-      commands: [check.argv.join(" "), ...scripts].join("\n"),
+      commands,
+      reachedCommands: lazy(() =>
+        makefile === undefined
+          ? commands
+          : withPackageScripts(check, recipesReachedBy(check.argv, makefile)).join("\n"),
+      ),
     };
   }
 
@@ -134,6 +141,11 @@ function scriptsOf({ argv, cwd }: Check, [program, interpreter]: Program[]): str
   if (SHELL.test(name) && script) files.push(resolve(cwd, script));
   if (program && SHELL.test(interpreter?.name ?? "")) files.push(program.location);
   return files.flatMap((file) => textAt(file, LARGEST_SCRIPT)?.replace(/(^|\s)#.*/g, "") ?? []);
+}
+
+function withPackageScripts(check: Check, scripts: string[]): string[] {
+  const known = [check.argv.join(" "), ...scripts].join("\n");
+  return [...scripts, ...ECOSYSTEMS.flatMap((it) => it.scriptsBehind?.(check, known) ?? [])];
 }
 
 /** The words of shell text that name a program of some ecosystem, or one in a `bin` folder. */

@@ -1,5 +1,4 @@
-import { basename, join } from "node:path";
-import type { Check, EcosystemEnvironment } from "../ecosystems/environment-types.ts";
+import { basename } from "node:path";
 import { matcherOf } from "../inputs/glob.ts";
 import { untilSettled } from "../inputs/stamp.ts";
 import { findExecutable } from "../platform/index.ts";
@@ -8,6 +7,7 @@ import type { EnvironmentPart } from "../store/environment.ts";
 import { statAt } from "../support/optional-files.ts";
 import { type DiskPath, pathInside } from "../support/paths.ts";
 import { changedParts, type PartChange } from "./compare.ts";
+import { installsItself } from "./installing-checks.ts";
 import type { CurrentEnvironment, EnvironmentReader } from "./reader.ts";
 
 export interface EnvironmentDuringRun {
@@ -27,16 +27,11 @@ export async function watchEnvironment(
   before: CurrentEnvironment,
 ): Promise<EnvironmentWatch> {
   const check = reader.checkOf(task);
-  const { ecosystems, commands } = reader.toolchainOf(task);
+  const { ecosystems, reachedCommands } = reader.toolchainOf(task);
   const installing = [...ecosystems.keys()].filter((ecosystem) => {
     const installs = before.installs.filter((install) => install.ecosystem === ecosystem);
-    return installsItself(
-      task,
-      check,
-      ecosystem,
-      commands,
-      installs.map((it) => it.location),
-    );
+    const locations = installs.map(({ location }) => location);
+    return installsItself(task, check, ecosystem, reachedCommands(), locations);
   });
   const isOwnWork = (part: EnvironmentPart, { installs }: CurrentEnvironment): boolean =>
     installing.some((ecosystem) => {
@@ -70,22 +65,6 @@ export async function watchEnvironment(
       .filter(({ kind, name }) => !changed.some((it) => it.kind === kind && it.name === name));
     return { changed, rewritten };
   };
-}
-
-/** Such a check starts on any install, and its run records the packages that it ended with. */
-export function installsItself(
-  task: Task,
-  { root, folders }: Check,
-  ecosystem: EcosystemEnvironment,
-  commands: string,
-  installs: readonly DiskPath[],
-): boolean {
-  if (ecosystem.installCommand?.test(commands)) return true;
-  const usual = folders.flatMap((it) =>
-    (ecosystem.installFolders ?? []).map((name) => join(it, name)),
-  );
-  const isOutput = matcherOf(task.outputs);
-  return [...installs, ...usual].some((location) => isOutput(pathInside(root, location) ?? ".."));
 }
 
 function filesOf(

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { sh } from "../support/project.ts";
-import { IGNORED, install, npmInstall, program, project, why } from "./support.ts";
+import { IGNORED, install, npmInstall, program, project, why, withPath } from "./support.ts";
 
 const PASSING = { argv: ["true"], files: ["source"] };
 
@@ -73,6 +73,20 @@ test("a stale install starts nothing, and the next command is the install", asyn
   expect(await p.verdict("test")).toBe("pending never-run");
 });
 
+test("an install in a Makefile excuses a stale one only where the command leads to it", async () => {
+  const p = nodeProject({
+    test: ["make", "test"],
+    kept: ["make", "-o", "install", "all"],
+    all: ["make", "all"],
+  });
+  p.write("Makefile", "install:\n\tnpm ci\ntest:\n\tnpm test\nall: install test\n");
+  npmInstall(p, { ms: "2.0.0" }, { lock: true });
+  npmInstall(p, { ms: "1.0.0" });
+  const standIns = install(p, "bin", { make: program("make") });
+  const { tasks } = (await p.cli("run", "--json", withPath(p, standIns))).json;
+  expect(tasks.filter(({ executed }) => executed).map(({ name }) => name)).toEqual(["all"]);
+});
+
 test("optional, omitted, linked and extra packages are no mismatch", async () => {
   const p = nodeProject();
   const packages = {
@@ -117,6 +131,15 @@ test("a virtual environment counts by its Python and its packages", async () => 
   expect(await why(p, "test")).toBe(
     "python was 3.12.1, is 3.12.2; typing-extensions 4.0.0 → 4.1.0",
   );
+});
+
+test("what pip has installed for the user counts, except in a virtual environment", async () => {
+  const p = pythonProject([".venv/bin/python"]);
+  const python = `${install(p, "python/bin", { "python3.12": program("python") })}/python3.12`;
+  p.editRegistry(({ tasks }) => Object.assign(tasks, { system: [python] }));
+  await p.ok("run");
+  install(p, ".local/lib/python3.12/site-packages", { "six-1.0.dist-info/RECORD": "" });
+  expect(await p.verdicts()).toEqual({ test: "passed", system: "pending environment-changed" });
 });
 
 const UV_LOCK = `version = 1

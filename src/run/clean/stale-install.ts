@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { ECOSYSTEMS } from "../../ecosystems/environment.ts";
 import type { EcosystemEnvironment } from "../../ecosystems/environment-types.ts";
+import { installsItself } from "../../environment/installing-checks.ts";
 import { EnvironmentReader } from "../../environment/reader.ts";
 import { readLockfile, staleInstallOf } from "../../environment/stale.ts";
-import { installsItself } from "../../environment/watch.ts";
 import { currentCommit } from "../../git/work-tree.ts";
 import { declaredEnvironment } from "../../inputs/variables.ts";
 import type { StoredProject } from "../../project/stored.ts";
@@ -31,7 +31,9 @@ export async function staleInstallFor(
   if (!stale) return undefined;
   const needs = withPrerequisites(project.registry, [task]).slice(0, -1);
   const reinstalls = (need: Task): boolean =>
-    installedBy(reader, need).some(({ lockfiles }) => lockfiles.includes(basename(stale.source)));
+    installedBy(reader, need, reader.toolchainOf(need).reachedCommands()).some(({ lockfiles }) =>
+      lockfiles.includes(basename(stale.source)),
+    );
   if (needs.some(reinstalls)) return undefined;
 
   const refusal = refusals.staleInstall(project.root, stale);
@@ -52,12 +54,15 @@ export function needsOwnPackages({ project, scan }: Source, task: Task): boolean
   if (declaredEnvironment(task, project.env).CHECKPOINT_COPY_PACKAGES === "1") return true;
   const reader = new EnvironmentReader(project, scan);
   const { commands } = reader.toolchainOf(task);
-  return CHANGES_PACKAGES.test(commands) || installedBy(reader, task).length > 0;
+  return CHANGES_PACKAGES.test(commands) || installedBy(reader, task, commands).length > 0;
 }
 
 /** The ecosystems whose packages the task installs into the project. */
-function installedBy(reader: EnvironmentReader, task: Task): EcosystemEnvironment[] {
-  const { commands } = reader.toolchainOf(task);
+function installedBy(
+  reader: EnvironmentReader,
+  task: Task,
+  commands: string,
+): EcosystemEnvironment[] {
   const check = reader.checkOf(task);
   return ECOSYSTEMS.filter(
     (ecosystem) => ecosystem.installFolders && installsItself(task, check, ecosystem, commands, []),
