@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { expect, onTestFinished, test } from "vitest";
-import { sh } from "../support/project.ts";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { labelsFromApi } from "../../src/ci/github.ts";
+import { project, sh } from "../support/project.ts";
 import { FEWER, github, gitlab, outcome, proposal, pullRequest, SUITE } from "./services.ts";
 
 const ZEROS = "0".repeat(40);
@@ -127,6 +128,38 @@ test("a merge queue asks GitHub for the labels, with a token that no check sees"
 
   expect(outcome(await job.cli("ci", "--json"))).toBe("0");
   expect(asked).toEqual(["/repos/shop/shop/pulls/7 Bearer made-up-token"]);
+});
+
+test("after a push, only the labels of the pull request that was merged count", async () => {
+  const pulls = [
+    { labels: [{ name: "allow-weakened-checks" }], merged_at: null },
+    { labels: [{ name: "bug" }], merged_at: "2026-01-01" },
+  ];
+  vi.stubGlobal("fetch", async () => Response.json(pulls));
+  onTestFinished(() => vi.unstubAllGlobals());
+  const names = ["GITHUB_API_URL", "GITHUB_REPOSITORY", "GITHUB_SHA", "CHECKPOINT_GITHUB_TOKEN"];
+  const env = Object.fromEntries(names.map((name) => [name, "made-up"]));
+
+  expect(await labelsFromApi(env)).toEqual(["bug"]);
+});
+
+test("a base branch that the workspace has from an earlier job is fetched again", async () => {
+  const { author, base, checkout } = proposal(dropLint, WITH_LINT);
+  const job = pullRequest(checkout());
+  job.git("fetch", "-q", "--unshallow");
+  job.git("update-ref", "refs/remotes/origin/main", author.git("rev-parse", "work"));
+
+  expect((await job.cli("ci", "--json")).json.base.mergeBase).toBe(base);
+});
+
+test("a check that adds a required one, or a registry that requires none, leaves the gate shut", async () => {
+  const adding = sh(`sed 's/"required": false/"required": true/' checks/registry.json > ../edited
+    cp ../edited checks/registry.json`);
+  const optional = { argv: ["false"], required: false };
+  for (const tasks of [{ optional, adding }, { optional }]) {
+    const p = project({ git: true, files: { a: "" }, tasks });
+    expect((await p.cli("ci", "--base", "main")).code).toBe(1);
+  }
 });
 
 test("a first push has no base, which is said, and shuts the gate only on request", async () => {

@@ -85,7 +85,7 @@ test.each([
 });
 
 test("rustup's choice counts, and not the way in which it was made", async () => {
-  const p = project({ tasks: { test: ["cargo", "test"] } });
+  const p = project({ tasks: { test: ["cargo", "test"], pinned: ["cargo", "+stable"] } });
   const bin = install(p, ".cargo/bin", { rustup: SHIM });
   linkSync(join(bin, "rustup"), join(bin, "cargo"));
   symlinkSync("rustup", join(bin, "rustc"));
@@ -104,6 +104,7 @@ test("rustup's choice counts, and not the way in which it was made", async () =>
   );
   choose("nightly");
   expect(await p.verdict("test", { env })).toBe("passed");
+  expect(await p.verdict("pinned", { env })).toBe("passed");
 });
 
 test.each([

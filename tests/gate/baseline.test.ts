@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { fewerTests } from "../../src/gate/base-tests.ts";
 import { blameBetween } from "../../src/gate/baseline/blame.ts";
+import { orderOf, plantRun } from "../store/rig.ts";
 import { project, sh } from "../support/project.ts";
 import { findings } from "./outcome.ts";
 
@@ -71,6 +73,37 @@ test("a run of the branch is no baseline, though it differs in the same file as 
 
   expect(result.json.base.baselines).toEqual([]);
   expect(findings(result)).toEqual(["blocks no-baseline:test"]);
+});
+
+test("each platform is held to the fullest run of the base there", async () => {
+  const platforms = [process.platform, "aix"];
+  const tasks = { test: { argv: SUITE, expect: { tap: true }, platforms } };
+  const shop = project({ tasks, files: { "test/cart.js": "adds\n" }, git: true });
+  const runWithOthers = async (totalsOnAix) => {
+    await shop.ok("run");
+    const pass = shop.record("test");
+    for (const [at, total] of totalsOnAix.entries()) {
+      const tests = { ...pass.tests, total, passed: total };
+      const run = { platform: "aix-ppc64", tests, testList: undefined, imported: true };
+      plantRun(shop, pass, { ...run, order: orderOf(pass) + at + 1 });
+    }
+  };
+  await runWithOthers([3, 2]);
+  shop.write("source", "");
+  await runWithOthers([2]);
+
+  expect((await shop.cli("verify", "--base", "main", "--json")).json.base.testCounts).toMatchObject(
+    [
+      { base: 1, now: 1 },
+      { base: 3, now: 2 },
+    ],
+  );
+});
+
+test("a check that has stopped counting its tests has fewer", () => {
+  const baseline = { isCountComparable: true, run: { tests: { total: 1, skipped: 0 } } };
+  const found = fewerTests({ task: { name: "t", platforms: [] }, run: { tests: null }, baseline });
+  expect(found).toMatchObject([{ code: "fewer-tests", effect: "blocks" }]);
 });
 
 test("pruning keeps the baseline, and no other old run", async () => {

@@ -197,6 +197,34 @@ describe("verify --base", () => {
     ]);
   });
 
+  test("a base that has moved on does not explain a failing test that it never named", async () => {
+    const p = await branch();
+    p.commit("The branch's own");
+    await runWith(p, "adds", "totals", "!rounds");
+    set(p, "adds", "totals", "filler");
+    p.commit();
+    p.git("switch", "-q", "main");
+    p.write("README.md", "One line.\n");
+    p.commit();
+    p.git("switch", "-q", "work");
+    p.git("rebase", "-q", "main");
+    await p.ok("run");
+
+    expect((await verify(p)).findings).toEqual([expect.stringContaining("test-removed blocks")]);
+  });
+
+  test("a test of the base that failed and went is the branch's doing, whatever was merged", async () => {
+    const p = await branch();
+    await runWith(p, "adds", "!totals");
+    p.git("switch", "-qf", "main");
+    p.write("README.md", "One line.\n");
+    p.commit();
+    p.git("switch", "-qC", "work");
+    await runWith(p, "adds", "filler");
+
+    expect((await verify(p)).findings).toEqual([expect.stringContaining("test-removed blocks")]);
+  });
+
   test("another branch's failure is not this one's", async () => {
     const p = await branch();
     await runWith(p, "adds", "totals", "!rounds");

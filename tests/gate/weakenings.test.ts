@@ -28,6 +28,7 @@ async function compare(before, after, { start = {}, files = {} } = {}) {
 const only = (keys = {}, top = {}) => ({ tasks: { test: { argv: ["check"], ...keys } }, ...top });
 const beside = (others, keys, top) => ({ ...top, tasks: { ...only(keys).tasks, ...others } });
 const optional = (keys = {}) => ({ argv: ["other"], required: false, ...keys });
+const rebuild = (keys = {}) => ({ rebuild: { remove: ["dist"], ...keys } });
 
 test.each([
   [{}, { required: false }, "is now optional"],
@@ -51,6 +52,12 @@ test.each([
   [{ expect: { maxSkipped: 0 } }, {}, "maxSkipped was 0"],
   [{ expect: { tap: true } }, { expect: { tap: "r.tap" } }, "expect.tap"],
   [{ expect: { junit: "out/*.xml" } }, { expect: { junit: "out/a.xml" } }, "expect.junit"],
+  [{ expect: { trx: "out/*.trx" } }, { expect: { trx: "out/a.trx" } }, "expect.trx"],
+  [{}, { expect: { retries: true } }, "expect.retries was turned on"],
+  [rebuild(), {}, "rebuild was removed"],
+  [rebuild(), rebuild({ incremental: ["**"] }), "rebuild.incremental now covers **"],
+  [rebuild(), rebuild({ remove: ["dist/a.o"] }), "rebuild.remove no longer has dist"],
+  [rebuild({ setEnv: { FORCE: "1" } }), rebuild(), "rebuild.setEnv.FORCE was"],
   [{}, { files: ["src"] }, "docs/guide.md"],
   [{}, { files: ["!**/*.test.js"] }, "src/a.test.js no longer counts"],
   [{ files: ["src"] }, { files: ["src/*.js"] }, "src/deep/b.js no longer counts"],

@@ -1,7 +1,8 @@
 import { renameSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { project } from "../support/project.ts";
+import { clockAhead, MINUTE } from "../support/clock.ts";
+import { project, sh } from "../support/project.ts";
 
 /** Its log says "fresh" if the build folder was gone, and "forced" if the variable was set. */
 const BUILD =
@@ -40,6 +41,46 @@ test("products are removed after any change but an ordinary edit of an increment
 
   p.write("b.c", "");
   expect(await run()).toBe("fresh");
+});
+
+test("products are removed after a change that is in no input", async () => {
+  const { p } = building({ remove: ["out"] });
+  p.editRegistry(({ tasks }) => Object.assign(tasks.test, { env: ["FLAGS"], tools: ["../cc"] }));
+  p.writeAll({ "out/a.o": "", ".gitignore": "out\n.env\n" });
+  p.write("../cc", "1", 0o755);
+  const changes = {
+    "the first run": () => {},
+    variable: () => Object.assign(p.env, { FLAGS: "-O2" }),
+    tool: () => p.write("../cc", "2"),
+    settings: () => p.write(".env", ""),
+    definition: () => p.editRegistry(({ tasks }) => tasks.test.argv.push("name")),
+    folder() {
+      renameSync(p.root, `${p.root}-moved`);
+      p.root += "-moved";
+    },
+  };
+
+  for (const [name, change] of Object.entries(changes)) {
+    change();
+    await p.ok("run", "test");
+    expect(p.read("evidence/test.log").trim(), name).toBe("fresh");
+  }
+});
+
+test("a file that is put in place long after it was written is not left to the tool", async () => {
+  const { p, run } = building({ remove: ["out"] });
+  await p.ok("run", { env: clockAhead(-MINUTE) });
+  p.write("a.c", "2");
+  const sinceTheBuild = new Date(Date.now() - 10_000);
+  utimesSync(p.path("a.c"), sinceTheBuild, sinceTheBuild);
+  expect(await run()).toBe("fresh");
+});
+
+test("two tasks that rebuild the same products take turns", async () => {
+  const argv = sh("mkdir ../busy && sleep 0.2 && rmdir ../busy");
+  const rebuilding = { argv, rebuild: { remove: ["out"] } };
+  const p = project({ files: { "a.c": "" }, tasks: { one: rebuilding, other: rebuilding } });
+  await p.ok("run", "--jobs", "2");
 });
 
 test("a forced rebuild is repeated until one has finished", async () => {

@@ -170,6 +170,10 @@ describe("TRX", () => {
     ]);
   });
 
+  test("a report without tests is no pass", async () => {
+    expect((await judgeReport("trx", trx([]))).unmet).toMatchObject([{ code: "too-few-tests" }]);
+  });
+
   test("a run that broke off fails, although its tests passed", async () => {
     expect(await judgeReport("trx", trx([result("Adds", "Passed")], "Aborted"))).toMatchObject({
       failures: [{ message: "host crashed" }],

@@ -50,15 +50,20 @@ test.each([
   await p.ok("run", ...(commits ? ["--rev", "HEAD"] : choice));
 });
 
-test("it is not refused if a prerequisite installs in the copy", async () => {
+test("it is not refused if a prerequisite installs those packages in the copy", async () => {
   const p = withOldLockfile({
     install: {
       argv: sh("mkdir node_modules; touch node_modules/dep.js"),
       outputs: ["node_modules"],
     },
     t: { argv: node('require("dep")'), needs: ["install"] },
+    venv: { argv: ["true"], outputs: [".venv"], trackEnvironment: false },
+    stale: { argv: ["node", "t.js"], needs: ["venv"] },
   });
-  await p.ok("run", "--rev", "HEAD");
+  const { tasks } = (await p.cli("run", "--rev", "HEAD", "--json")).json;
+  expect(tasks.filter(({ status }) => status !== "passed")).toMatchObject([
+    { name: "stale", refusal: { code: "NOT_READY" } },
+  ]);
 });
 
 test("the copy has the settings files that are recorded, and the files that choose the toolchain", async () => {

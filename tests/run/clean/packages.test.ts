@@ -115,6 +115,18 @@ test("a task that installs gets no packages, and its dependent gets what it inst
   expect(logOf(p)).toEqual(["new"]);
 });
 
+test.each(["npm ci", "patch-package"])(
+  "a task that runs %s gets no linked package",
+  async (run) => {
+    const tasks = { t: sh(`: ${run}; echo 2 > node_modules/dep/a`) };
+    const p = cleanProject({ files: { ".gitignore": IGNORES }, tasks });
+    p.write("node_modules/dep/a", "1");
+    addBulk(p, "node_modules");
+    await p.ok("run", "--clean");
+    expect(p.read("node_modules/dep/a")).toBe("1");
+  },
+);
+
 test("a package of a monorepo gets the packages at the top of the repository", async () => {
   const p = cleanProject({
     git: true,

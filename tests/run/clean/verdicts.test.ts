@@ -88,6 +88,15 @@ test("a clean run leaves what is built here ready for a dependent", async () => 
   await p.ok("verify");
 });
 
+test("a prerequisite's pass in the copy does not hide its failure in the working tree", async () => {
+  const p = cleanProject({
+    files: { ".gitignore": IGNORES, local: "" },
+    tasks: { build: sh("test ! -e local"), t: { argv: ["true"], needs: ["build"], clean: true } },
+  });
+  const { code, json } = await p.cli("run", "--json");
+  expect([code, json.tasks.map(({ status }) => status)]).toEqual([1, ["failed", "passed"]]);
+});
+
 test("the advice names a manual prerequisite, which has to run in the copy too", async () => {
   const p = cleanProject({
     files: { a: "" },
