@@ -39,6 +39,7 @@ test("a change that leaves every name and version as it was ends the pass too", 
     lockfile: ["true"],
     large: ["large"],
     checksum: ["true"],
+    alias: ["shimmed"],
     installed: { argv: ["tool"], outputs: ["installed/node_modules"] },
   };
   const p = apart(tasks, {
@@ -46,11 +47,13 @@ test("a change that leaves every name and version as it was ends the pass too", 
     "recipe/Makefile": "all:\n\tjava -version\n",
     "lockfile/Cargo.toml": "",
   });
-  const options = withPath(p, install(p, "bin", { npm: program(1), make: program(1) }));
+  const shims = install(p, ".rbenv/shims", { shimmed: program(1) });
+  const options = withPath(p, install(p, "bin", { npm: program(1), make: program(1) }), shims);
   const setUp = (version) => {
     const large = program("#".repeat(300_000) + version);
     install(p, "bin", { go: program(version), java: program(version), large });
     p.writeAll({ "lockfile/Cargo.lock": version, ...npmPackage("checksum", version) });
+    p.write("alias/.ruby-version", `alias-${version}`);
     p.write("installed/node_modules/.bin/tool", program(version), 0o755);
   };
   setUp("1");
