@@ -6,7 +6,7 @@ const STOP_TIMEOUT_MS = 5000;
 /** How long leftovers may go on by themselves, such as a `tee` that is writing its last lines. */
 const LEFTOVER_GRACE_MS = 250;
 const LEFTOVER_TIMEOUT_MS = 2000;
-/** A process that is stuck in the kernel stillRunsWhen even SIGKILL. */
+/** A process that is stuck in the kernel outlasts even SIGKILL. */
 const KILL_TIMEOUT_MS = 2000;
 const POLL_MS = 15;
 

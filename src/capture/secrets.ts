@@ -24,7 +24,7 @@ export function secretValues(env: NodeJS.ProcessEnv, extraNames: readonly string
   return [...new Set(values)];
 }
 
-export function looksSecret(name: string): boolean {
+function looksSecret(name: string): boolean {
   if (KNOWN_HARMLESS.test(name.toUpperCase())) return false;
   const spaced = name.replace(/([a-z])([A-Z])/g, "$1 $2").toUpperCase();
   const words = spaced.match(/[A-Z]+/g) ?? [];

@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { ci } from "../ci/ci.ts";
 import { wholeMatrixOf } from "../ci/matrix.ts";
 import type { CiOptions, CiReport } from "../ci/types.ts";
-import { WAIVED_BY_LABEL, WAIVER_LABEL } from "../ci/waivers.ts";
+import { labelWouldHelp, WAIVER_LABEL } from "../ci/waivers.ts";
 import type { Project } from "../project/project.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { remarkText } from "../render/ci.ts";
@@ -61,10 +61,7 @@ export function ciInTerminal(
 }
 
 function labelHint({ findings }: CiReport): string[] {
-  const wouldHelp = findings.some(
-    ({ code, effect }) => effect === "blocks" && WAIVED_BY_LABEL.includes(code),
-  );
-  return wouldHelp ? [`On a pull request, the label ${WAIVER_LABEL} does that`] : [];
+  return labelWouldHelp(findings) ? [`On a pull request, the label ${WAIVER_LABEL} does that`] : [];
 }
 
 /** On one line, as a job's output has to be. */

@@ -12,7 +12,8 @@ import type { Output } from "./output.ts";
 const REDRAW_AFTER_MS = 40;
 /** For the durations of running checks, and for the ages of passes. */
 const TICK_MS = { busy: 1000, idle: 60_000 };
-const [NO_WRAP, WRAP] = ["\x1b[?7l", "\x1b[?7h"];
+const NO_WRAP = "\x1b[?7l";
+const WRAP = "\x1b[?7h";
 
 /**
  * On a terminal, the table stays below the checks' output and is redrawn in place. On a pipe, it is

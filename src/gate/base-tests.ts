@@ -16,7 +16,7 @@ import {
   changedLines,
 } from "./baseline/blame.ts";
 import { type Baseline, findBaselines } from "./baseline/find.ts";
-import { executedIn, historiesOf } from "./baseline/runs.ts";
+import { executedIn } from "./baseline/runs.ts";
 import { counterparts } from "./weakening/counterparts.ts";
 
 /** How many tests a task executed. */
@@ -84,7 +84,7 @@ export async function testComparisons(
 
 function usualSources({ root, registry, layout }: Project, onBase: Registry): Layout[] {
   const hasMoved = onBase.evidence !== registry.evidence;
-  return [...historiesOf(layout), ...(hasMoved ? [new Layout(root, onBase)] : [])];
+  return [...layout.histories, ...(hasMoved ? [new Layout(root, onBase)] : [])];
 }
 
 async function blameFor(

@@ -72,7 +72,8 @@ async function allChanges({ repository, mergeBase, content }: Sides): Promise<Ch
 
 /** Accepts every change but those to our own records, and new test reports. */
 function workFilter({ root, registry }: Project): (change: Change) => boolean {
-  const [stored, isRecordOrReport] = [storedFiles(registry), recordOrReportMatcher(registry)];
+  const stored = storedFiles(registry);
+  const isRecordOrReport = recordOrReportMatcher(registry);
   return ({ path, change }) => {
     const mayBeOurs = change === "added" || stored.matches(path);
     return !(mayBeOurs && isRecordOrReport(path, join(root, path)));

@@ -42,7 +42,8 @@ export function coverageMatcher(
   const anchors = splitEntries(lists.flat()).wanted.flatMap(anchorsOf);
   const named = new Set(anchors.map(({ base }) => base));
   const matchers = lists.map(matcherOf);
-  const [isOutput, isExempt] = [matcherOf(task.outputs), exemptionMatcher(registry)];
+  const isOutput = matcherOf(task.outputs);
+  const isExempt = exemptionMatcher(registry);
   const wouldMatch = (path: string): boolean =>
     !isOutput(path) && (named.has(path) || (!isExempt(path) && matchers.some((has) => has(path))));
   return ({ path, change }) => (change === "removed" ? wouldMatch(path) : present.has(path));

@@ -97,7 +97,8 @@ export async function compareWithBase(
     ...uncovered(changedFiles),
     ...(await editedScripts(assessor, involved, { before, after }, changes)),
   ];
-  const [testCounts, baselines] = [tests.map(testCountOf), tests.flatMap(summaryOf)];
+  const testCounts = tests.map(testCountOf);
+  const baselines = tests.flatMap(summaryOf);
   return {
     comparison: {
       ref,
@@ -138,7 +139,8 @@ async function withCoverage(
     covers.set(task, coverageMatcher(registry, task, (await scan.current(task)).inputs));
   }
   const chains = demanded.map((task) => ({ task, chain: withPrerequisites(registry, [task]) }));
-  const [isExempt, isLeftOut] = [exemptionMatcher(registry), leftOutMatcher(demanded)];
+  const isExempt = exemptionMatcher(registry);
+  const isLeftOut = leftOutMatcher(demanded);
   return changes.map((change) => ({
     ...change,
     coveredBy: chains

@@ -1,7 +1,6 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import { lstatAt } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
-import { systemPath } from "../support/raw-names.ts";
 import { MODES } from "./content.ts";
 import { git } from "./git.ts";
 import { rowsOf } from "./listing.ts";
@@ -21,18 +20,10 @@ export async function listNotCheckedOut(folder: DiskPath): Promise<string[]> {
       const path = prefix + inner;
       if (mode === MODES.submodule) {
         (workTreeAt(join(folder, path)) ? repositories : absent).push(`${path}/`);
-      } else if (tag === "S" && !isPresent(join(folder, path))) {
+      } else if (tag === "S" && !lstatAt(join(folder, path))) {
         absent.push(path);
       }
     }
   }
   return absent;
-}
-
-export function isPresent(location: DiskPath): boolean {
-  try {
-    return Boolean(lstatSync(systemPath(location)));
-  } catch {
-    return false;
-  }
 }

@@ -1,8 +1,8 @@
 import { copyFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
+import { lstatAt } from "../support/optional-files.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import { withTemporaryFolder } from "../support/temporary-folder.ts";
-import { isPresent } from "./absent.ts";
 import { type Content, emptyObject, type GitEntry, parseRawDiff } from "./content.ts";
 import { type GitOptions, git } from "./git.ts";
 import { fieldsOf, rowsOf } from "./listing.ts";
@@ -125,7 +125,7 @@ async function exposeToDiff(untracked: string[], options: GitOptions): Promise<v
   for (const { words, path } of rowsOf(listing)) {
     const [tag, mode = "", id = ""] = words;
     // What a sparse checkout leaves out has not been removed.
-    const isSkipped = (tag === "S" || tag === "s") && isPresent(join(options.cwd, path));
+    const isSkipped = (tag === "S" || tag === "s") && lstatAt(join(options.cwd, path));
     if (tag === "h" || isSkipped) entries.push({ mode, id, path });
   }
   if (entries.length > 0) await addToIndex(entries, options);

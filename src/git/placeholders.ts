@@ -3,12 +3,12 @@
  * mounting /dev/null on them. Bubblewrap makes each mount point as an empty file with mode 0444,
  * which is what the rest of the system sees until the command ends. Neither is part of the project.
  */
-import { lstatSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { readText } from "../platform/procfs.ts";
 import { lazy, remembered } from "../support/memo.ts";
+import { lstatAt } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
-import { systemPath } from "../support/raw-names.ts";
 import { askGit } from "./git.ts";
 import { fieldsOf } from "./listing.ts";
 import { workTreeAround } from "./work-tree.ts";
@@ -89,7 +89,7 @@ function maskedIn(folder: DiskPath): string[] {
   return nullMounts()
     .filter((point) => dirname(point) === folder)
     .filter((point) => {
-      const stats = statsOf(point);
+      const stats = lstatAt(point);
       return stats?.isCharacterDevice() && stats.rdev === NULL_DEVICE;
     })
     .map((point) => basename(point));
@@ -99,23 +99,15 @@ function maskedIn(folder: DiskPath): string[] {
 function mountPointsAmong(folder: DiskPath, entries: readonly { name: string }[]): string[] {
   const among = (known: ReadonlySet<string>): string[] =>
     entries
-      .filter(({ name }) => known.has(name) && isMountPoint(statsOf(`${folder}/${name}`)))
+      .filter(({ name }) => known.has(name) && isMountPoint(lstatAt(`${folder}/${name}`)))
       .map(({ name }) => name);
   const found = among(folder.endsWith("/.claude") ? PROTECTED_IN_CLAUDE_FOLDER : PROTECTED);
   // In a checkout that was made read-only as a whole, the mode tells nothing.
-  if (found.length === 0 || ((statsOf(folder)?.mode ?? 0) & 0o200) === 0) return [];
+  if (found.length === 0 || ((lstatAt(folder)?.mode ?? 0) & 0o200) === 0) return [];
   return [...found, ...among(PROTECTED_COMMON)];
 }
 
 function isMountPoint(stats: Stats | undefined): boolean {
   // The umask may take away read permissions too.
   return stats?.isFile() === true && stats.size === 0 && (stats.mode & 0o333) === 0;
-}
-
-function statsOf(location: DiskPath): Stats | undefined {
-  try {
-    return lstatSync(systemPath(location));
-  } catch {
-    return undefined;
-  }
 }

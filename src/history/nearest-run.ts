@@ -1,4 +1,4 @@
-import type { FileChanges } from "../inputs/changes.ts";
+import { changeCount, type FileChanges } from "../inputs/changes.ts";
 import type { Basis } from "../inputs/fingerprint.ts";
 import { manifestPieces } from "../inputs/manifest.ts";
 import { manifestDistance } from "../inputs/manifest-distance.ts";
@@ -39,9 +39,7 @@ export class NearestRuns {
     current: CurrentInputs,
   ): string | undefined {
     if (!latest.basis || latest.fingerprint === null) return undefined;
-    const { added = [], removed = [], modified = [] } = changes ?? {};
-    let least =
-      added.length + removed.length + modified.length + keysApart(latest.basis, current.basis);
+    let least = (changes ? changeCount(changes) : 0) + keysApart(latest.basis, current.basis);
     // Every run differs in something, so after the usual single edit there is nothing to look for.
     if (least <= 1) return undefined;
 

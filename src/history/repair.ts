@@ -67,7 +67,8 @@ async function rebuildState(
   const rebuilt: string[] = [];
   let losesSomething = file.kind === "damaged";
   for (const task of tasks) {
-    const [entry, run] = [state.tasks.get(task), latestIntactRun(layout, task)];
+    const entry = state.tasks.get(task);
+    const run = latestIntactRun(layout, task);
     if (!run || isAheadOf(entry, run) || (entry && agrees(entry, run))) continue;
     losesSomething ||= entry !== undefined && entry.status !== "running";
     state.tasks.set(task, run);

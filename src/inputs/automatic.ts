@@ -16,7 +16,7 @@ const PACKAGE_FILES = [
   "bun.lockb",
 ];
 
-export function usesPackageManager({ argv }: Task): boolean {
+function usesPackageManager({ argv }: Task): boolean {
   return PACKAGE_MANAGER.test(argv[0] ?? "");
 }
 

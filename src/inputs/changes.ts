@@ -44,6 +44,10 @@ export function changesSince(manifest: Iterable<string>, current: TaskInputs): F
   return isLineEndings ? { ...changes, onlyIn: "line-endings" } : changes;
 }
 
+export function changeCount({ added, removed, modified }: FileChanges): number {
+  return added.length + removed.length + modified.length;
+}
+
 export function changesBetween(before: TaskInputs, after: TaskInputs): FileChanges {
   return changesSince(manifestPieces(before.files()), after);
 }

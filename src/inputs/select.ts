@@ -1,6 +1,6 @@
-import { statSync } from "node:fs";
 import { CheckpointError } from "../support/errors.ts";
 import { append } from "../support/lists.ts";
+import { isFolder } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { byteOrder } from "../support/raw-names.ts";
 import { type Anchored, Glob } from "./glob.ts";
@@ -167,13 +167,5 @@ class Walk {
       this.errors.set(folder.path, error);
       return [];
     }
-  }
-}
-
-function isFolder(location: DiskPath): boolean {
-  try {
-    return statSync(location).isDirectory();
-  } catch {
-    return false;
   }
 }

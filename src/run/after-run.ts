@@ -64,7 +64,8 @@ function disturbedPrerequisites(
   { before, prerequisites }: EndedRun,
   current: CurrentInputs,
 ): AfterRun["prerequisites"] {
-  const [restarted, changed]: [string[], string[]] = [[], []];
+  const restarted: string[] = [];
+  const changed: string[] = [];
   for (const need of prerequisites) {
     const { name } = need.task;
     // A run deletes its task's `built` file as it starts, so one that is still going shows too.

@@ -233,7 +233,6 @@ export class Journal {
 
 /** A pull may bring a pruned failure back, and a pass has to have seen it to lift it. */
 function knownRuns(layout: Layout, task: string): RunName[] {
-  const stores = layout.common ? [layout, layout.common.layout] : [layout];
-  const pruned = stores.flatMap((store) => listTombstones(store, store.runs(task)));
+  const pruned = layout.histories.flatMap((store) => listTombstones(store, store.runs(task)));
   return [...pruned.filter(isFinished), ...listRuns(layout, task)];
 }

@@ -101,7 +101,7 @@ async function attemptAll(
   { conflict, attempt }: Attempter,
 ): Promise<void> {
   const { project, options, stop } = session;
-  const missed = new Set([...attempts].flatMap(([name, one]) => (isPass(one) ? [] : [name])));
+  const missed = new Set([...attempts].flatMap(([name, one]) => (hasPassed(one) ? [] : [name])));
   const limits = { jobs: options.jobs ?? 1, conflict };
   let left = tasks.length;
   await inDependencyOrder(project.registry, tasks, limits, async (task) => {
@@ -114,7 +114,7 @@ async function attemptAll(
       : await attempt(task);
     // A prerequisite's pass in a copy must not hide that it has just failed in the working tree.
     if (!missed.has(task.name)) attempts.set(task.name, outcome);
-    if (!isPass(outcome)) missed.add(task.name);
+    if (!hasPassed(outcome)) missed.add(task.name);
     // The last one stays in the plan until we know what follows, or `status --wait` could return early.
     if (--left > 0) progress?.finished(task.name);
   });
@@ -124,7 +124,7 @@ function namesOf(tasks: Task[]): string[] {
   return tasks.map(({ name }) => name);
 }
 
-function isPass(outcome: Attempt): boolean {
+function hasPassed(outcome: Attempt): boolean {
   if (outcome.kind === "refused") return false;
   return (outcome.kind === "executed" ? outcome.run : outcome).status === "passed";
 }

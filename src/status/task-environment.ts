@@ -143,7 +143,8 @@ export class TaskEnvironment {
 
   #withPackages(changes: PartChange[], run: RunRecord, now: CurrentEnvironment): PartChange[] {
     if (!changes.some(({ kind }) => kind === "packages")) return changes;
-    const [was, is] = [readPackageLists(this.#project.layout, run), this.#reader.packagesOf(now)];
+    const was = readPackageLists(this.#project.layout, run);
+    const is = this.#reader.packagesOf(now);
     return changes.map((change) => {
       const [before, after] =
         change.kind === "packages" ? [was?.[change.name], is[change.name]] : [];

@@ -77,6 +77,11 @@ export class Layout {
     return join(this.allRuns, fileNameFor(task));
   }
 
+  /** This checkout's own, and the common store of the worktrees if there is one. */
+  get histories(): Layout[] {
+    return this.common ? [this, this.common.layout] : [this];
+  }
+
   /** In this checkout's history, unless only the common store has it. */
   runFile(task: string, runId: string, kind: RunFileKind): DiskPath {
     const own = join(this.runs(task), `${runId}.${kind}`);

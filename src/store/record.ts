@@ -8,7 +8,7 @@ export const STATUSES = ["passed", "pending", "failed", "unverified", "running"]
 export type Status = (typeof STATUSES)[number];
 
 /** The run's place in the order of its task's runs, and a random part. */
-export const RUN_ID = /^\d{1,15}-[0-9a-f]{8}$/;
+const RUN_ID = /^\d{1,15}-[0-9a-f]{8}$/;
 
 const text = z.string();
 const textOrNull = text.nullable();
@@ -17,7 +17,7 @@ const amount = z.number();
 const hashes = z.record(text, textOrNull);
 const digests = z.record(text, text);
 
-export const reasonSchema = z.looseObject({
+const reasonSchema = z.looseObject({
   /** Any text is read: `verdictOf` takes a code of a later release for a doubt. */
   code: text as z.ZodType<ReasonCode>,
   message: text,

@@ -1,7 +1,8 @@
-import { type Dirent, readdirSync, type Stats, statSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { readIfPresent } from "./files.ts";
 import { type DiskPath, foldersUpFrom } from "./paths.ts";
+import { systemPath } from "./raw-names.ts";
 import { decodeText } from "./text.ts";
 
 // Other programs' files. One that cannot be read counts as absent, which shows as a change.
@@ -40,6 +41,19 @@ export function statAt(location: DiskPath): Stats | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Of a link itself, and not of what it leads to. */
+export function lstatAt(location: DiskPath): Stats | undefined {
+  try {
+    return lstatSync(systemPath(location), { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function isFolder(location: DiskPath): boolean {
+  return statAt(location)?.isDirectory() ?? false;
 }
 
 export function entriesAt(folder: DiskPath): Dirent[] {

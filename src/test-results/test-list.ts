@@ -1,7 +1,7 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 
 /** `flaky` is a pass on a retry. A todo is `skipped`, and an error is `failed`. */
-export const TEST_OUTCOMES = ["passed", "failed", "skipped", "flaky"] as const;
+const TEST_OUTCOMES = ["passed", "failed", "skipped", "flaky"] as const;
 export type TestOutcome = (typeof TEST_OUTCOMES)[number];
 
 /** Stands between a group's title and the titles inside it. */

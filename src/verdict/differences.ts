@@ -1,4 +1,4 @@
-import type { FileChanges } from "../inputs/changes.ts";
+import { changeCount, type FileChanges } from "../inputs/changes.ts";
 import type { Basis } from "../inputs/fingerprint.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import { withoutRepeats } from "../support/text.ts";
@@ -23,8 +23,7 @@ export function differences(
   const tools = differingValues(run.basis.tools, current.tools);
   const needs = differingValues(run.basis.needs, current.needs);
   // Rewording an entry changes the digest, though it may match the very same files.
-  const hasSameFiles =
-    changes && [changes.added, changes.removed, changes.modified].flat().length === 0;
+  const hasSameFiles = changes && changeCount(changes) === 0;
 
   const reasons: Reason[] = [];
   if (keys.length > 0) reasons.push(because.definitionChanged(keys, hadPassed));

@@ -1,7 +1,7 @@
 import type { ChildOutcome } from "../capture/child.ts";
 import type { LogOutcome } from "../capture/log-file.ts";
 import type { EnvironmentDuringRun } from "../environment/watch.ts";
-import type { ChangesDuringRun, WrittenInputs } from "../inputs/changes.ts";
+import { type ChangesDuringRun, changeCount, type WrittenInputs } from "../inputs/changes.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import { append } from "../support/lists.ts";
@@ -65,7 +65,7 @@ function disturbances(before: CurrentInputs, after: Afterwards): Reason[] {
   }
   if (restarted.length > 0) reasons.push(because.prerequisiteRestarted(restarted));
   if (changed.length > 0) reasons.push(because.prerequisiteChangedDuringRun(changed));
-  if (changes.added.length + changes.removed.length + changes.modified.length > 0) {
+  if (changeCount(changes) > 0) {
     reasons.push(because.changedDuringRun(changes, after.writtenInputs));
   }
   if (changedTools.length > 0) reasons.push(because.toolsChangedDuringRun(changedTools));

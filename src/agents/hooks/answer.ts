@@ -1,6 +1,6 @@
-import { existsSync, statSync } from "node:fs";
 import { renderUnjudged } from "../../render/stop-message.ts";
 import { messageOf } from "../../support/errors.ts";
+import { isFolder } from "../../support/optional-files.ts";
 import type { Answer, HookKind, HostName } from "../hosts.ts";
 import { earlierRoots } from "./earlier-roots.ts";
 import { type HookEvent, parseEvent } from "./event.ts";
@@ -57,10 +57,6 @@ function rootsFor({ host, kind, folder, env }: HookCall, event: HookEvent): Hook
   const agentIs = current.length > 0 ? "in-another-root" : "outside";
   const others = left.filter(({ root }) => !places.includes(root));
   return [...current, ...others.map((found): HookRoot => ({ ...found, agentIs }))];
-}
-
-function isFolder(location: string): boolean {
-  return existsSync(location) && statSync(location).isDirectory();
 }
 
 async function answerIn(

@@ -16,14 +16,16 @@ interface Situation {
   isUnchanged: boolean;
 }
 
-/**
- * What to do about a shut gate. It takes the higher of our count and the host's, so a host that
- * reports every stop as the first cannot cause an endless loop.
- */
-export function nextStep({ count, guard, isUnchanged }: Situation): Step {
+/** The higher of our count and the host's, which may report every stop as the first. */
+export function blocksSoFar(count: BlockCount | undefined, guard: LoopGuard): number {
+  return Math.max(count?.blocks ?? 0, guard.count ?? 0);
+}
+
+/** What to do about a shut gate, so that no host is caught in an endless loop. */
+export function blockOrAllow({ count, guard, isUnchanged }: Situation): Step {
   if (!count && guard.count === undefined && guard.isExtended !== false)
     return { kind: "allow", because: "no-count" };
-  const blocks = Math.max(count?.blocks ?? 0, guard.count ?? 0);
+  const blocks = blocksSoFar(count, guard);
   const hasSaidUnchanged = count?.hasSaidUnchanged ?? blocks > 0;
   if (isUnchanged && hasSaidUnchanged) return { kind: "allow", because: "unchanged" };
   if (blocks >= MOST_BLOCKS) return { kind: "allow", because: "limit" };

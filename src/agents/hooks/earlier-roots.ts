@@ -18,7 +18,8 @@ export function earlierRoots(
 ): string[] {
   const cache = cacheFolder(env);
   if (cache === undefined) return [];
-  const [folder, name] = [join(cache, "conversation-roots"), fileNameOf(conversation)];
+  const folder = join(cache, "conversation-roots");
+  const name = fileNameOf(conversation);
   const known = z.array(z.string()).safeParse(readJsonIfIntact(join(folder, name))).data ?? [];
   if (current.some((root) => !known.includes(root))) {
     const latest = withoutRepeats([...current, ...known]).slice(0, MOST_ROOTS);

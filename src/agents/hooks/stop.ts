@@ -10,7 +10,13 @@ import { firstFailingLog } from "../../status/failing-log.ts";
 import { lazy } from "../../support/memo.ts";
 import type { Answer } from "../hosts.ts";
 import { digestFor, lateBaseline, withRegistrySnapshot } from "./baseline.ts";
-import { countAfter, countForThisTurn, MOST_BLOCKS, nextStep } from "./block-limit.ts";
+import {
+  blockOrAllow,
+  blocksSoFar,
+  countAfter,
+  countForThisTurn,
+  MOST_BLOCKS,
+} from "./block-limit.ts";
 import { type BlockCount, newConversation } from "./conversation-store.ts";
 import type { HookEvent } from "./event.ts";
 import { scanFiles } from "./files.ts";
@@ -61,16 +67,16 @@ export async function atStop(
     return { kind: "notice", text: renderAllowedStop(gate, "left") };
 
   const count = countForThisTurn(conversation.tally, guard);
-  const blocks = Math.max(count.blocks, guard.count ?? 0);
+  const blocks = blocksSoFar(count, guard);
   const because = needlessBlock({ event, state, registry: project?.registry, blocks });
   if (because) {
     save(countAfter(count, { kind: "allow", because }));
     return { kind: "notice", text: renderAllowedStop(gate, because) };
   }
-  const planned = nextStep({ count: isCountLost ? undefined : count, guard, isUnchanged });
+  const planned = blockOrAllow({ count: isCountLost ? undefined : count, guard, isUnchanged });
   // A block that cannot be counted could be repeated without end.
   const isCounted = save(countAfter(count, planned));
-  const step = isCounted ? planned : nextStep({ count: undefined, guard, isUnchanged });
+  const step = isCounted ? planned : blockOrAllow({ count: undefined, guard, isUnchanged });
   if (step.kind === "allow") return { kind: "notice", text: renderAllowedStop(gate, step.because) };
 
   const tasks = state.kind === "judged" ? state.report.tasks : [];

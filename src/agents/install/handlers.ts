@@ -63,7 +63,8 @@ function withoutCommand(text: string, command: Node, { shape }: Host): string {
 
 /** Whether the list or object around a value holds nothing else, not even a comment. */
 function isAlone(text: string, value: Node): boolean {
-  const [entry, holder] = [entryOf(value), holderOf(value)];
+  const entry = entryOf(value);
+  const holder = holderOf(value);
   const others = text.slice(holder.offset, entry.offset) + text.slice(endOf(entry), endOf(holder));
   return /^[\s,[\]{}]*$/.test(others) && holder.children?.length === 1;
 }

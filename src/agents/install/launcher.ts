@@ -7,7 +7,8 @@ const ONLY_ARGUMENTS = /^( (?:[^;&|<>`$'"\\\n]|'[^']*'|"[^"`$]*"|\\.)*)?$/;
 
 /** Whether a command is `checkpoint <words>`, launched or plain, and does nothing else. */
 export function isOurCommand(command: string, words: string): boolean {
-  const [call, ours] = [command.replace(LAUNCHER, ""), `checkpoint ${words}`];
+  const call = command.replace(LAUNCHER, "");
+  const ours = `checkpoint ${words}`;
   return call.startsWith(ours) && ONLY_ARGUMENTS.test(call.slice(ours.length));
 }
 

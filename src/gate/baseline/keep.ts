@@ -9,7 +9,6 @@ import type { RunRecord } from "../../store/record.ts";
 import { codeOf } from "../../support/errors.ts";
 import { withoutRepeats } from "../../support/text.ts";
 import { findBaselines } from "./find.ts";
-import { historiesOf } from "./runs.ts";
 
 const MOST_SHARED_PINS = 16;
 
@@ -25,7 +24,7 @@ export async function pinBaselines(project: Project, run: RunRecord): Promise<vo
 
 async function choosePins(project: Project, { task: name, platform }: RunRecord): Promise<void> {
   const { root, registry, layout } = project;
-  const sources = historiesOf(layout);
+  const sources = layout.histories;
   const listings = sources.map((source) => listRuns(source, name));
   const oldest = listings.flatMap((runs) => runs.slice(0, -registry.keepRuns));
   if (oldest.length === 0) return;

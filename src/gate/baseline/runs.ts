@@ -11,10 +11,6 @@ export function executedIn({ tests }: RunRecord): number | null {
   return tests && tests.total - tests.skipped;
 }
 
-export function historiesOf(layout: Layout): Layout[] {
-  return layout.common ? [layout, layout.common.layout] : [layout];
-}
-
 /** Other platforms skip other tests, so their runs are never a baseline. */
 export function runsWithCounts(
   sources: readonly Layout[],

@@ -84,7 +84,8 @@ function ofTask(old: Task, comparison: Comparison): Finding[] {
 function ofSecrets({ before, after, became, guarded }: Comparison): Finding[] {
   const added = after.secrets.filter((name) => !before.secrets.includes(name));
   return guarded.flatMap((old) => {
-    const [now, masked] = [became.get(old.name), added.filter((name) => old.env.includes(name))];
+    const now = became.get(old.name);
+    const masked = added.filter((name) => old.env.includes(name));
     const message = `secrets now has ${listOf(masked)}, so only being set or unset counts`;
     return now && masked.length > 0 ? [weakened(now.name, message)] : [];
   });

@@ -39,6 +39,7 @@ export async function hidesSources(
 
 /** Whether `files` or `optionalFiles` would match, if nothing else had a say. */
 export function asksFor({ files, optionalFiles }: Task): (path: RootPath) => boolean {
-  const [inFiles, inOptional] = [matcherOf(files), matcherOf(optionalFiles)];
+  const inFiles = matcherOf(files);
+  const inOptional = matcherOf(optionalFiles);
   return (path) => inFiles(path) || inOptional(path);
 }

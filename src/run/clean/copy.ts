@@ -121,7 +121,8 @@ export class CleanCopy implements WorkingCopy {
   workplaceOf(task: Task): Workplace {
     const { project } = this.#source;
     const { relocation } = this.#installs;
-    const [move, hooks] = [{ from: project.root, to: this.root }, join(this.#folder, "hooks")];
+    const move = { from: project.root, to: this.root };
+    const hooks = join(this.#folder, "hooks");
     let env = withPythonHook(
       variablesInCopy(project.root, task, project.env, relocation),
       move,

@@ -1,5 +1,5 @@
 import { type Captured, NOTHING_JUDGED } from "../../capture/capture.ts";
-import type { FileChanges } from "../../inputs/changes.ts";
+import { changeCount, type FileChanges } from "../../inputs/changes.ts";
 import type { StatCache } from "../../inputs/stat-cache.ts";
 import type { Project } from "../../project/project.ts";
 import type { Task } from "../../registry/types.ts";
@@ -58,7 +58,7 @@ export class Round implements Supervisor {
 
     // A check may trip over a half-made edit sooner than we can end it. That is no failure of the old files.
     const { child, judgement } = captured;
-    const isEdited = changes.added.length + changes.removed.length + changes.modified.length > 0;
+    const isEdited = changeCount(changes) > 0;
     const hasTripped =
       child.kind === "exited" && (child.exitCode !== 0 || judgement.unmet.length > 0);
     if (!running || !isEdited || !hasTripped) return captured;
