@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import type { EnvironmentDuringRun } from "../environment/watch.ts";
+import type { EnvironmentDuringRun } from "../environment/during-run.ts";
 import { checkStored } from "../history/find-run.ts";
 import type { CurrentInputs, Scan } from "../inputs/scan.ts";
 import { untilSettled } from "../inputs/stamp.ts";
@@ -11,8 +11,8 @@ import { readBuilt } from "../store/built.ts";
 import type { RunRecord } from "../store/record.ts";
 import type { RootPath } from "../support/paths.ts";
 import type { Afterwards } from "../verdict/of-run.ts";
-import type { ObservedEnvironment, WatchedEnvironment } from "./watch-environment.ts";
-import type { InputWatch } from "./watch-inputs.ts";
+import type { ObservedEnvironment, WatchedEnvironment } from "./environment-during-run.ts";
+import type { InputWatch } from "./inputs-during-run.ts";
 import { sortWrittenInputs } from "./written-inputs.ts";
 
 /** Hashing a log of this size takes about as long as waiting for its stamp to settle. */

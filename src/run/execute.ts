@@ -5,12 +5,12 @@ import type { Owner } from "../store/owner.ts";
 import type { RunRecord } from "../store/record.ts";
 import { judgeRun } from "../verdict/of-run.ts";
 import { type AfterRun, checkAfterRun } from "./after-run.ts";
+import { observeEnvironment } from "./environment-during-run.ts";
+import { watchInputs } from "./inputs-during-run.ts";
 import { Journal } from "./journal.ts";
 import type { Rebuilder } from "./rebuild.ts";
 import type { Session } from "./session.ts";
 import { stopCauseOf } from "./stop-causes.ts";
-import { observeEnvironment } from "./watch-environment.ts";
-import { watchInputs } from "./watch-inputs.ts";
 
 /** One run, from top to bottom. The caller holds the task's lock. */
 export async function execute(

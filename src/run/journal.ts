@@ -28,10 +28,10 @@ import { because } from "../verdict/reasons.ts";
 import { type Verdict, verdictOf } from "../verdict/status.ts";
 import type { AfterRun, WrittenFiles } from "./after-run.ts";
 import { closeCrashedRuns } from "./crashed.ts";
+import type { ObservedEnvironment } from "./environment-during-run.ts";
 import type { Session } from "./session.ts";
 import { startingRecord } from "./starting-record.ts";
 import { warningsOf } from "./warnings.ts";
-import type { ObservedEnvironment } from "./watch-environment.ts";
 
 /**
  * Writes a run down as it goes. History is always written before `state.json`, so that wherever a

@@ -1,6 +1,6 @@
 import type { PackageChange, PartChange } from "../environment/compare.ts";
+import type { EnvironmentDuringRun } from "../environment/during-run.ts";
 import { haveSameKey } from "../environment/machine.ts";
-import type { EnvironmentDuringRun } from "../environment/watch.ts";
 import { entryFor } from "../inputs/entry-for.ts";
 import type { Reason } from "../store/record.ts";
 import { listOf, withoutRepeats } from "../support/text.ts";

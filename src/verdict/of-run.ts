@@ -1,6 +1,6 @@
 import type { ChildOutcome } from "../capture/child.ts";
 import type { LogOutcome } from "../capture/log-file.ts";
-import type { EnvironmentDuringRun } from "../environment/watch.ts";
+import type { EnvironmentDuringRun } from "../environment/during-run.ts";
 import { type ChangesDuringRun, changeCount, type WrittenInputs } from "../inputs/changes.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Reason, RunRecord } from "../store/record.ts";

@@ -1,6 +1,6 @@
+import { type EnvironmentDuringRun, watchEnvironment } from "../environment/during-run.ts";
 import { ensureKey } from "../environment/machine.ts";
 import { EnvironmentReader } from "../environment/reader.ts";
-import { type EnvironmentDuringRun, watchEnvironment } from "../environment/watch.ts";
 import type { Scan } from "../inputs/scan.ts";
 import type { Task } from "../registry/types.ts";
 import type { Environment, PackageLists } from "../store/environment.ts";
