@@ -1,4 +1,3 @@
-import { join, resolve } from "node:path";
 import { ECOSYSTEMS } from "../ecosystems/environment.ts";
 import type {
   Check,
@@ -6,16 +5,10 @@ import type {
   InstalledPackage,
   Program,
 } from "../ecosystems/environment-types.ts";
-import { foldersUpToRoot } from "../inputs/automatic.ts";
 import { matcherOf } from "../inputs/glob.ts";
 import type { Scan, ScanSubject } from "../inputs/scan.ts";
 import type { TreeNode } from "../inputs/tree.ts";
-import {
-  childEnvironment,
-  declaresVariable,
-  variableIn,
-  virtualEnvironmentBin,
-} from "../inputs/variables.ts";
+import { declaresVariable, variableIn } from "../inputs/variables.ts";
 import { findExecutable } from "../platform/index.ts";
 import { withPrerequisites } from "../registry/graph.ts";
 import type { Task } from "../registry/types.ts";
@@ -25,9 +18,9 @@ import { digestOf } from "../support/digest.ts";
 import { causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
 import { lazy, remembered } from "../support/memo.ts";
-import { statAt } from "../support/optional-files.ts";
 import { type DiskPath, pathInside } from "../support/paths.ts";
 import { count } from "../support/text.ts";
+import { checkDescriber } from "./check.ts";
 import { digestOfParts } from "./compare.ts";
 import { InstallCache, versionsOf } from "./installs.ts";
 import { locate, spell, steadyLocation } from "./locations.ts";
@@ -55,10 +48,10 @@ const INSTALL_CACHES = new WeakMap<object, InstallCache>();
 /** Reads tasks' environments at the moment of one scan. It starts nothing. */
 export class EnvironmentReader {
   readonly machine: () => Machine;
+  readonly checkOf: (task: Task) => Check;
   readonly #project: ScanSubject & { layout: Layout };
   readonly #scan: Scan;
   readonly #finder = new ToolchainFinder();
-  readonly #variables = new Map<string, NodeJS.ProcessEnv>();
   readonly #toolchains = new Map<Task, Toolchain>();
   readonly #installs = new Map<DiskPath, { digest: string; count: number }>();
 
@@ -66,26 +59,7 @@ export class EnvironmentReader {
     this.#project = project;
     this.#scan = scan;
     this.machine = lazy(() => new Machine(project.layout, project.env));
-  }
-
-  checkOf(task: Task): Check {
-    const { root, env } = this.#project;
-    // `cargo +nightly test` chooses a toolchain by its first argument.
-    const toolchain = task.argv[1]?.match(/^\+.*/);
-    const context = JSON.stringify([
-      task.cwd,
-      task.setEnv,
-      toolchain,
-      virtualEnvironmentBin(root, task),
-    ]);
-    return {
-      root,
-      cwd: join(root, task.cwd),
-      folders: foldersUpToRoot(folderOfWork(root, task)).map((folder) => join(root, folder)),
-      argv: task.argv,
-      env: remembered(this.#variables, context, () => childEnvironment(root, task, env)),
-      context,
-    };
+    this.checkOf = checkDescriber(project);
   }
 
   toolchainOf(task: Task): Toolchain {
@@ -239,16 +213,6 @@ export class EnvironmentReader {
     const create = () => new InstallCache(this.#project.layout, cache.trustsSaved);
     return remembered(INSTALL_CACHES, cache, create);
   }
-}
-
-/** `npm --prefix web test` and `cd web && npm test` load the packages of `web`. */
-function folderOfWork(root: DiskPath, { argv, cwd }: Task): string {
-  const named = /(?:^| )(?:cd|-C|--prefix|--cwd|--dir|--directory|--project)[ =]([\w./-]+)/.exec(
-    argv.join(" "),
-  )?.[1];
-  const folder = named && resolve(root, cwd, named);
-  const isBelow = folder && pathInside(join(root, cwd), folder) && statAt(folder)?.isDirectory();
-  return (isBelow && pathInside(root, folder)) || cwd;
 }
 
 /** A file that we cannot read, the check cannot read either. */
