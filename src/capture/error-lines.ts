@@ -26,6 +26,8 @@ const CAUSES: [RegExp, number][] = [
   [/: (command )?not found|: No such file|: Permission denied|No module named|Missing script/, 0],
   [/undefined reference to|^\S*make(\[\d+\])?: \*\*\*|^\[ERROR\] Failed to execute goal/, 0],
   [/^(vet: )?\S+\.\w+:\d+(:\d+)?:? \S|^\s*--> \S+:\d+/, 0],
+  // A failing test, where the task does not count its tests and so has no list of failures.
+  [/^\s*(FAIL(ED)?|--- FAIL:|not ok) +\S/, 0],
   [/^\[warn\] \S+$|^[Ww]ould reformat|^Diff in /, 0],
 ];
 /** A line that says where the next cause is, as ESLint and Python print one. */

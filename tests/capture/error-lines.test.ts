@@ -34,6 +34,11 @@ test.each([
     ['File "a.py", line 1, in <module>', "ModuleNotFoundError: No module named 'x'"],
   ],
   [
+    "a test runner",
+    '   FAIL  cart  "rounds"\n    unequal\n\n  Total: 2\n  Passed: 1\n  Duration: 5ms',
+    ['FAIL cart "rounds"'],
+  ],
+  [
     "ESLint",
     "/p/a.js\n  1:7  error  'x' is unused  no-unused-vars\n\n✖ 1 problem",
     ["/p/a.js", "1:7 error 'x' is unused no-unused-vars"],
