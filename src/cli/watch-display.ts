@@ -6,6 +6,7 @@ import type { WatchEvent, WatchView } from "../run/watch/types.ts";
 import { messageOf } from "../support/errors.ts";
 import { type ChildOutput, endOnFailure, labelled } from "./child-output.ts";
 import type { Context } from "./context.ts";
+import { limitHeapGrowthFor } from "./heap.ts";
 import type { Output } from "./output.ts";
 
 /** Output comes in bursts, and the table returns after one. */
@@ -41,6 +42,7 @@ export class WatchDisplay {
     const { progress } = this.#context;
     if (event.kind === "hashing") {
       // Later on, it would write into the table.
+      limitHeapGrowthFor(event.total);
       if (!this.#view) progress.showHashing(event.done, event.total);
       return undefined;
     }
