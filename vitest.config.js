@@ -12,6 +12,8 @@ export default defineConfig({
     ...files,
     // The work is done by the processes that tests start, and those often wait for the disk.
     maxWorkers: availableParallelism() + 1,
+    // No test mocks a module, and a new worker for each file would load them all again.
+    isolate: false,
     // Tests wait on real processes, so the limit only guards against a hang.
     testTimeout: 120_000,
     hookTimeout: 120_000,
