@@ -101,6 +101,8 @@ export interface EcosystemEnvironment {
   hasInstalled?(location: DiskPath): boolean;
   /** Programs whose interpreter is not the one that the project's code runs on. */
   standalone?: RegExp;
+  /** Commands that lie beside their own toolchain. Where one is missing, PATH's is no stand-in for it. */
+  selfContained?: RegExp;
   /** The text of scripts that the command runs, such as those of package.json. */
   scriptsBehind?(check: Check, commands: string): string[];
   /** Commands that install packages or write the lockfile. */

@@ -54,9 +54,12 @@ export class ToolchainFinder {
       const key = JSON.stringify([wanted, check.context]);
       return remembered(this.#lookups, key, () => this.#lookUp(wanted, check));
     };
-    const first = lookUp({ command: check.argv[0] ?? "" });
-    const isKnown = ECOSYSTEMS.some((it) => first.programs.some((program) => owns(it, program)));
-    const isLauncher = !isKnown || RECIPE_FILES.has(programName(check.argv[0] ?? ""));
+    const [start = ""] = check.argv;
+    const first = lookUp({ command: start });
+    const isKnown = ECOSYSTEMS.some(
+      (it) => it.selfContained?.test(start) || first.programs.some((program) => owns(it, program)),
+    );
+    const isLauncher = !isKnown || RECIPE_FILES.has(programName(start));
 
     const commandLine = check.argv.join(" ");
     const files = isLauncher ? scriptsOf(check, first.programs) : [];

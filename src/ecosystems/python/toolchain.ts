@@ -17,6 +17,7 @@ export const pythonEnvironment: EcosystemEnvironment = {
   variables: ["PYTHONHOME", "PYTHONPATH"],
   lockfiles: ["uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock"],
   standalone: MANAGERS,
+  selfContained: /(^|[\\/])\.?venv[\\/](bin|Scripts)[\\/]/,
   // `uv run` brings the environment up to date before it starts its command.
   installCommand:
     /\b(pip3?|poetry|pdm|pipenv) +(install|sync)\b|\buv +(sync|venv|run\b(?!.*--no-sync))|-m +venv\b/,

@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { IGNORED, install, project, why, withPath } from "./support.ts";
+
+/** The check starts `tool` by its name, as a test of a package's command line does. */
+function withVirtualEnvironment() {
+  const p = project({
+    files: { ".gitignore": IGNORED, "pyproject.toml": "" },
+    tasks: { test: [".venv/bin/python", "-m", "pytest"], other: ["tool"] },
+  });
+  install(p, "system", {
+    tool: "#!/bin/sh\necho of the system\n",
+    pytest: "#!/bin/sh\n",
+    python3: "#!/bin/sh\n",
+  });
+  install({ home: p.root }, ".venv", {
+    "pyvenv.cfg": "version = 3.12.1\n",
+    "bin/python": "#!/bin/sh\ntool\n",
+    "bin/tool": "#!/bin/sh\necho of the project\n",
+  });
+  return { p, shell: withPath(p, `${p.home}/system`) };
+}
+
+test("a check that starts in a virtual environment finds that environment's programs first", async () => {
+  const { p, shell } = withVirtualEnvironment();
+  await p.ok("run", shell);
+  expect(p.read("evidence/test.log")).toBe("of the project\n");
+  expect(p.read("evidence/other.log")).toBe("of the system\n");
+  expect(await why(p, "other", shell)).toBe("");
+});
+
+test("without its virtual environment, a check is not taken to run on the system's Python", async () => {
+  const { p, shell } = withVirtualEnvironment();
+  await p.ok("run", "test", shell);
+  p.remove(".venv");
+  expect(await why(p, "test", shell)).toMatch(/python was \S+, is not found/);
+  expect(await why(p, "test", shell)).not.toContain("system");
+});
