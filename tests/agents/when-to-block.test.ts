@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { parseEvent } from "../../src/agents/hooks/event.ts";
 import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 import { invoke } from "./installed.ts";
@@ -92,11 +93,15 @@ test("from a worktree, unverified edits in the main checkout are told to the use
   expect(await agent.stop({ cwd: tree.root })).toEqual(notice("moved on"));
 });
 
-test.each(["fork", "resume"])("a %s under a new id does not excuse a weakening", async (source) => {
+test.each(["fork", "resume", "compact"])("a start by %s continues earlier work", (source) => {
+  expect(parseEvent(Buffer.from(JSON.stringify({ source }))).isMidway).toBe(true);
+});
+
+test("continuing under a new id does not excuse a weakening", async () => {
   const continued = async (p) => {
     await p.ok("run");
     const agent = conversation(p);
-    await agent.start({ source });
+    await agent.start({ source: "fork" });
     return agent.stop();
   };
   const weaken = (p) => p.editRegistry((registry) => delete registry.tasks.unit);

@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { eventOf } from "../../src/ci/base.ts";
 import { labelsFromApi } from "../../src/ci/github.ts";
-import { project, sh } from "../support/project.ts";
+import { project, sh, temporaryFolder } from "../support/project.ts";
 import { FEWER, github, gitlab, outcome, proposal, pullRequest, SUITE } from "./services.ts";
 
 const ZEROS = "0".repeat(40);
@@ -38,35 +40,37 @@ test("the label waives, and hostile names stay text", async () => {
   expect(await gate(["bug", "allow-weakened-checks"])).toBe("0");
 });
 
+const COMMIT = { kind: "commit", id: "1".repeat(40) };
+const MAIN = { kind: "branch", name: "main" };
+const pushTo = (branch) => (job) =>
+  github(job, "push", { before: COMMIT.id }, { GITHUB_REF: `refs/heads/${branch}` });
+const onGitlab = (variables) => (job) => gitlab(job, variables);
+
 test.each([
-  ["a merge queue", (job, base) => github(job, "merge_group", { merge_group: { base_sha: base } })],
-  [
-    "a push to main",
-    (job, base) => github(job, "push", { before: base }, { GITHUB_REF: "refs/heads/main" }),
-  ],
-  [
-    "a second push to a branch",
-    (job) =>
-      github(
-        job,
-        "push",
-        { before: job.git("rev-parse", "HEAD") },
-        { GITHUB_REF: "refs/heads/work" },
-      ),
-  ],
+  ["a push to main", pushTo("main"), { bases: [COMMIT] }],
+  ["a second push to a branch", pushTo("work"), { bases: [MAIN, COMMIT] }],
   [
     "a merge request",
-    (job, base) =>
-      gitlab(job, { CI_MERGE_REQUEST_DIFF_BASE_SHA: base, CI_MERGE_REQUEST_TARGET_BRANCH_SHA: "" }),
+    onGitlab({
+      CI_MERGE_REQUEST_DIFF_BASE_SHA: COMMIT.id,
+      CI_MERGE_REQUEST_TARGET_BRANCH_SHA: "",
+      CI_MERGE_REQUEST_LABELS: "a b,allow-weakened-checks",
+    }),
+    { bases: [COMMIT], labels: ["a b", "allow-weakened-checks"] },
   ],
   [
     "a push to GitLab's main",
-    (job, base) => gitlab(job, { CI_COMMIT_BRANCH: "main", CI_COMMIT_BEFORE_SHA: base }),
+    onGitlab({ CI_COMMIT_BRANCH: "main", CI_COMMIT_BEFORE_SHA: COMMIT.id }),
+    { bases: [COMMIT] },
   ],
-  [
-    "a new branch on GitLab",
-    (job) => gitlab(job, { CI_COMMIT_BRANCH: "work", CI_COMMIT_BEFORE_SHA: ZEROS }),
-  ],
+])("%s names its base", (_event, play, expected) => {
+  const job = play({ root: join(temporaryFolder(), "job"), env: {} });
+  expect(eventOf(job.env)).toMatchObject(expected);
+});
+
+test.each([
+  ["a merge queue", (job, base) => github(job, "merge_group", { merge_group: { base_sha: base } })],
+  ["a new branch on GitLab", onGitlab({ CI_COMMIT_BRANCH: "work", CI_COMMIT_BEFORE_SHA: ZEROS })],
 ])("the base of %s is found and fetched", async (_event, play) => {
   const hosted = proposal(dropLint, WITH_LINT);
 
@@ -91,16 +95,6 @@ test("a merged-results pipeline does not blame the branch for a check that main 
   };
 
   expect(outcome(await gitlab(checkout("merged"), variables).cli("ci", "--json"))).toBe("0");
-});
-
-test("GitLab's labels waive too", async () => {
-  const { base, checkout } = proposal(dropLint, WITH_LINT);
-  const variables = {
-    CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
-    CI_MERGE_REQUEST_LABELS: "a b,allow-weakened-checks",
-  };
-
-  expect(outcome(await gitlab(checkout(), variables).cli("ci", "--json"))).toBe("0");
 });
 
 test("a merge queue asks GitHub for the labels, with a token that no check sees", async () => {

@@ -102,6 +102,8 @@ test("a run that writes a settings file does not count, and its hints mend that"
   const keys = JSON.parse(`{${/add (.*) to the task/.exec(rewritten.hint)[1]}}`);
   p.editRegistry(({ tasks }) => Object.assign(tasks.test, keys));
   await p.ok("run");
+  p.write(".env", "PIN=3\n");
+  expect(await p.verdict("test")).toBe("pending environment-changed");
 });
 
 test("an entry of env with a star counts every variable that it matches", async () => {

@@ -49,13 +49,3 @@ test("what an earlier run created is still offered as an output", async () => {
 
   expect(JSON.parse(p.read("checks/registry.json")).tasks.t.outputs).toEqual(["built"]);
 });
-
-test("an ignored settings file that the check edits stays watched", async () => {
-  const files = { ".gitignore": "/state.json*\n/evidence/\n.env\n", ".env": "A=x  y\n" };
-  const p = project({ git: true, files, tasks: { t: { argv: [...sh(FIX), ".env"] } } });
-
-  await followUntilPassed(p);
-
-  p.write(".env", "A=broken\n");
-  expect(await p.verdict("t")).toBe("pending environment-changed");
-});

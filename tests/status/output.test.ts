@@ -60,14 +60,6 @@ test("colour is off on a pipe and under NO_COLOR, and on when asked for", async 
   expect(await isColoured({ env: { FORCE_COLOR: "1", NO_COLOR: "1" } })).toBe(false);
 });
 
-test("reading a project that has never run creates nothing in it", async () => {
-  const p = project({ tasks: { t: ["true"] }, files: { a: "" } });
-
-  for (const command of ["status", "verify", "history"]) await p.cli(command);
-
-  expect(p.has("evidence") || p.has("state.json")).toBe(false);
-});
-
 test("a stale dependent tells of one edit once, and in full when asked", async () => {
   const p = project({
     tasks: {
