@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { factsIn, type ListedRun, MISNAMED } from "../store/history.ts";
+import { factsIn, type ListedRun, MISNAMED, runsAmong } from "../store/history.ts";
 import {
   addAttachments,
   importPlaceholder,
@@ -11,7 +11,9 @@ import { isFinished, isPass, mayShareInputs, Precedence } from "../store/precede
 import type { RunRecord } from "../store/record.ts";
 import { oldestFirst, type RunName } from "../store/run-names.ts";
 import { listTombstones } from "../store/tombstones.ts";
+import { remembered } from "../support/memo.ts";
 import type { RunProblem } from "./shared-run.ts";
+import type { ReadableFolder } from "./source.ts";
 import { placeholderName, type SourceRun, tagOf } from "./source-runs.ts";
 import { ATTACHMENTS, type Validated, validateRun } from "./validate-run.ts";
 
@@ -31,6 +33,7 @@ export class RunImporter {
   /** By the random part of the run id. */
   readonly #placeholders = new Map<string, RunName>();
   readonly #tombstones: ListedRun[];
+  readonly #failuresBySource = new Map<ReadableFolder, RunName[]>();
 
   constructor(layout: Layout, task: string, present: readonly ListedRun[]) {
     this.#layout = layout;
@@ -56,7 +59,14 @@ export class RunImporter {
     }
 
     const facts = factsIn(() => validated.record);
-    const run: ListedRun = { ...name, isImported: true, isRejected: false, ...facts };
+    const companions = validated.record.seen ? undefined : this.#companionsOf(incoming);
+    const run: ListedRun = {
+      ...name,
+      ...facts,
+      isImported: true,
+      isRejected: false,
+      arrivedWith: () => companions,
+    };
     if (!isFinished(run)) {
       this.#removePlaceholder(name);
       return leftOut("unfinished", "a run that did not finish there decides nothing here");
@@ -70,7 +80,7 @@ export class RunImporter {
       return leftOut("overruled", `run ${tombstone.runId}, since pruned here, ended this pass`);
     }
 
-    await importRun(this.#layout, this.#task, name, validated.files);
+    await importRun(this.#layout, this.#task, name, validated.files, companions);
     this.#present.set(run.runId, run);
     this.#removePlaceholder(name, { isImported: true });
     if (validated.kind === "whole") return { isImported: true };
@@ -97,6 +107,16 @@ export class RunImporter {
   async #validate({ name, folder, source, fault }: SourceRun): Promise<Validated> {
     if (fault !== undefined) return { kind: "damaged", cause: fault };
     return validateRun(folder, this.#task, { name, mostBytes: source.mostRunBytes });
+  }
+
+  /** A pass without `seen` may have seen these: `push` sends failures along with their pass. */
+  #companionsOf({ name, folder }: SourceRun): Set<string> {
+    if (!isPass(name)) return new Set();
+    const others = remembered(this.#failuresBySource, folder, () =>
+      runsAmong([...folder.sizes.keys()]).filter((run) => !isPass(run)),
+    );
+    const earlier = others.filter((run) => mayShareInputs(run, name) && oldestFirst(run, name) < 0);
+    return new Set(earlier.map(({ runId }) => runId));
   }
 
   #tombstoneOverruling(run: ListedRun): ListedRun | undefined {

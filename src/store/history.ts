@@ -4,7 +4,7 @@ import * as z from "zod";
 import { sha256 } from "../support/digest.ts";
 import { causeOf } from "../support/errors.ts";
 import { fileNameFor } from "../support/file-names.ts";
-import { namesIn, readIfPresent } from "../support/files.ts";
+import { namesIn, readIfPresent, readJsonIfIntact } from "../support/files.ts";
 import { nestsTooDeeply } from "../support/json-depth.ts";
 import { lazy, remembered } from "../support/memo.ts";
 import { decodeText } from "../support/text.ts";
@@ -18,8 +18,9 @@ export const LARGEST_RECORD = 16 * 2 ** 20;
 export const MISNAMED = "it was renamed or moved";
 
 const placeholderSchema = z.object({ rejected: z.string().max(500) });
+const idsSchema = z.array(z.string());
 const factsSchema = z.object({
-  seen: z.array(z.string()).optional(),
+  seen: idsSchema.optional(),
   clean: z.boolean().optional(),
   copiedFrom: z.string().optional(),
   environment: z.object({ machine: z.array(z.string()), digest: z.string() }).nullish(),
@@ -33,6 +34,11 @@ export interface ListedRun extends RunName {
   environment?: EnvironmentMark | undefined;
   /** Where its record is, if only the common store of the worktrees has it. */
   commonFolder?: string;
+  /**
+   * For a pulled record without `seen`: the earlier runs that did not pass and that its source had.
+   * Undefined if the release that wrote the record pulled it too.
+   */
+  arrivedWith?: () => ReadonlySet<string> | undefined;
   // The rest come from the record, which is read only when one of them is asked for.
   /** The record's `seen`, unless it has none or is damaged. */
   seen?: () => ReadonlySet<string> | undefined;
@@ -83,10 +89,18 @@ function runsUnlessLinked(folder: string, task: string): ListedRun[] {
 
 /** `fileNames` are a listing of `folder`. */
 export function runsInFolder(folder: string, task: string, fileNames: string[]): ListedRun[] {
-  return runsAmong(fileNames, (name) => {
+  const runs = runsAmong(fileNames, (name) => {
     const read = readRecord(join(folder, name.fileName), task, name);
     return read.kind === "intact" ? read.record : undefined;
   });
+  for (const run of runs) {
+    if (run.isImported) run.arrivedWith = lazy(() => idsIn(join(folder, `${run.runId}.imported`)));
+  }
+  return runs;
+}
+
+function idsIn(marker: string): Set<string> | undefined {
+  return setOf(idsSchema.safeParse(readJsonIfIntact(marker), { jitless: true }).data);
 }
 
 /** Oldest first. A run writes a record at each stage, and the latest stage stands for it. */

@@ -22,9 +22,11 @@ export async function importRun(
   task: string,
   name: RunName,
   { record, attachments }: RunFiles,
+  arrivedWith?: ReadonlySet<string>,
 ): Promise<void> {
   prepareFolders(layout, layout.runs(task));
-  await writeDurably(layout.runFile(task, name.runId, "imported"), "");
+  const marker = arrivedWith ? JSON.stringify([...arrivedWith]) : "";
+  await writeDurably(layout.runFile(task, name.runId, "imported"), marker);
   await addAttachments(layout, task, attachments);
   await writeDurably(join(layout.runs(task), name.fileName), record);
 }

@@ -76,9 +76,24 @@ export function hasSeen(later: ListedRun, earlier: ListedRun): boolean {
   if (areBothLocal && !isPass(later) && later.commonFolder === earlier.commonFolder) return true;
   const seen = later.seen?.();
   if (seen) return seen.has(earlier.runId);
-  // Records without `seen` keep the order of their numbers, as in the release that wrote them. But
-  // such a pass from another machine, whose clock may be fast, lifts no run that has the field.
-  return !isPass(later) || areBothLocal || earlier.seen?.() === undefined;
+  return !isPass(later) || areBothLocal || wereKeptTogether(later, earlier);
+}
+
+/**
+ * Records without `seen` keep the order of their numbers where the release that wrote them had both,
+ * here or in a pull's source. If they only met later, a fast clock may have numbered the pass.
+ */
+function wereKeptTogether(pass: ListedRun, run: ListedRun): boolean {
+  if (run.seen?.() !== undefined) return false;
+  return pass.arrivedWith?.()?.has(run.runId) ?? run.arrivedWith?.() === undefined;
+}
+
+/** Whether a pass and a failure ran on the same things, as far as is known. */
+export function areComparable(a: ListedRun, b: ListedRun): boolean {
+  if (a.platform !== b.platform) return false;
+  const [one, other] = [a.ranOn?.(), b.ranOn?.()];
+  if (!one || !other || !one.machine.some((id) => other.machine.includes(id))) return true;
+  return one.digest === other.digest;
 }
 
 /**

@@ -13,7 +13,7 @@ import {
 import type { Layout } from "./layout.ts";
 import { removeUnusedManifests } from "./manifests.ts";
 import { pinnedRuns } from "./pins.ts";
-import { isFinished, isPass, Precedence } from "./precedence.ts";
+import { areComparable, isFinished, isPass, Precedence } from "./precedence.ts";
 import { removable } from "./retention.ts";
 import { oldestFirst } from "./run-names.ts";
 import { dropOldTombstones, moveToTombstone } from "./tombstones.ts";
@@ -161,10 +161,13 @@ function latestOf(runs: readonly ListedRun[]): Set<ListedRun | undefined> {
 
 function discard(layout: Layout, { location, runs, files }: TaskFolder, going: ListedRun[]): void {
   const precedence = new Precedence(runs);
+  // After a pass in another environment, a failure still stands in its own.
+  const isLifted = (run: ListedRun): boolean => {
+    const pass = precedence.liftedBy(run);
+    return pass !== undefined && (run.outcome !== "failed" || areComparable(run, pass));
+  };
   // Asked first, since the answer is in the records of passes that are about to go.
-  const lifted = new Set(
-    going.filter((run) => !isPass(run) && isFinished(run) && precedence.liftedBy(run)),
-  );
+  const lifted = new Set(going.filter((run) => !isPass(run) && isFinished(run) && isLifted(run)));
   for (const run of going) {
     const mayGo =
       isPass(run) || moveToTombstone(layout, location, run, { isLifted: lifted.has(run) });

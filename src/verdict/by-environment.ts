@@ -39,11 +39,3 @@ function awaitsCleanPass(run: ListedRun, all: readonly ListedRun[], current: Lis
 function isMarkedBy(run: ListedRun, machine: readonly string[]): boolean {
   return !run.isImported && machine.includes(run.environment?.machine ?? "");
 }
-
-/** Whether a pass and a failure ran on the same things, as far as is known. */
-export function areComparable(a: ListedRun, b: ListedRun): boolean {
-  if (a.platform !== b.platform) return false;
-  const [one, other] = [a.ranOn?.(), b.ranOn?.()];
-  if (!one || !other || !one.machine.some((id) => other.machine.includes(id))) return true;
-  return one.digest === other.digest;
-}

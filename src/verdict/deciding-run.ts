@@ -1,7 +1,6 @@
 import type { ListedRun } from "../store/history.ts";
-import { hasSeen, isFinished, isPass, Precedence } from "../store/precedence.ts";
+import { areComparable, hasSeen, isFinished, isPass, Precedence } from "../store/precedence.ts";
 import { shortFingerprint } from "../store/run-names.ts";
-import { areComparable } from "./by-environment.ts";
 
 // Lists of runs are one task's, oldest first.
 

@@ -1,6 +1,7 @@
 import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { IGNORED } from "../environment/support.ts";
 import { FAILING, FICKLE, latestRun, team } from "../sharing/team.ts";
 import { project, sh } from "../support/project.ts";
 
@@ -135,4 +136,20 @@ test("a run that cannot be shared says so, and still counts here", async () => {
   expect(code).toBe(0);
   expect(stdout + stderr).toContain("Other worktrees will not see this run of t");
   expect(stdout + stderr).toContain(`cannot write to ${main.path(".git/checkpoint")}:`);
+});
+
+test("a failure that passed only in another environment still stands once it is pruned", async () => {
+  const main = repository({ keepRuns: 1, files: { ".gitignore": IGNORED, "a.txt": "a\n" } });
+  const other = worktree(main, "other");
+  await main.ok("run");
+  await other.cli("run", "t", FAILING);
+  other.write(".env", "A=1");
+  for (const text of ["a\n", "b", "c"]) {
+    other.write("a.txt", text);
+    await other.ok("run", "t");
+  }
+
+  expect((await main.status("t")).status).toBe("failed");
+  await main.ok("run");
+  expect(await main.verdict("t")).toBe("passed");
 });
