@@ -14,7 +14,7 @@ import { baseOf, eventOf } from "./base.ts";
 import { lackingBaseline, pullBaselines, runBaselines } from "./baselines.ts";
 import { TOKEN_VARIABLE } from "./github.ts";
 import { outputsIn, requireEmptyOutput, writeOutput } from "./job-output.ts";
-import { adoptOwnRuns } from "./own-runs.ts";
+import { adoptOwnRuns, forgettingBuilds } from "./own-runs.ts";
 import { hasRuns, pullAll, withHistoryIn } from "./private-history.ts";
 import type { CiOptions, CiRemark, CiReport } from "./types.ts";
 import { waiversFor } from "./waivers.ts";
@@ -56,7 +56,10 @@ export async function ci<T>(
     const remarks: CiRemark[] = base ? [] : [{ kind: "no-base", trigger: event?.trigger ?? "" }];
     const job: Job = { checked, baselines, base, options, remarks };
 
-    const ran = await gatherPasses(job).finally(() => handOver(job, project));
+    const onEvent = forgettingBuilds(project, options.onEvent);
+    const ran = await gatherPasses({ ...job, options: { ...options, onEvent } }).finally(() =>
+      handOver(job, project),
+    );
     options.signal?.throwIfAborted();
     const verdict = await judgeWithBaselines(job);
     if (options.job.kind === "work")

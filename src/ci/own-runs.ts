@@ -8,9 +8,32 @@ import { writeFailure } from "../store/durable.ts";
 import { filesByRun, listRuns } from "../store/history.ts";
 import type { Layout } from "../store/layout.ts";
 import { namesIn } from "../support/files.ts";
+import type { CiOptions } from "./types.ts";
+
+type Listener = CiOptions["onEvent"];
 
 /** The files that name a run's environment, which a pull leaves behind. */
 const OF_ENVIRONMENT = /\.(env-[^.]+|packages)$/;
+
+/**
+ * A listener for the job's runs. They build over whatever an earlier run had left in the checkout,
+ * which has to be forgotten before they start, since the job may be killed.
+ */
+export function forgettingBuilds({ layout }: Project, onEvent: Listener): Listener {
+  return (event) => {
+    try {
+      if (event.kind === "started") forgetBuilds(layout, event.task);
+    } catch {
+      // `adoptOwnRuns` tries again, and says why the checkout's records cannot be written.
+    }
+    return onEvent?.(event);
+  };
+}
+
+function forgetBuilds(layout: Layout, task: string): void {
+  forgetBuilt(layout, task);
+  forgetLastBuild(layout, task);
+}
 
 /**
  * Call once the job's history has been pulled into the project's. The runs that the job executed
@@ -23,9 +46,7 @@ export async function adoptOwnRuns({ layout, registry }: Project, job: Layout): 
     const files = filesByRun(namesIn(job.runs(task)));
     const pulled = new Set(listRuns(layout, task).map(({ runId }) => runId));
     try {
-      // The job has built over whatever an earlier run had left here.
-      forgetBuilt(layout, task);
-      forgetLastBuild(layout, task);
+      forgetBuilds(layout, task);
       for (const { runId } of own.filter((run) => pulled.has(run.runId))) {
         for (const name of (files.get(runId) ?? []).filter((it) => OF_ENVIRONMENT.test(it)))
           copyFileSync(join(job.runs(task), name), join(layout.runs(task), name));

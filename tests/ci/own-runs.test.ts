@@ -36,3 +36,18 @@ test("what ci built from a reverted edit is built again, and afresh", async () =
   await p.ok("run");
   expect([p.read("dist/source"), p.read("evidence/build.log")]).toEqual(["good", "fresh\n"]);
 });
+
+test("what a killed ci built is built again too", async () => {
+  const argv = sh('mkdir -p dist; cp source dist/; [ -z "$DIES" ] || kill -KILL $PPID');
+  const rebuild = { incremental: ["**"], remove: ["dist"] };
+  const p = checkout({
+    build: { argv, rebuild },
+    t: { argv: ["cat", "dist/source"], needs: ["build"] },
+  });
+  await p.ok("run");
+  p.write("source", "bug");
+  await p.cli(...CI, { env: { DIES: "1", TMPDIR: p.home } });
+  p.write("source", "good");
+  await p.ok("run", "t", "--with-needs");
+  expect(p.read("evidence/t.log")).toBe("good");
+});
