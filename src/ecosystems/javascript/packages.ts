@@ -29,7 +29,7 @@ export type Installer = keyof typeof INSTALLER_FILES;
 export function installsFor({ folders, root }: Check): DiskPath[] {
   const isTop = (folder: DiskPath): boolean =>
     LOCKFILES.some((name) => statAt(join(folder, name))) ||
-    installerOf(join(folder, "node_modules")) !== undefined;
+    installersOf(join(folder, "node_modules")).length > 0;
   const tops = folders.filter(isTop);
   const own = tops.flatMap(installsIn);
   if (own.length > 0) return own;
@@ -43,29 +43,25 @@ function installsIn(folder: DiskPath): DiskPath[] {
   const modules = join(folder, "node_modules");
   // In an isolated install, only the members of a workspace may have links into the store.
   const hasStore = [".bun", ".store"].some((name) => statAt(join(modules, name)));
-  const isInstall = hasStore || installerOf(modules) || hasPackages(modules);
+  const isInstall = hasStore || installersOf(modules).length > 0 || hasPackages(modules);
   const plugAndPlay = [".pnp.cjs", ".pnp.js"].map((name) => join(folder, name)).filter(statAt);
   return isInstall ? [...plugAndPlay, modules] : plugAndPlay;
 }
 
-/** After a change of package manager, the files of both are there. The newer one counts. */
-export function installerOf(modules: DiskPath): Installer | undefined {
-  let newest: { installer: Installer; at: number } | undefined;
-  for (const installer of Object.keys(INSTALLER_FILES) as Installer[]) {
-    const at = statAt(join(modules, INSTALLER_FILES[installer]))?.mtimeMs;
-    if (at !== undefined && at > (newest?.at ?? -1)) newest = { installer, at };
-  }
-  return newest?.installer;
+/** After a change of package manager there are two, and file times cannot say which came last. */
+export function installersOf(modules: DiskPath): Installer[] {
+  const all = Object.keys(INSTALLER_FILES) as Installer[];
+  return all.filter((installer) => statAt(join(modules, INSTALLER_FILES[installer])));
 }
 
 export function readInstall(location: DiskPath): InstallContents {
   if (basename(location) !== "node_modules") return readPlugAndPlay(location);
   const folder = dirname(location);
   const bunLocks = ["bun.lock", "bun.lockb"].map((name) => join(folder, name));
-  const installer = bunLocks.some(statAt) ? undefined : installerOf(location);
+  const [installer, rival] = bunLocks.some(statAt) ? [] : installersOf(location);
   // They are watched even if absent, since another installer may be the next to run.
   const others = [...bunLocks, ...Object.values(INSTALLER_FILES).map((it) => join(location, it))];
-  if (!installer) {
+  if (!installer || rival) {
     const walked = walkPackages([folder, ...bunWorkspaces(folder)]);
     return { ...walked, watched: [...walked.watched, ...others] };
   }

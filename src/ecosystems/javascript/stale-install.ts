@@ -9,7 +9,7 @@ import { readNpmLock } from "./lockfiles/npm.ts";
 import { readPnpmLock } from "./lockfiles/pnpm.ts";
 import type { LockGraph } from "./lockfiles/types.ts";
 import { readYarnLock } from "./lockfiles/yarn.ts";
-import { installerOf } from "./packages.ts";
+import { installersOf } from "./packages.ts";
 
 interface LockfileKind {
   name: string;
@@ -25,37 +25,63 @@ const KINDS: LockfileKind[] = [
   { name: "package-lock.json", manager: "npm", read: readNpmLock },
 ];
 
+interface Lockfile {
+  kind: LockfileKind;
+  text: string;
+}
+
 /** Compares the install with the lockfile that is nearest to the check. */
 export async function staleInstall(question: InstallQuestion): Promise<StaleInstall | undefined> {
-  const { check, installs, commands, isNamed } = question;
+  const { check, installs } = question;
   for (const folder of withoutRepeats([...check.folders, ...installs.map(dirname)])) {
-    const found = await lockfileIn(folder, question);
-    if (!found) continue;
-    const { kind, text } = found;
-    const graph = graphOf(kind, text, folder);
-    const isAbsent = installs.length === 0;
-    // Without any install, a check that may need no package is left to show whether it does.
-    if (!graph || (isAbsent && !isNamed)) return undefined;
-    if (isAbsent) {
-      for (const member of graph.members) member.isInstalled = true;
-      graph.includesDevelopment = /\b(npm|npx|pnpm|yarn|bunx?)\b/.test(commands);
-    }
-    const plugAndPlay = [".pnp.cjs", ".pnp.js"].map((name) => join(folder, name)).find(statAt);
-    const packages = mismatches(graph, { folder, cwd: check.cwd, plugAndPlay });
-    if (packages.length === 0) return undefined;
-    const source = join(folder, kind.name);
-    return { kind: "lockfile", source, packages, argv: graph.installCommand, folder };
+    const lockfiles = await lockfilesIn(folder, question);
+    if (lockfiles.length === 0) continue;
+    const differences = lockfiles.map((lockfile) => differenceFrom(lockfile, folder, question));
+    return differences.includes(undefined) ? undefined : differences[0];
   }
   return undefined;
 }
 
-/** Of several, that of the package manager which made the install, or else which the check uses. */
+function differenceFrom(
+  { kind, text }: Lockfile,
+  folder: DiskPath,
+  { check, installs, commands, isNamed }: InstallQuestion,
+): StaleInstall | undefined {
+  const graph = graphOf(kind, text, folder);
+  const isAbsent = installs.length === 0;
+  // Without any install, a check that may need no package is left to show whether it does.
+  if (!graph || (isAbsent && !isNamed)) return undefined;
+  if (isAbsent) {
+    for (const member of graph.members) member.isInstalled = true;
+    graph.includesDevelopment = /\b(npm|npx|pnpm|yarn|bunx?)\b/.test(commands);
+  }
+  const plugAndPlay = [".pnp.cjs", ".pnp.js"].map((name) => join(folder, name)).find(statAt);
+  const packages = mismatches(graph, { folder, cwd: check.cwd, plugAndPlay });
+  if (packages.length === 0) return undefined;
+  const source = join(folder, kind.name);
+  return { kind: "lockfile", source, packages, argv: graph.installCommand, folder };
+}
+
+/**
+ * Of several, that of the package manager which made the install, or else which the check uses. Where
+ * two have left their files in it, the install may match either's.
+ */
+async function lockfilesIn(folder: DiskPath, question: InstallQuestion): Promise<Lockfile[]> {
+  const used = /\b(npm|pnpm|yarn|bun)\b/.exec(question.commands)?.[0];
+  const installers = installersOf(join(folder, "node_modules"))
+    .map((installer) => installer.replace("berry", "yarn"))
+    .sort((a, b) => Number(b === used) - Number(a === used));
+  const managers = installers.length > 0 ? withoutRepeats(installers) : [used];
+  const found = await Promise.all(managers.map((it) => lockfileIn(folder, it, question)));
+  return found.filter((lockfile) => lockfile !== undefined);
+}
+
+/** The manager's own, or else any. */
 async function lockfileIn(
   folder: DiskPath,
-  { commands, readLockfile }: InstallQuestion,
-): Promise<{ kind: LockfileKind; text: string } | undefined> {
-  const installer = installerOf(join(folder, "node_modules"))?.replace("berry", "yarn");
-  const manager = installer ?? /\b(npm|pnpm|yarn|bun)\b/.exec(commands)?.[0];
+  manager: string | undefined,
+  { readLockfile }: InstallQuestion,
+): Promise<Lockfile | undefined> {
   const preferred = KINDS.filter((kind) => kind.manager === manager);
   for (const kind of [...preferred, ...KINDS]) {
     const text = await readLockfile(join(folder, kind.name));
