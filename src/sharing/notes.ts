@@ -2,6 +2,8 @@ import type { Layout } from "../store/layout.ts";
 import { LARGEST_NOTE_FILE, mergeNote, type ParsedNote, parseNote } from "../store/notes.ts";
 import type { ReadableFolder, Source, Sourced } from "./source.ts";
 
+const NOTE_FILE = /^[^.].*\.json(\.conflict-[0-9a-f]{16})?$/s;
+
 export interface NoteProblem {
   /** Relative to the root in `push`, and to the source in `pull`. */
   path: string;
@@ -40,7 +42,8 @@ export async function importNotes(
   const problems: Sourced<NoteProblem>[] = [];
   const conflicts: NoteConflict[] = [];
   for (const { notes, label: source } of sources) {
-    const names = [...notes.sizes.keys()].filter((name) => /^[^.].*\.json$/s.test(name));
+    // Sorted, so that a note comes before those that it has displaced.
+    const names = [...notes.sizes.keys()].filter((name) => NOTE_FILE.test(name)).sort();
     for (const [file, read] of await readNotes(notes, names)) {
       if (read.kind === "damaged") {
         problems.push({ path: `notes/${file}`, message: read.cause, source });

@@ -4,7 +4,7 @@ import type { Layout } from "../store/layout.ts";
 import { isFinished, isPass, mayShareInputs, Precedence } from "../store/precedence.ts";
 import { shortFingerprint } from "../store/run-names.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { canDecide } from "../verdict/deciding-run.ts";
+import { canDecide, decidingRun } from "../verdict/deciding-run.ts";
 import { MOST_RUN_BYTES } from "./ref-layout.ts";
 import type { RunProblem } from "./shared-run.ts";
 import { folderOnDisk, type ReadableFolder } from "./source.ts";
@@ -27,6 +27,8 @@ export interface Outgoing {
 export interface TaskToShare {
   task: string;
   fingerprint: string;
+  /** The ids of the passes that hold here. */
+  holding: string[];
   /** Why none of the task's passes can be trusted here, if that is so. */
   doubt: string | undefined;
 }
@@ -38,7 +40,7 @@ export interface TaskToShare {
 export async function outgoingRuns(
   layout: Layout,
   blobOf: BlobMaker,
-  { task, fingerprint, doubt }: TaskToShare,
+  { task, fingerprint, holding, doubt }: TaskToShare,
 ): Promise<Outgoing> {
   const current = { fingerprint: shortFingerprint(fingerprint) };
   const runs = listRuns(layout, task).filter(
@@ -84,6 +86,17 @@ export async function outgoingRuns(
     outgoing.runs.push({ task, name, files: blobsOf(name, validated, folder, blobOf), isOriginal });
   }
   outgoing.runs.reverse();
+  const elsewhere = decidingRun(
+    outgoing.runs.map(({ name }) => name),
+    fingerprint,
+  );
+  const pass = outgoing.runs.find(({ name }) => holding.includes(name.runId))?.name;
+  // Only here is it known that the failure was in an environment that has since been left.
+  if (pass && elsewhere && !isPass(elsewhere) && elsewhere.platform === pass.platform) {
+    const command = `checkpoint run ${task}${elsewhere.isClean?.() ? " --clean" : ""}`;
+    const message = `this pass holds here, but for others run ${elsewhere.runId}, from another environment, overrules it. Run ${command}, and push again`;
+    outgoing.problems.push({ task, runId: pass.runId, code: "overruled", message });
+  }
   return outgoing;
 }
 

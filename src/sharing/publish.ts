@@ -29,9 +29,13 @@ export async function publish(
     const state = await fetchRef(place);
     const theirs = note && (await noteOnRef(place, state, note.branch));
     const noteStays = note !== undefined && theirs !== undefined && supersedes(theirs, note);
+    const isConflict = note !== undefined && theirs !== undefined && areInConflict(theirs, note);
+    const notes = noteStays
+      ? { note: undefined }
+      : { note, displacedNote: isConflict && theirs.text !== null ? theirs : undefined };
     const update = {
-      ...(await planUpdate(place, state, { ...contents, note: noteStays ? undefined : note })),
-      isNoteInConflict: noteStays && note.text !== null && areInConflict(theirs, note),
+      ...(await planUpdate(place, state, { ...contents, ...notes })),
+      isNoteInConflict: noteStays && note.text !== null && isConflict,
     };
     const { write, remove } = update.edits;
     if (dryRun || write.size + remove.size === 0) return update;

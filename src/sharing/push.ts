@@ -78,10 +78,11 @@ async function gatherRuns(project: Project, scan: Scan, blobOf: BlobMaker): Prom
   const assessor = new Assessor(project, scan);
   const all: Outgoing[] = [];
   for (const task of project.registry.tasks.values()) {
-    const { current, deciding } = await assessor.assess(task);
+    const { current, deciding, passes } = await assessor.assess(task);
     const found = await outgoingRuns(project.layout, blobOf, {
       task: task.name,
       fingerprint: current.fingerprint,
+      holding: passes.map(({ runId }) => runId),
       doubt: deciding.kind === "altered" ? `${deciding.file} cannot be trusted` : undefined,
     });
     all.push(found);

@@ -5,6 +5,7 @@ import { remembered } from "../support/memo.ts";
 import { parsePushMarker } from "./ref-layout.ts";
 
 const DAY_MS = 86_400_000;
+const LONGEST_GAP_MS = 7 * DAY_MS;
 
 const REF_LIMITS = { days: 30, bytes: 500_000_000, entries: 10_000 };
 
@@ -43,14 +44,20 @@ export function entriesIn(folder: string, files: Map<string, StoredBlob>, now: n
 }
 
 /**
- * A clock that is a year fast would expire the whole ref. So it is believed only within a month of
- * the ref's commit, or, as on the second day of work after a long pause, of an earlier day's push.
+ * A wrong clock cannot be told from a long pause, and must not expire the whole ref. So one that is
+ * over a week from the ref's commit is `doubtful`, until an earlier day's push agrees with it. Then
+ * it has `jumped`, and the time in between counts towards no age.
  */
-export function isClockPlausible(now: number, committedAt: number, entries: RefEntry[]): boolean {
-  const isRecent = (time: number): boolean => Math.abs(now - time) <= REF_LIMITS.days * DAY_MS;
+export function judgeClock(
+  now: number,
+  committedAt: number,
+  entries: RefEntry[],
+): "steady" | "jumped" | "doubtful" {
+  const isRecent = (time: number): boolean => Math.abs(now - time) <= LONGEST_GAP_MS;
   const isOfEarlierDay = ({ pushedAt }: RefEntry): boolean =>
     pushedAt !== undefined && now - pushedAt >= DAY_MS && isRecent(pushedAt);
-  return isRecent(committedAt) || entries.some(isOfEarlierDay);
+  if (isRecent(committedAt)) return "steady";
+  return entries.some(isOfEarlierDay) ? "jumped" : "doubtful";
 }
 
 /**

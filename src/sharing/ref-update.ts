@@ -1,8 +1,8 @@
 import type { BlobMaker, Edits, NewBlob, StoredBlob } from "../git/data-commits.ts";
-import { noteFileName, noteText, type StoredNote } from "../store/notes.ts";
+import { conflictFileName, noteFileName, noteText, type StoredNote } from "../store/notes.ts";
 import { remembered } from "../support/memo.ts";
 import type { OutgoingRun } from "./outgoing.ts";
-import { entriesIn, expiredEntries, isClockPlausible, type RefEntry } from "./ref-expiry.ts";
+import { entriesIn, expiredEntries, judgeClock, type RefEntry } from "./ref-expiry.ts";
 import {
   notesFolder,
   parsePushMarker,
@@ -15,6 +15,8 @@ import { type RefState, runsOnRef } from "./ref-source.ts";
 export interface PushContents {
   runs: OutgoingRun[];
   note: StoredNote | undefined;
+  /** The note that the ref has, if it gives way to one whose writer had not seen it. */
+  displacedNote?: StoredNote | undefined;
   blobOf: BlobMaker;
 }
 
@@ -28,11 +30,17 @@ export interface RefUpdate {
   expired: RefEntry[];
 }
 
+interface Dates {
+  clock: ReturnType<typeof judgeClock>;
+  now: number;
+  committedAt: number;
+}
+
 /** How the ref has to change. Other projects' evidence can expire; other layouts are not touched. */
 export async function planUpdate(
   { ref, projectFolder }: SharedPlace,
   state: RefState,
-  { runs, note, blobOf }: PushContents,
+  { runs, note, displacedNote, blobOf }: PushContents,
 ): Promise<RefUpdate> {
   const edits: Edits = { write: new Map(), remove: new Set() };
   const folders = new Map([...state.folders].map(([folder, files]) => [folder, new Map(files)]));
@@ -59,21 +67,21 @@ export async function planUpdate(
   const sent = runs.filter(({ task, name, files, isOriginal }) =>
     add(runsFolder(projectFolder, task), name.runId, files, isOriginal),
   );
-  let isNoteSent = false;
-  if (note) {
-    const name = noteFileName(note.branch);
-    const files = new Map([[name, blobOf(Buffer.from(noteText(note)))]]);
-    isNoteSent = add(notesFolder(projectFolder), name, files, true);
-  }
+  const addNote = (name: string, stored: StoredNote): boolean => {
+    const files = new Map([[name, blobOf(Buffer.from(noteText(stored)))]]);
+    return add(notesFolder(projectFolder), name, files, true);
+  };
+  const isNoteSent = note !== undefined && addNote(noteFileName(note.branch), note);
+  if (displacedNote) addNote(conflictFileName(displacedNote), displacedNote);
 
   const now = Date.now();
   const { committedAt = now } = state;
   const entries = [...folders].flatMap(([folder, files]) => entriesIn(folder, files, now));
-  const trustsClock = isClockPlausible(now, committedAt, entries);
+  const clock = judgeClock(now, committedAt, entries);
   const isBeingPushed = ({ folder, subject }: RefEntry): boolean =>
     pushed.has(`${folder}/${subject}`);
   const expired = await expiredEntries(entries, {
-    now: trustsClock ? now : undefined,
+    now: clock === "steady" ? now : undefined,
     isSpared: isBeingPushed,
     runsIn: (folder) => runsOnRef(ref.cwd, folder, folders.get(folder) ?? new Map()),
   });
@@ -84,17 +92,35 @@ export async function planUpdate(
   const gone = new Set(expired);
   const marker = blobOf(Buffer.alloc(0));
   for (const entry of entries.filter((entry) => !gone.has(entry))) {
-    // To a clock that is a year slow, every marker looks wrong.
-    const isAhead = entry.pushedAt === undefined && markersOf(entry).length > 0;
-    if (isAhead && !trustsClock) continue;
-    if (!isBeingPushed(entry) && entry.pushedAt !== undefined) continue;
-    const today = pushMarkerName(entry.subject, now);
-    if (!entry.files.has(today)) edits.write.set(`${entry.folder}/${today}`, marker);
+    const days = newDaysOf(entry, isBeingPushed(entry), { clock, now, committedAt });
+    if (!days) continue;
+    const wanted = days.map((day) => pushMarkerName(entry.subject, day));
+    for (const name of wanted) {
+      if (!entry.files.has(name)) edits.write.set(`${entry.folder}/${name}`, marker);
+    }
     for (const name of markersOf(entry)) {
-      if (name !== today) edits.remove.add(`${entry.folder}/${name}`);
+      if (!wanted.includes(name)) edits.remove.add(`${entry.folder}/${name}`);
     }
   }
-  return { edits, committedAt: trustsClock ? now : committedAt, sent, isNoteSent, expired };
+  const date = clock === "doubtful" ? committedAt : now;
+  return { edits, committedAt: date, sent, isNoteSent, expired };
+}
+
+/** The dates that the entry's markers should have, unless they are to stay as they are. */
+function newDaysOf(
+  entry: RefEntry,
+  isBeingPushed: boolean,
+  { clock, now, committedAt }: Dates,
+): number[] | undefined {
+  const { pushedAt } = entry;
+  // To a clock that is a year slow, every marker looks wrong.
+  if (clock === "doubtful" && pushedAt === undefined && markersOf(entry).length > 0)
+    return undefined;
+  // With only a slow clock's date, it would expire at the next push of a right one.
+  if (isBeingPushed || pushedAt === undefined)
+    return clock === "doubtful" && committedAt > now ? [now, committedAt] : [now];
+  const isFromBeforeJump = clock === "jumped" && committedAt < now && pushedAt <= committedAt;
+  return isFromBeforeJump ? [pushedAt + (now - committedAt)] : undefined;
 }
 
 function markersOf({ files }: RefEntry): string[] {

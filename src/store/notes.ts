@@ -42,6 +42,11 @@ export function noteFileName(branch: string | null): string {
   return `${branch === null ? NO_BRANCH : fileNameFor(branch)}.json`;
 }
 
+/** Where a note is kept that has lost a conflict. */
+export function conflictFileName(note: StoredNote): string {
+  return noteFileName(note.branch) + CONFLICT + noteId(note);
+}
+
 /** Relative to the root, for messages. */
 export function notePath(layout: Layout, branch: string | null): string {
   return `${layout.evidencePath}/notes/${noteFileName(branch)}`;
@@ -80,7 +85,7 @@ export function parseNote(bytes: Uint8Array, fileName: string): ParsedNote {
   }
   if (nestsTooDeeply(note)) return { kind: "damaged", cause: "it nests too deeply" };
   if (!conforms(noteSchema, note)) return { kind: "damaged", cause: "it is not a note" };
-  if (noteFileName(note.branch) !== fileName) {
+  if (noteFileName(note.branch) !== fileName && conflictFileName(note) !== fileName) {
     return { kind: "damaged", cause: "it belongs to another branch" };
   }
   return { kind: "intact", note };
@@ -143,7 +148,7 @@ async function keepConflicting(layout: Layout, note: StoredNote): Promise<string
   const id = noteId(note);
   if (note.text === null || conflictIds(layout, note.branch).includes(id)) return undefined;
   prepareFolders(layout, layout.notes);
-  const path = `${notePath(layout, note.branch)}${CONFLICT}${id}`;
+  const path = `${layout.evidencePath}/notes/${conflictFileName(note)}`;
   await writeDurably(join(layout.root, path), noteText(note));
   return path;
 }

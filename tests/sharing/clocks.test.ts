@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { clockAhead, MINUTE, YEAR } from "../support/clock.ts";
+import { clockAhead, DAY, MINUTE, YEAR } from "../support/clock.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 import { FAILING, FICKLE, latestRun, problemsOf, remake, team, teamWithoutGit } from "./team.ts";
 
@@ -60,42 +60,76 @@ test("an interruption overrules only the passes that were there before it", asyn
   expect(await author.verdict("t")).toBe("passed");
 });
 
-test("records without `seen` keep their order, but lift no failure that has it", async () => {
-  const names = ["old", "mixed", "ahead"];
+test("a pass without `seen` lifts only a failure without it that it was kept with", async () => {
+  const names = ["together", "apart", "mixed", "ahead"];
   const { author, clone } = teamWithoutGit({
     tasks: Object.fromEntries(names.map((name) => [name, FICKLE])),
   });
   const [failing, passing] = [clone("failing"), clone("passing")];
-  await failing.cli("run", FAILING);
-  await passing.ok("run");
   const asReleased = (place, task, changes) =>
     remake(place, latestRun(place, `evidence/runs/${task}`), { seen: undefined, ...changes });
-  asReleased(failing, "old");
-  asReleased(failing, "ahead");
-  asReleased(passing, "old");
-  asReleased(passing, "mixed");
+  await failing.cli("run", "apart", "mixed", "ahead", FAILING);
+  await passing.cli("run", "together", FAILING);
+  asReleased(passing, "together");
+  await passing.ok("run");
+  for (const task of ["apart", "ahead"]) asReleased(failing, task);
+  for (const task of ["together", "apart", "mixed"]) asReleased(passing, task);
   asReleased(passing, "ahead", { runId: `${Date.now() + YEAR}-0123abcd` });
 
   const pulled = await author.ok("pull", "--from", failing.root, "--from", passing.root, "--json");
 
   expect(problemsOf(pulled)).toEqual(["ahead dated-ahead"]);
   const failed = "failed exit-code";
-  expect(await author.verdicts()).toEqual({ old: "passed", mixed: failed, ahead: failed });
+  const verdicts = { together: "passed", apart: failed, mixed: failed, ahead: failed };
+  expect(await author.verdicts()).toEqual(verdicts);
+
+  // The same where the pass was there first.
+  passing.remove("state.json");
+  await passing.ok("pull", "--from", failing.root);
+  await passing.ok("repair");
+  expect(await passing.verdict("apart")).toBe(failed);
 });
 
-test.each([YEAR, -YEAR])("pushes from a clock %d ms ahead expire nothing of others", async (ms) => {
-  const { author, clone, filesOnRef } = team({ tasks: { t: FICKLE } });
-  await author.ok("run");
+test.each([YEAR, -YEAR, 29 * DAY])(
+  "days of pushes from a clock %d ms ahead expire nothing, nor do the right ones after them",
+  async (ms) => {
+    const { author, filesOnRef } = team({ tasks: { t: FICKLE } });
+    await author.ok("run");
+    await author.ok("push");
+    const records = () => filesOnRef().filter((path) => path.endsWith(".json"));
+    const before = records();
+
+    author.write("a.txt", "b\n");
+    for (const ahead of [ms, ms + 2 * DAY, ms + 3 * DAY, 0, 2 * DAY]) {
+      await author.ok("note", `at ${ahead}`, fast(ahead));
+      await author.ok("push", fast(ahead));
+    }
+
+    expect(records()).toEqual(expect.arrayContaining(before));
+  },
+);
+
+test("what a slow clock has pushed outlives the next push of a right one", async () => {
+  const { author } = team({ tasks: { t: FICKLE } });
+  await author.ok("note", "Begun");
   await author.ok("push");
-  const before = filesOnRef();
+  await author.ok("run", fast(-YEAR));
+  await author.ok("push", fast(-YEAR));
+  author.write("a.txt", "b\n");
+  expect((await author.ok("push", "--json")).json.expired).toBe(0);
+});
 
-  const wrong = clone("wrong");
-  for (const text of ["one", "two"]) {
-    await wrong.ok("note", text, fast(ms));
-    await wrong.ok("push", fast(ms));
-  }
+test("a note that a push replaces unseen is still there for others", async () => {
+  const { author, clone } = team({ tasks: {} });
+  const other = clone("other");
+  await other.ok("note", "from a slow clock", fast(-DAY));
+  await other.ok("push");
+  await author.ok("note", "mine");
+  await author.ok("push");
 
-  expect(filesOnRef()).toEqual(expect.arrayContaining(before));
+  const [{ path }] = (await author.ok("pull", "--json")).json.noteConflicts;
+  expect(author.read(path)).toContain("from a slow clock");
+  expect((await author.ok("note", "--json")).json.note.text).toBe("mine");
 });
 
 test("of two notes that never saw each other, neither is lost, and no future date wins", async () => {

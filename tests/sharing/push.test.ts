@@ -206,3 +206,19 @@ test("what git refuses is reported, without the URL's credentials", async () => 
   expect(await errorOf(project({ tasks: {} }), "push")).toContain("is not in a git repository");
   expect(await errorOf(project({ tasks: {}, git: true }), "pull")).toContain("has no remote");
 });
+
+test("a pass that only holds here, after a failure in another environment, is named", async () => {
+  const files = { ".gitignore": "/state.json*\n/evidence/\n.env\n" };
+  const { author, clone } = team({ tasks: { t: ["sh", "-c", "test ! -e .env"] }, files });
+  await author.ok("run");
+  author.write(".env", "A=1");
+  await author.cli("run");
+  author.remove(".env");
+
+  const [, advice] = /Run checkpoint (.*), and push again/.exec((await author.ok("push")).stdout);
+  await author.ok(...advice.split(" "));
+  expect((await author.ok("push", "--json")).json.problems).toEqual([]);
+  const other = clone("other");
+  await other.ok("pull");
+  expect(await other.verdict("t")).toBe("passed");
+});
