@@ -1,5 +1,4 @@
 import { lstatSync } from "node:fs";
-import { relative, sep } from "node:path";
 import { listExecutables, listIgnored, whichAreIgnored } from "../git/listing.ts";
 import { trustsFileModes, type WorkTree, workTreeAround } from "../git/work-tree.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
@@ -22,12 +21,9 @@ export async function ignoresFor(location: DiskPath): Promise<Ignores> {
     if (ignored.size < UNHEARD_OF_NAMES.length) return fromGit;
   }
 
+  if (workTree && !fromGit)
+    return (await import("./index-ignores.ts")).ignoresByIndex(location, workTree);
   const { IgnoreFiles } = await import("./ignore-files.ts");
-  if (workTree && !fromGit) {
-    const start = relative(workTree.top, location).split(sep).join("/");
-    const fromTop = new IgnoreFiles(workTree.top, start);
-    if (!(await fromTop.ignoresContents(""))) return fromTop;
-  }
   return new IgnoreFiles(location, "");
 }
 
