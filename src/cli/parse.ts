@@ -49,7 +49,7 @@ export function parseCommandLine(args: string[], commands: readonly Command[]): 
 }
 
 export function isFlag(word: string): boolean {
-  return /^--?[^\s-]\S*$|^--[^\s=]+=/.test(word) && !/^-\d*\.?\d+$/.test(word);
+  return /^--?[^\s-]\S*$|^--[^\s=]+=/.test(word) && !/^-(\d*\.)?\d+$/.test(word);
 }
 
 function parseFor(
@@ -61,7 +61,8 @@ function parseFor(
   // Split here, since yargs would take `--` for the value in `add x --cwd -- make`.
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   const [before, rest] = [args.slice(0, end), args.slice(end + 1)];
-  const { argv, complaint } = runYargs(respelled(before, options, taskNames), options);
+  const typed = respelled(before, { name: command.name, options }, taskNames);
+  const { argv, complaint } = runYargs(typed, options);
   const words = argv._.map(String);
 
   const valuesOf = <O extends OptionSet>(set: O): Values<O> => {
@@ -76,7 +77,7 @@ function parseFor(
 
   const read = (): Parsed => {
     // yargs reads `-staged` as the six flags -s -t -a -g -e -d, and `---staged` as `-staged`.
-    const misspelt = before.find((word) =>
+    const misspelt = typed.find((word) =>
       Object.hasOwn(options, /^(?:-|-{3,})(\w[\w-]+)(?:=|$)/.exec(word)?.[1] ?? ""),
     );
     if (misspelt !== undefined) throw unknownFlag(misspelt, command);

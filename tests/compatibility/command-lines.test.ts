@@ -39,3 +39,16 @@ test("a flag that has no bearing on the answer changes nothing", async () => {
   expect(await printed("help run --json")).toBe(await printed("run --help"));
   expect((await p.cli("completion", "bash", "--", "x")).code).toBe(0);
 });
+
+test("one dash, an empty value, quotes that no shell took off, and a value after the command", async () => {
+  const tasks = { test: ["true"], spare: { argv: ["true"], required: false } };
+  const p = project({ files: { "a.txt": "" }, tasks, profiles: { x: ["spare"] } });
+  const printed = async (line) => (await p.ok(...line.split(" "))).stdout;
+  const plain = await printed("status");
+
+  expect(await printed("status -verbose")).toBe(await printed("status -v"));
+  expect(await printed("-help")).toBe(await printed("--help"));
+  expect(await printed("status --json=")).toBe(plain);
+  expect(await printed("--json status false")).toBe(plain);
+  expect(JSON.parse(await printed("status --json --profile='x'")).profile).toBe("x");
+});
