@@ -1,6 +1,6 @@
 import type { Narrowable } from "../status/narrowable.ts";
 import { nextFields } from "../status/next-step.ts";
-import type { StatusReport } from "../status/status-report.ts";
+import { lacksInputs, type StatusReport } from "../status/status-report.ts";
 import { remembered } from "../support/memo.ts";
 import { count, listOf } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
@@ -91,12 +91,14 @@ function commandToAwait({ tasks, nextStep, selection, profile }: StatusReport): 
   return nextFields({ kind: "wait", tasks: names, profile: profile ?? undefined }).next;
 }
 
-/** Whether every open task has failed or needs one that has, so that a rerun would change nothing. */
+/** Whether every open task needs a fix, or needs a task that does, so that a rerun would change nothing. */
 function awaitsFix({ tasks, nextStep }: StatusReport): boolean {
   const stuck = new Set<string>();
   const dependents = new Map<string, string[]>();
-  for (const { name, status, reasons } of tasks) {
-    if (status === "failed" || reasons.some(({ code }) => code === "spawn-failed")) stuck.add(name);
+  for (const task of tasks) {
+    const { name, status, reasons } = task;
+    const cannotStart = reasons.some(({ code }) => code === "spawn-failed");
+    if (status === "failed" || cannotStart || lacksInputs(task)) stuck.add(name);
     const needs = reasons.find(({ code }) => code === "prerequisite-not-passed")?.names ?? [];
     for (const need of needs) remembered(dependents, need, () => []).push(name);
   }

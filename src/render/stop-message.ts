@@ -1,4 +1,4 @@
-import type { StatusReport } from "../status/status-report.ts";
+import { lacksInputs, type StatusReport } from "../status/status-report.ts";
 import { commandLine, listOf, shorten } from "../support/text.ts";
 import {
   fitted,
@@ -72,6 +72,9 @@ function adviceFor(state: GateState): string[] {
     advice.push("Undo what the findings name. If the user asked for it, tell them instead.");
   const guides = tasks.flatMap(({ guide }) => guide ?? []);
   if (guides.length > 0) advice.push(line(`Guides: ${listOf(guides, 5)}`, 400));
+  const lacking = tasks.filter(lacksInputs).map(({ name }) => name);
+  if (lacking.length > 0)
+    advice.push(line(`No run of ${listOf(lacking)} can pass until its inputs are there.`, 400));
   if (next !== null) advice.push(`Next: ${line(next, 400)}`);
   return advice;
 }

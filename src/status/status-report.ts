@@ -104,6 +104,12 @@ export async function reportOn(
   };
 }
 
+/** Whether an input is absent, and no prerequisite is yet to build it. */
+export function lacksInputs({ reasons, nextStep }: TaskStatus): boolean {
+  const isLacking = reasons.some(({ code }) => code === "input-missing");
+  return isLacking && nextStep?.kind === "run" && !nextStep.withNeeds;
+}
+
 function kindOf({ tasks, profile }: Selection): StatusReport["selection"] {
   if (tasks?.length) return "named";
   return profile === undefined ? "required" : "profile";

@@ -33,6 +33,9 @@ export class Tally {
   /** The tests that a report lists as failing and then as passing. They count as passes. */
   readonly retried: string[] = [];
 
+  /** Whether tests that ran may be among the skips, since unittest prints an `s` for a subtest too. */
+  mayHideSubtests = false;
+
   /** The tests that failed or errored. */
   get broken(): number {
     return this.counts.failed + this.counts.errored;
@@ -100,6 +103,7 @@ export class Tally {
     this.tests.addAll(other.tests, change);
     this.nonTests.passed += other.nonTests.passed;
     this.nonTests.skipped += other.nonTests.skipped;
+    this.mayHideSubtests ||= other.mayHideSubtests;
     for (const name of other.retried) this.retried.push(name);
   }
 }

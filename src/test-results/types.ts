@@ -32,7 +32,7 @@ export type Unmet =
   | { code: "tests-failed"; failed: number; total: number }
   /** Tests passed only on a retry, and `expect.retries` is not set. `names` are the first few. */
   | { code: "tests-retried"; names: string[]; retried: number }
-  | { code: "too-few-tests"; executed: number; minTests: number }
+  | { code: "too-few-tests"; executed: number; minTests: number; mayHideSubtests?: true }
   | { code: "too-many-skipped"; skipped: number; maxSkipped: number }
   | { code: "report-missing"; source: ReportKey | "summary" }
   /** `path` is `(output)` for TAP that was read from the check's output. */

@@ -87,6 +87,9 @@ function runReasons(facts: TaskFacts): Reason[] {
 }
 
 function ownReasons(run: RunRecord, { task, current, hasPassedInPlace }: TaskFacts): Reason[] {
+  // Once an entry is mended, the advice on it must not be repeated.
+  if (run.fingerprint !== null && run.fingerprint !== current.fingerprint)
+    return run.reasons.filter(({ code }) => code !== "input-missing");
   const [first, ...others] = run.reasons;
   const isCleanFailure =
     run.clean && run.status === "failed" && run.fingerprint === current.fingerprint;

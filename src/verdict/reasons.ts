@@ -19,6 +19,9 @@ const REPORT_FORMATS = { junit: "JUnit", tap: "TAP", trx: "TRX" };
 const NO_SUCH_COMMAND =
   "That usually means a command was not found. Are the dependencies installed?";
 
+const HIDDEN_SUBTESTS =
+  "unittest shows a test that skips a subtest as it shows a skipped test. To count it, add -v to the command.";
+
 function reason(code: ReasonCode, message: string, details: Partial<Reason> = {}): Reason {
   return { ...details, code, message };
 }
@@ -169,6 +172,7 @@ function unmet(fact: Unmet): Reason {
       return reason(
         fact.code,
         `${count(fact.executed, "test")} ran, and minTests is ${fact.minTests}`,
+        fact.mayHideSubtests && { hint: HIDDEN_SUBTESTS },
       );
     case "too-many-skipped":
       return reason(

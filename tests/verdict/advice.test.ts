@@ -68,7 +68,113 @@ describe("an edit of the registry", () => {
   });
 });
 
+describe("an edit that a message names", () => {
+  test("an entry that matches nothing asks for a fix, and not just for a run", async () => {
+    const p = project({ files: SOURCE, tasks: { t: { ...check, files: ["scr"] } } });
+    const { lastLine } = await p.cli("run");
+    expect(lastLine).toMatch(/After a fix: checkpoint run$/);
+    expect((await p.cli("status")).lastLine).toMatch(/After a fix: checkpoint run$/);
+
+    p.register({ tasks: { t: { ...check, files: ["src"] } } });
+
+    expect((await p.cli("status")).lastLine).toMatch(/Next: checkpoint run$/);
+    await expectSoundPass(p);
+  });
+
+  test("a variable's name goes to --env, and its value to setEnv", async () => {
+    const p = project({ files: SOURCE, tasks: {} });
+    const command = ["--", ...sh('test "$MODE" = ci && grep -q good src/a')];
+    const { stderr } = await p.cli("add", "t", "--env", "MODE=ci", ...command);
+    const [, flag, name, key] = /: (--env) (\w+)\. .* in "(\w+)"/.exec(stderr);
+
+    await p.ok("add", "t", flag, name, ...command);
+    p.editRegistry(({ tasks }) => Object.assign(tasks.t, { [key]: { [name]: "ci" } }));
+
+    await expectSoundPass(p);
+  });
+
+  test("a check that cleans its tree spares the records", async () => {
+    const cleaning = (...flags) => sh(`git clean -fdxq ${flags.join(" ")}; grep -q good src/a`);
+    const p = project({ files: SOURCE, tasks: { t: cleaning() }, git: true });
+    expect(hintsOf(await p.cli("run", "--json"))).toContain(
+      "spare the evidence folder and the state file",
+    );
+
+    p.register({ tasks: { t: cleaning("-e evidence", "-e state.json") } });
+
+    await expectSoundPass(p);
+  });
+
+  test("a pipe that no clean copy can hold is excluded", async () => {
+    const p = project({ files: SOURCE, tasks: { t: { ...check, clean: true } } });
+    execFileSync("mkfifo", [p.path("src/pipe")]);
+    const { refusal } = (await p.cli("run", "--json")).json.tasks[0];
+    const [, path, key] = /cannot copy (\S+), .* add it to "(\w+)"/.exec(refusal.message);
+
+    p.editRegistry((registry) => Object.assign(registry, { [key]: [path] }));
+
+    await expectSoundPass(p);
+  });
+
+  test("line endings stop counting", async () => {
+    const p = project({ files: { "src/a": "good\n" }, tasks: { t: check } });
+    await p.ok("run", "-q");
+    p.write("src/a", "good\r\n");
+    const [, pair] = /set ("\w+": \w+) on/.exec(hintsOf(await p.cli("status", "--json")));
+
+    p.editRegistry(({ tasks }) => Object.assign(tasks.t, JSON.parse(`{${pair}}`)));
+    await p.ok("run", "-q");
+    p.write("src/a", "good\n");
+
+    await expectSoundPass(p);
+    expect(p.read("checks/registry.json")).toContain("normalizeEol");
+  });
+
+  test("the records move out of the way of another tool's files", async () => {
+    const files = { ...SOURCE, "state.json": '{"theirs":1}', "evidence/photo": "theirs" };
+    const p = project({ files, tasks: { t: check } });
+    const moved = [];
+    for (let round = 0; round < 2; round++) {
+      const [, key, path] = /set "(\w+)" in .* such as "(.*)"/.exec((await p.cli("run")).stderr);
+      p.editRegistry((registry) => Object.assign(registry, { [key]: path }));
+      moved.push(key);
+    }
+
+    expect(moved.sort()).toEqual(["evidence", "state"]);
+    await expectSoundPass(p);
+    expect([p.read("state.json"), p.read("evidence/photo")]).toEqual(['{"theirs":1}', "theirs"]);
+  });
+
+  test("unittest's skipped subtests are told apart with -v", async () => {
+    const end = "echo; echo Ran 1 test in 0.001s; echo; echo 'OK (skipped=2)'";
+    const test = "test_a (shop.Cart.test_a)";
+    const subtests = [1, 2].map((i) => `  ${test} (i=${i}) ... skipped 'no'`);
+    const verbose = [`${test} ... `, ...subtests].map((line) => `echo "${line}"`).join("; ");
+    const script = `if [ "$1" = -v ]; then ${verbose}; else echo ss; fi; ${end}`;
+    const t = { argv: [...sh(script), "unittest"], expect: { minTests: 1 } };
+    const p = project({ files: SOURCE, tasks: { t } });
+    const [, flag] = /add (-\w) to the command/.exec(hintsOf(await p.cli("run", "--json")));
+
+    p.editRegistry(({ tasks }) => tasks.t.argv.push(flag));
+
+    await expectSoundPass(p);
+  });
+});
+
 describe("a command", () => {
+  test.each([
+    ["a lost log", ["log", "t"], (p) => p.remove("evidence/t.log")],
+    ["a disabled guide", ["guide", "t"], (p) => p.write("checks/t.md", "---\nenabled: false\n---")],
+  ])("in the error about %s mends it", async (_, args, spoil) => {
+    const p = project({ files: SOURCE, tasks: { t: check } });
+    await p.ok("run", "-q");
+    spoil(p);
+
+    await p.ok(...commandIn((await p.cli(...args)).stderr));
+
+    await p.ok(...args);
+  });
+
   test.each([
     ["a prerequisite", { t: { ...check, needs: ["b"] }, b: { ...check, required: false } }],
     ["a manual one", { t: { ...check, needs: ["b"] }, b: { ...check, manual: true } }],

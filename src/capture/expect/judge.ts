@@ -24,7 +24,10 @@ export function judgeCounts(
     const names = tally.retried.slice(0, MOST_NAMES).map(shown);
     unmet.push({ code: "tests-retried", names, retried: tally.retried.length });
   }
-  if (complete && executed < minTests) unmet.push({ code: "too-few-tests", executed, minTests });
+  if (complete && executed < minTests) {
+    const doubt = tally.mayHideSubtests && { mayHideSubtests: true as const };
+    unmet.push({ code: "too-few-tests", executed, minTests, ...doubt });
+  }
   if (maxSkipped !== undefined && skipped > maxSkipped) {
     unmet.push({ code: "too-many-skipped", skipped, maxSkipped });
   }

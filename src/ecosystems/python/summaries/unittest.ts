@@ -15,7 +15,7 @@ const OUTCOMES = new Map<string, Outcome>([
 const TEST = /^(\w+) \(([\w.]+)\)/;
 /** Before Python 3.11, a test with failing subtests leaves its line open for the next test. */
 const STARTED = /(?:^|(?<= \.\.\. ))(\w+) \(([^\d\W][\w.]*)\)(?= \.\.\.|$)/g;
-const SKIPPED = /(?:skipped (['"]).*\1|expected failure)$/;
+const SKIPPED = /^(?=.*skipped ['"]).*['"]$|expected failure$/s;
 const ENDED = /(?:^| \.\.\. )(?:ok|FAIL|ERROR|unexpected success)$/;
 const FIXTURE = /^(?:setUp|tearDown)(?:Class|Module)$/;
 
@@ -110,6 +110,9 @@ export class UnittestSummary extends Summary {
       "passed",
       Math.max(ran - (this.tally.counts.total - before), Math.min(seen, ran)),
     );
+    // A skipped test and a skipped class print just what one test with two skipped subtests does.
+    if (this.pending.isEmpty && seen < ran && text.includes("skipped="))
+      this.tally.mayHideSubtests = true;
     this.tally.nonTests.skipped += this.#skippedSubtests;
     this.reachedTotals();
     this.#ran = undefined;
