@@ -23,7 +23,8 @@ const BY_LOCATION: [place: RegExp, manager: string, versionFile: string][] = [
   [/\/corepack\/(dist|shims)\//, "Corepack", "package.json"],
 ];
 const LARGEST_LAUNCHER = 16 * 1024;
-const SHELL_LAUNCHER = /^#!.*\b(ba|da|z)?sh\b[\s\S]*\bexec\s.*"\$@"/;
+const SHELL_SCRIPT = /^#!.*\b(ba|da|z)?sh\b/;
+const HANDS_OVER = /^(?=.*\bexec\s).*"\$@"/m;
 
 /** Judges by the file's place and bytes. It starts nothing. */
 export function shimAt(location: DiskPath): Shim | undefined {
@@ -46,7 +47,8 @@ function isRustupProxy(location: DiskPath): boolean {
 function isLauncher(location: DiskPath): boolean {
   try {
     const bytes = readIfPresent(location, { mostBytes: LARGEST_LAUNCHER, followLink: true });
-    return SHELL_LAUNCHER.test(bytes?.toString() ?? "");
+    const text = bytes?.toString() ?? "";
+    return SHELL_SCRIPT.test(text) && HANDS_OVER.test(text);
   } catch {
     return false;
   }

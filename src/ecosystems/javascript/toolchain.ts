@@ -8,9 +8,9 @@ const RUNS_SCRIPTS = /\b(npm|pnpm|yarn|bun|turbo|run-[sp]|node --run)\b/;
 
 const INSTALLS = new RegExp(
   [
-    /\b(npm|pnpm|yarn|bun)( +-\S+)* +(i|install|add|update|dedupe)(?![\w:-])/,
+    /\b(npm|pnpm|yarn|bun)( +-\S+){0,20} +(i|install|add|update|dedupe)(?![\w:-])/,
     // `yarn ci` runs a script of that name.
-    /\b(npm|bun)( +-\S+)* +(ci|clean-install|install-test)(?![\w:-])/,
+    /\b(npm|bun)( +-\S+){0,20} +(ci|clean-install|install-test)(?![\w:-])/,
     /(^|[;&|] *)yarn( +--(frozen-lockfile|immutable))* *($|[;&|])/,
   ]
     .map(({ source }) => source)

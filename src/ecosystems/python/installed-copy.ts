@@ -70,8 +70,10 @@ function projectNameIn(folder: DiskPath): string | undefined {
   const text = ["pyproject.toml", "setup.cfg", "setup.py"]
     .map((it) => textAt(join(folder, it)))
     .join("\n");
-  const inTable = /^\[(?:project|tool\.poetry|metadata)\][\s\S]*?^name *= *["']?([\w.-]+)/m;
-  const name = (inTable.exec(text) ?? /\bsetup\([^)]*?\bname *= *["']([\w.-]+)/.exec(text))?.[1];
+  const inTable =
+    /^\[(?:project|tool\.poetry|metadata)\](?:(?!^\[)[\s\S])*?^name *= *["']?([\w.-]+)/m;
+  const name = (inTable.exec(text) ??
+    /\bsetup\((?:(?!setup\()[^)])*?\bname *= *["']([\w.-]+)/.exec(text))?.[1];
   return name && normalName(name);
 }
 
@@ -132,7 +134,7 @@ function isImportedFirst(base: DiskPath, folder: DiskPath, question: InstallQues
   // `python -m` and `python -c` put the working folder first, and `python x.py` that of the script.
   const isIsolated = /\bpython[\d.]* +-[IP]\b/.test(commands);
   const script = /\bpython[\d.]*(?: +-[A-Zbdqsuv]+)* +([^-\s]\S*\.py)\b/.exec(commands)?.[1];
-  const isModule = /\bpython[\d.]*(?: +-[A-Zbdqsuv]+| +-[WX] *\S+)* +-[mc]\b/.test(commands);
+  const isModule = /\bpython[\d.]*(?: +-[A-Zbdqsuv]+| +-[WX] *\S+){0,20} +-[mc]\b/.test(commands);
   const first = script ? dirname(resolve(check.cwd, script)) : isModule && check.cwd;
   if (first === base && !isIsolated) return true;
   if (!/\bpy\.?test\b/.test(commands)) return false;

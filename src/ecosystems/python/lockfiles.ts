@@ -22,7 +22,7 @@ export function readUvLock(text: string): PythonLock {
   let [project, development] = ["", ""];
   for (const { name, version, block } of packagesIn(text)) {
     const folder = /^source = \{ (?:editable|virtual|directory) = "(.*?)"/m.exec(block)?.[1];
-    const listed = /^dependencies = \[$([\s\S]*?)^\]/m.exec(block)?.[1] ?? "";
+    const listed = /^dependencies = \[$((?:[\r\n]+[ \t#].*)*)/m.exec(block)?.[1] ?? "";
     if (folder === undefined) remembered(lock.versions, name, () => []).push(version);
     else members.push(name);
     // With two versions in the lockfile, which one's dependencies apply is up to the platform.
@@ -30,7 +30,7 @@ export function readUvLock(text: string): PythonLock {
     const others = block.split("\n[package.metadata]")[0] ?? "";
     const isProject = folder === ".";
     const groups = tableIn(block, "dev-dependencies");
-    const dev = isProject ? (/^dev = \[$([\s\S]*?)^\]/m.exec(groups)?.[1] ?? "") : "";
+    const dev = isProject ? (/^dev = \[$((?:[\r\n]+[ \t#].*)*)/m.exec(groups)?.[1] ?? "") : "";
     mayBring.set(name, [...(mayBring.get(name) ?? []), ...namesIn(others.replace(dev, ""))]);
     if (isProject) [project, development] = [name, dev];
   }

@@ -151,7 +151,7 @@ function plugAndPlayFinder(file: DiskPath): Finder {
     remembered(versions, name, () => []).push(version);
   }
   return ({ name, key, version: wanted = "" }) => {
-    const target = /@npm:(@?[^@]+@.*)$/.exec(key)?.[1];
+    const target = /@npm:(@?[^@]+@.*)$/s.exec(key)?.[1];
     const installed = versions.get(target ? splitAtName(target)[0] : name);
     // Another version of an alias's target may be there for a package that uses its real name.
     if (!installed || (target && !installed.includes(wanted))) return undefined;

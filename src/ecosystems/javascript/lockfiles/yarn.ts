@@ -37,7 +37,7 @@ export function readYarnLock(text: string, folder: DiskPath): LockGraph {
 
   if (lock.has("__metadata")) {
     const members = [...lock.values()].flatMap((entry) => {
-      const [locator, path] = /^.+@workspace:(.*)$/.exec(textIn(entry, "resolution") ?? "") ?? [];
+      const [locator, path] = /^.+@workspace:(.*)$/s.exec(textIn(entry, "resolution") ?? "") ?? [];
       if (!locator || !path) return [];
       const isInstalled = wasFocusedOn(folder, locator);
       return [{ path: path === "." ? "" : path, ...declaredAt(path), isInstalled }];

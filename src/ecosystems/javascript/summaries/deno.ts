@@ -9,7 +9,7 @@ const OUTCOMES = new Map<string, Outcome>([
 ]);
 const TOTALS = /^(?:ok|FAILED) \| (\d+ passed.*) \(\d\w+\)$/;
 const RESULT =
-  /^( *)(\S.*) \.\.\.(?: (ok|FAILED|ignored|cancelled)(?: \(due to [^)]+\))? \(\d\w+\))?$/;
+  /^( *)(\S.*) \.\.\.(?: (ok|FAILED|ignored|cancelled)(?: \(due to [^)]{1,100}\))? \(\d\w+\))?$/;
 const FAILURE = /^(.+) => (\S+):\d+:\d+$/;
 const WORDS = new Map<string, TestOutcome>([
   ["ok", "passed"],

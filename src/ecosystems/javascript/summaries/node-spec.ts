@@ -3,7 +3,7 @@ import { Tally } from "../../../test-results/tally.ts";
 import { NESTING } from "../../../test-results/test-list.ts";
 
 /** Node 20 once ended a group with `▶`. After the duration comes the reason for a skip or a todo. */
-const RESULT = /^((?: {2})*)([✔✖﹣⚠▶]) (.*) \([\d.]+ms\)( # .*)?$/;
+const RESULT = /^((?: {2})*)([✔✖﹣⚠▶]) (.*) \([\d.]+ms\)( # .*)?$/s;
 const GROUP = /^((?: {2})*)▶ (.*)/;
 
 interface Group {

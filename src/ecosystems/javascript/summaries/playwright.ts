@@ -3,7 +3,7 @@ import type { Outcome, Reading } from "../../../test-results/tally.ts";
 import { having, NESTING, type TestId } from "../../../test-results/test-list.ts";
 
 const TOTAL =
-  /^ {2}(\d+) (passed|failed|flaky|skipped|did not run|interrupted|errors? w[a-z ]+)(?: \([\d.]+\w+\))?$/;
+  /^ {2}(\d+) (passed|failed|flaky|skipped|did not run|interrupted|errors? w[a-z ]+)(?: \(\d[\w.]+\))?$/;
 const OUTCOMES = new Map<string, Outcome>([
   ["passed", "passed"],
   ["flaky", "passed"],
@@ -12,7 +12,8 @@ const OUTCOMES = new Map<string, Outcome>([
   ["did not run", "skipped"],
 ]);
 const RESULT = /^ {2}(✓|✘|ok|x|-) +\d+ (.+?)( \(retry #\d+\))?(?: \([\d.]+(?:ms|s|m|h)\))?$/;
-const TITLE = /^(\[.+?\] › )?(.+?):\d+:\d+ › (.+?)(?: ─+)?$/;
+/** A lookahead never backtracks, so the first `] › ` ends the project's name. */
+const TITLE = /^(?=(\[.+?\] › |))\1(.+?):\d+:\d+ › (.+?)(?: ─+)?$/s;
 
 export class PlaywrightSummary extends Summary {
   protected readonly runner = "playwright";

@@ -11,7 +11,7 @@ const OUTCOMES = new Map<string, Outcome>([
 ]);
 
 const VERBOSE_RESULT = /^ ([✓×↓□]) (.+)/;
-const AFTER_TITLE = /(?: \d+ms)?(?: \((?:retry|repeat) x\d+\))*(?: \d+ MB heap used)?$/;
+const AFTER_TITLE = /(?: \d+ms)?(?: \((?:retry|repeat) x\d+\)){0,2}(?: \d+ MB heap used)?$/;
 const MARKS = new Map<string, TestOutcome>([
   ["✓", "passed"],
   ["×", "failed"],

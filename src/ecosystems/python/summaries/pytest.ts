@@ -21,7 +21,7 @@ const FIRST_TOTAL =
   /^(?:no tests (?:ran|collected)|[\d/]+ tests? collected|\d+ (?:x?passed|x?failed|skipped|deselected|warnings?|errors?)(?:,|$))/;
 
 const VERBOSE_RESULT =
-  /^(\S+\.\w+::.+?) (?:<- \S+ )?(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN)\b/;
+  /^(?=\S+\.\w+::)(.+?) (?:<- \S+ )?(PASSED|FAILED|ERROR|SKIPPED|XFAIL|XPASS|RERUN)\b/;
 /** pytest-xdist puts the word first. */
 const WORKER_RESULT = /^\[gw\d+\] (?:\[[ \d%/]+\] )?([A-Z]+) (\S+::.+)/;
 const WORDS = new Map<string, TestOutcome>([

@@ -31,7 +31,7 @@ export class CargoSummary extends Summary {
     const totals = /^test result: (?:ok|FAILED)\. (\d+ passed; .+)/.exec(text)?.[1];
     const failure = /^---- (.+) stdout ----$/.exec(text)?.[1];
     const [, path, crate] = TARGET.exec(text) ?? [];
-    const [, title, result = ""] = /^test (.+?) \.\.\.(?: (.*))?$/.exec(text) ?? [];
+    const [, title, result = ""] = /^test (.+?) \.\.\.(?: (.*))?$/s.exec(text) ?? [];
     if (totals) {
       this.countList(totals, OUTCOMES);
     } else if (crate) {

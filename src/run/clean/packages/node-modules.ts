@@ -42,7 +42,7 @@ export function workspaceNames(entries: readonly InstallEntry[], root: DiskPath)
     return pathInside(root, realLocation(destination)) !== undefined;
   };
   return new Set(
-    links.filter(leadsToSources).map(({ path }) => path.replace(/.*node_modules\//, "")),
+    links.filter(leadsToSources).map(({ path }) => path.replace(/^.*node_modules\//s, "")),
   );
 }
 
