@@ -52,10 +52,12 @@ const AWKWARD = [
   ...["0", "-1", "1e999", "99999999999999999999", "null", "[]", "{}", "__proto__", "constructor"],
 ];
 
+const KINDS_OF_DAMAGE = ["insert", "replace", "repeat", "repeat-line", "value", "cut"];
+
 /** One of the samples, damaged in a few places. Repeats bring out recursion and backtracking. */
-export function damaged(samples: string[], words: string[] = []) {
+export function damaged(samples: string[], words: string[] = [], kinds = KINDS_OF_DAMAGE) {
   const edit = fc.record({
-    kind: fc.constantFrom("insert", "replace", "repeat", "repeat-line", "value", "cut"),
+    kind: fc.constantFrom(...kinds),
     at: fc.noBias(fc.nat(9999)),
     length: fc.integer({ min: 1, max: 12 }),
     word: fc.constantFrom(...AWKWARD, ...words, ...words),
@@ -81,6 +83,15 @@ function edited(text: string, { kind, at: share, length, word, times }) {
     case "repeat-line": {
       const start = text.lastIndexOf("\n", at) + 1;
       return spliced(start, start, repeated(text.slice(start, text.indexOf("\n", start) + 1)));
+    }
+    case "number-line": {
+      // Keeps YAML valid, which repeated keys would not: each copy's `k0` is new, and its `k1` the next.
+      const start = text.lastIndexOf("\n", at) + 1;
+      const line = text.slice(start, text.indexOf("\n", start) + 1);
+      const copies = Array.from({ length: Math.min(times, LONGEST / (line.length || 1)) }, (_, n) =>
+        line.replace(/\bk([01])\b/g, (_, next) => `n${n + Number(next)}`),
+      );
+      return spliced(start, start, copies.join(""));
     }
     case "value": {
       // Keeps JSON valid, so that what reads it meets a value of another type or depth.

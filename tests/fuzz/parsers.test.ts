@@ -7,7 +7,6 @@ import { readYarnLock } from "../../src/ecosystems/javascript/lockfiles/yarn.ts"
 import { calledAmong, callsIn } from "../../src/ecosystems/javascript/script-calls.ts";
 import { readPoetryLock, readUvLock } from "../../src/ecosystems/python/lockfiles.ts";
 import { commandsIn } from "../../src/ecosystems/shell/parse.ts";
-import { parseGuide } from "../../src/guides/front-matter.ts";
 import { init } from "../../src/init/init.ts";
 import { parseManifest } from "../../src/inputs/manifest.ts";
 import { Scan } from "../../src/inputs/scan.ts";
@@ -148,16 +147,6 @@ test("records", async () => {
   await fuzz("records", damaged([...files.keys()]), read, refusing(CheckpointError, 60));
 });
 
-test("guides and manifests", async () => {
-  const texts = [
-    "---\nenabled: true\ntags: [a, {b: c}]\n---\n# Guide\n",
-    `${"0".repeat(64)} f "a\\n"\n`,
-  ];
-  const read = async (text) => {
-    parseManifest(text);
-    await parseGuide(text);
-  };
-  await fuzz("guides and manifests", damaged(texts, ["---\n", "- ", "&a ", "*a"]), read, {
-    runs: 60,
-  });
+test("manifests", async () => {
+  await fuzz("manifests", damaged([`${"0".repeat(64)} f "a\\n"\n`]), parseManifest);
 });

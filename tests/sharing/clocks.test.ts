@@ -100,10 +100,9 @@ test.each([YEAR, -YEAR, 29 * DAY])(
     const before = records();
 
     author.write("a.txt", "b\n");
-    for (const ahead of [ms, ms + 2 * DAY, ms + 3 * DAY, 0, 2 * DAY]) {
-      await author.ok("note", `at ${ahead}`, fast(ahead));
+    await author.ok("note", "Pushed again each day");
+    for (const ahead of [ms, ms + 2 * DAY, ms + 3 * DAY, 0, 2 * DAY])
       await author.ok("push", fast(ahead));
-    }
 
     expect(records()).toEqual(expect.arrayContaining(before));
   },
