@@ -1,5 +1,5 @@
-import { type ChildProcess, spawn } from "node:child_process";
-import type { Readable } from "node:stream";
+import type { ChildProcess } from "node:child_process";
+import { PassThrough, pipeline, type Readable } from "node:stream";
 import { ownCommand } from "../platform/own-program.ts";
 import { invocationOf } from "../platform/windows/invocation.ts";
 import {
@@ -26,24 +26,32 @@ export async function launchOnWindows(
   }
 
   const [program, ...ownArgs] = ownCommand(SUPERVISOR_ARGUMENTS);
-  const supervisor = spawn(program, ownArgs, {
+  const { execa } = await import("execa");
+  const supervisor = execa(program, ownArgs, {
     // In an Electron program that uses the library, `process.execPath` would open a window.
     env: { ...process.env, NODE_OPTIONS: undefined, ELECTRON_RUN_AS_NODE: "1" },
+    extendEnv: false,
     detached: true,
-    windowsHide: true,
-    stdio: ["ignore", "ignore", "ignore", "pipe", "ipc"],
+    stdio: ["ignore", "ignore", "ignore", "pipe"],
+    ipc: true,
+    serialization: "json",
+    buffer: false,
+    reject: false,
   });
-  const output = supervisor.stdio[OUTPUT_DESCRIPTOR] as Readable;
+  if (supervisor.pid === undefined) return withoutSupervisor();
+  // execa drains a pipe that has no reader, and ours comes only once the check has started.
+  const pipe = supervisor.stdio[OUTPUT_DESCRIPTOR] as Readable;
+  const output = pipeline(pipe, new PassThrough(), () => {});
   const exit = messageFrom(supervisor, "exited").then((message): Exit => {
     return message ? { exitCode: message.exitCode, signal: message.signal } : KILLED;
   });
   const answer = messageFrom(supervisor, "started", "refused");
   const request: SupervisorRequest = { ...invocation, cwd, env };
-  supervisor.once("spawn", () => supervisor.send(request));
+  (supervisor as ChildProcess).send(request);
 
   const letGo = (): void => void (supervisor.connected && supervisor.disconnect());
   const first = await answer;
-  if (first?.kind === "started" && supervisor.pid !== undefined) {
+  if (first?.kind === "started") {
     return { kind: "launched", pid: supervisor.pid, output: [output], exit: exit.finally(letGo) };
   }
   letGo();
@@ -51,6 +59,10 @@ export async function launchOnWindows(
   if (first?.kind === "refused") {
     return explainRefusal(name, Object.assign(new Error(first.message), { code: first.code }));
   }
+  return withoutSupervisor();
+}
+
+function withoutSupervisor(): NotStarted {
   const cause = `checkpoint could not start itself (${ownCommand([]).join(" ")}) to supervise it`;
   return { kind: "not-started", cause };
 }
