@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "
 import { join } from "node:path";
 import { type FolderEntry, readEntries } from "../../../inputs/folder-entries.ts";
 import { childPath } from "../../../inputs/tree.ts";
+import { isWindows } from "../../../platform/system.ts";
 import type { DiskPath } from "../../../support/paths.ts";
 import { cloneFile } from "../clone-file.ts";
 import { destinationOf, type Move, type Relocation } from "../relocation.ts";
@@ -100,8 +101,9 @@ function copyInstalledFile(entry: InstallEntry, to: DiskPath, relocation: Reloca
   const { install, path, location } = entry;
   const stats = lstatSync(location);
   if (stats.size > LARGEST_LAUNCHER_BYTES && install.layout.mayNameProject(path)) {
-    // A program such as ruff, which is 30 MB and names no path.
-    symlinkSync(location, to, "file");
+    // A program such as ruff, which is 30 MB and names no path. Linking it on Windows takes a privilege.
+    if (isWindows) cloneFile(location, to);
+    else symlinkSync(location, to, "file");
     return;
   }
   const bytes = install.layout.mayNameProject(path) ? readFileSync(location) : undefined;
