@@ -34,6 +34,12 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
 
+      # .ci/install-tools takes Windows' Node.js, among others, from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        if: runner.os == 'Linux'
+        with:
+          init-shell: none
+
       - name: Everything
         if: runner.os == 'Linux'
         run: .ci/run
@@ -51,3 +57,7 @@ jobs:
       - name: Test
         if: runner.os == 'macOS'
         run: npm test
+
+      - name: Test on Windows
+        if: runner.os == 'Windows'
+        run: npm run test:windows

@@ -8,10 +8,12 @@ import { onTestFinished } from "vitest";
 /** The argv of a check that does only what the test tells it to. */
 export const PUPPET = ["node", fileURLToPath(new URL("puppet-child.js", import.meta.url))];
 
-/** Lets the project's `PUPPET` checks report to the test. `next()` resolves when one has started. */
-export async function puppets(project) {
-  const isWindows = process.platform === "win32";
-  const address = join(isWindows ? "\\\\.\\pipe" : "", project.home, "puppets.sock");
+/**
+ * Lets the project's `PUPPET` checks report to the test. `next()` resolves when one has started.
+ * Windows' Node.js cannot reach a Unix socket, and needs `overTcp`.
+ */
+export async function puppets(project, { overTcp = false } = {}) {
+  const path = join(project.home, "puppets.sock");
   const arrived = [];
   const waiting = [];
   const sockets = [];
@@ -21,8 +23,8 @@ export async function puppets(project) {
     if (waiting.length > 0) waiting.shift()(puppet);
     else arrived.push(puppet);
   });
-  await once(server.listen(address), "listening");
-  project.env.PUPPET_SOCKET = address;
+  await once(server.listen(overTcp ? { host: "localhost", port: 0 } : { path }), "listening");
+  project.env.PUPPET_SOCKET = overTcp ? String(server.address().port) : path;
   onTestFinished(() => {
     for (const socket of sockets) socket.destroy();
     server.close();
