@@ -6,6 +6,8 @@ export interface Option<T> {
   declaration: { valueCount: 0 | 1; describe: string; alias?: string | undefined };
   /** What help calls its value, as in `--timeout TIME`. */
   placeholder?: string | undefined;
+  /** Which values it takes, where not any text will do: "one of md, html". */
+  expected?: string | undefined;
   read(value: unknown, flag: string): T;
 }
 
@@ -94,6 +96,7 @@ function parsed<T>(
 ): Option<T | undefined> {
   return {
     ...option,
+    expected,
     read(value, flag) {
       const given = option.read(value, flag);
       if (given === undefined) return undefined;
@@ -108,8 +111,9 @@ export function spelled(name: string): string {
   return name.length === 1 ? `-${name}` : `--${name}`;
 }
 
-export function needsValue(flag: string): CheckpointError {
-  return new CheckpointError("usage", `${flag} needs a value.`);
+export function needsValue(flag: string, option?: Option<unknown>): CheckpointError {
+  const which = option?.expected ? `: ${option.expected}` : "";
+  return new CheckpointError("usage", `${flag} needs a value${which}.`);
 }
 
 export function takesNoValue(flag: string): CheckpointError {

@@ -69,7 +69,7 @@ function parseFor(
     const entries = Object.entries(set).map(([name, option]) => {
       // yargs takes an unknown flag for a value, as in `--description --forse`.
       const tookFlag = [argv[name]].flat().some((v) => isFlag(`${v}`) && before.includes(`${v}`));
-      if (tookFlag) throw needsValue(spelled(name));
+      if (tookFlag) throw needsValue(spelled(name), option);
       return [name, option.read(argv[name], spelled(name))];
     });
     return Object.fromEntries(entries);
@@ -118,8 +118,9 @@ function runYargs(args: string[], options: OptionSet): { argv: Words; complaint?
 }
 
 function inOurWords(complaint: string, command: Pick<Command, "name" | "options">): Error {
-  const flag = spelled(/: ([^,]*)/.exec(complaint)?.[1] ?? "");
-  if (complaint.startsWith("Not enough arguments")) return needsValue(flag);
+  const name = /: ([^,]*)/.exec(complaint)?.[1] ?? "";
+  const flag = spelled(name);
+  if (complaint.startsWith("Not enough arguments")) return needsValue(flag, command.options[name]);
   if (complaint.startsWith("Argument unexpected")) return takesNoValue(flag);
   return unknownFlag(flag, command);
 }

@@ -12,6 +12,7 @@ test.each([
   ["status -C . -C ..", "-C can be given only once."],
   ["run --jobs 0", '--jobs is "0", but must be a whole number of at least 1.'],
   ["run --timeout 10", '--timeout is "10", but must be a duration such as 500ms'],
+  ["init --ci", "--ci needs a value: one of github, gitlab."],
   ["run test --bial", "Unknown flag --bial. Did you mean --bail?"],
   ["run test --grep x", "so --grep x cannot be passed to it."],
   ["run test -- x", "so x cannot be passed to it."],
