@@ -57,6 +57,7 @@ export function detailsOf(
     if (reason.hint) details.push(aside(reason.hint));
   }
   if (row.worktree) details.push(aside(`ran in ${row.worktree}`));
+  if (row.imported && run) details.push(aside(importedText(run, status === "passed")));
 
   if (status === "failed" && run) {
     const reruns = run.failures
@@ -99,6 +100,11 @@ export function testsText({ tests }: RunRecord): string | undefined {
 function summaryOf(run: RunRecord, now: number): string {
   const age = formatAge(run.checkedAt ?? run.startedAt, now).padEnd(11);
   return [age, formatDuration(run.durationMs ?? 0).padEnd(6), testsText(run) ?? ""].join(" ");
+}
+
+/** A clone with nothing installed shows a pulled pass too, which must not read as a local one. */
+function importedText({ platform }: RunRecord, holds: boolean): string {
+  return `imported from ${platform}${holds ? ", so its environment is not compared" : ""}`;
 }
 
 function runningText({ startedAt, owner }: RunRecord, now: number): string {

@@ -113,6 +113,7 @@ async function withAttempt(
         awaiting: [],
         run,
         latest: true,
+        imported: false,
         ...next,
       }
     : { ...result, ...next };

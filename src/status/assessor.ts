@@ -25,6 +25,8 @@ export interface Assessment extends Verdict {
   deciding: DecidingRun;
   /** The run that decides. */
   run: RunRecord | null;
+  /** Whether `pull` brought that run. */
+  imported: boolean;
   /** The passes that hold: one for each of its `platforms` that has one, or else that run. */
   passes: RunRecord[];
   findings: Finding[];
@@ -39,6 +41,10 @@ export interface Assessment extends Verdict {
 /** Whether this machine has given all that it can. */
 export function holdsHere({ status, awaiting }: Assessment): boolean {
   return status === "passed" || awaiting.length > 0;
+}
+
+function isPulled(run: RunRecord | null, runs: Found["runs"]): boolean {
+  return runs.some(({ runId, isImported }) => isImported && runId === run?.runId);
 }
 
 /** Whether a dependent may start: a pass proves a result, but only a run here has built anything. */
@@ -172,6 +178,7 @@ export class Assessor {
       current,
       deciding,
       run,
+      imported: isPulled(run, runs),
       passes: withoutRepeats(passed.flatMap((it) => ("run" in it.deciding ? it.deciding.run : []))),
       findings: findingsOf(task.name, current, runs),
       cleanRun: this.#cleanRunOf(task, current, run),
@@ -195,8 +202,7 @@ export class Assessor {
         this.#nearest.nearerThan(latest, this.#changesSince(latest, current), all, current),
     });
     const run = "run" in deciding ? deciding.run : null;
-    const isPulled = runs.some(({ runId, isImported }) => isImported && runId === run?.runId);
-    const isCompared = deciding.kind === "finished" && !isPulled;
+    const isCompared = deciding.kind === "finished" && !isPulled(run, runs);
     const verdict = judgeTask({
       task,
       current,

@@ -26,6 +26,8 @@ export interface TaskStatus extends NextFields {
   latest: boolean;
   /** With `shareWorktrees`, the other worktree in which that run was made. */
   worktree: string | null;
+  /** Whether `pull` brought that run. Its environment is then not compared with this machine's. */
+  imported: boolean;
   /** The path of its guide, once someone has written in it. Looked up only for a task that is not `passed`. */
   guide: string | null;
 }
@@ -85,20 +87,23 @@ export async function reportOn(
     selection: kindOf(selection),
     ok: demanded.size > 0 && open.length === 0,
     ...nextFields(nextStepForAll(open, { ...selection, clean: demandsClean })),
-    tasks: rows.map(({ task, status, step, reasons, awaiting, run, deciding, guide }) => ({
-      name: task.name,
-      status,
-      required: required.has(task),
-      demanded: demanded.has(task),
-      description: task.description ?? null,
-      ...nextFields(step ?? null),
-      reasons,
-      awaiting,
-      run,
-      latest: deciding.kind !== "finished" || deciding.isLatest,
-      worktree: run && layout.otherWorktreeOf(task.name, run.runId),
-      guide,
-    })),
+    tasks: rows.map(
+      ({ task, status, step, reasons, awaiting, run, imported, deciding, guide }) => ({
+        name: task.name,
+        status,
+        required: required.has(task),
+        demanded: demanded.has(task),
+        description: task.description ?? null,
+        ...nextFields(step ?? null),
+        reasons,
+        awaiting,
+        run,
+        latest: deciding.kind !== "finished" || deciding.isLatest,
+        worktree: run && layout.otherWorktreeOf(task.name, run.runId),
+        imported,
+        guide,
+      }),
+    ),
     findings: rows.flatMap(({ findings }) => findings),
     ...noteFields(assessor.project, branch),
   };
