@@ -53,8 +53,8 @@ function userFolders(prefix: DiskPath, version: string, env: NodeJS.ProcessEnv):
 /** Debian and Fedora keep their own packages apart from those of pip, and Fedora compiled ones too. */
 function systemFolders(version: string): DiskPath[] {
   return [
-    "/usr/lib/python3/dist-packages",
     `/usr/local/lib/${version}/dist-packages`,
+    "/usr/lib/python3/dist-packages",
     ...["lib64", "local/lib", "local/lib64"].map((lib) => `/usr/${lib}/${version}/site-packages`),
   ];
 }
