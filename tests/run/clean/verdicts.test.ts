@@ -140,16 +140,19 @@ test("a run of the index that is cut short leaves the working tree its pass", as
   expect(await p.verdict("t")).toBe("passed");
 });
 
-test("--wait runs the task after all if the other runner was checking a commit", async () => {
+test.each([
+  ["the other runner", ["--rev", "HEAD"], []],
+  ["it alone", [], ["--clean"]],
+])("--wait runs the task after all if %s works in a copy", async (_who, others, own) => {
   const p = cleanProject({ git: true, files: { a: "" }, tasks: { t: PUPPET } });
   const checks = await puppets(p);
   p.write("a", "edited");
-  const ofCommit = p.cli("run", "--rev", "HEAD");
+  const other = p.cli("run", ...others);
   const first = await checks.next();
-  const waiting = p.start("run", "t", "--wait");
+  const waiting = p.start("run", "t", "--wait", ...own);
   await waiting.printed("aiting");
   await first.exit(0);
-  await ofCommit;
+  await other;
   const second = await Promise.race([checks.next(), waiting.done]);
   await second.exit?.(0);
   expect([(await waiting.done).code, checks.launches]).toEqual([0, 2]);
