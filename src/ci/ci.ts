@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { findBase } from "../gate/base.ts";
+import { type Base, findBase } from "../gate/base.ts";
 import { noBaseline } from "../gate/base-tests.ts";
 import { effectsOf } from "../gate/effects.ts";
+import { runsSinceFirstFailure } from "../gate/test-names/branch-runs.ts";
 import { type VerifyReport, verify } from "../gate/verify.ts";
 import type { Project } from "../project/project.ts";
 import { loadRegistry } from "../registry/load.ts";
@@ -19,11 +20,13 @@ import { hasRuns, pullAll, withHistoryIn } from "./private-history.ts";
 import type { CiOptions, CiRemark, CiReport } from "./types.ts";
 import { waiversFor } from "./waivers.ts";
 
-/** One job's two histories. Both start empty. */
 interface Job {
+  /** With the checkout's own history, which gives no pass. */
+  project: Project;
+  /** With a history that starts empty, as does that of `baselines`. */
   checked: Project;
   baselines: Project;
-  base: string | undefined;
+  base: Base | undefined;
   options: CiOptions;
   remarks: CiRemark[];
 }
@@ -43,8 +46,9 @@ export async function ci<T>(
   // Mistakes in the request are found before any check has taken its time.
   effectsOf(options);
   if (options.job.kind === "work") requireEmptyOutput(options.job.output);
-  const base = options.base ?? (await baseOf(project.root, event));
-  if (base !== undefined) await findBase(project.root, base, { kind: "working-tree" });
+  const ref = options.base ?? (await baseOf(project.root, event));
+  const base =
+    ref === undefined ? undefined : await findBase(project.root, ref, { kind: "working-tree" });
 
   const scratch = new Scratch();
   try {
@@ -54,11 +58,11 @@ export async function ci<T>(
     };
     const baselines = withHistoryIn(project, join(scratch.location, "baselines"));
     const remarks: CiRemark[] = base ? [] : [{ kind: "no-base", trigger: event?.trigger ?? "" }];
-    const job: Job = { checked, baselines, base, options, remarks };
+    const job: Job = { project, checked, baselines, base, options, remarks };
 
     const onEvent = forgettingBuilds(project, options.onEvent);
     const ran = await gatherPasses({ ...job, options: { ...options, onEvent } }).finally(() =>
-      handOver(job, project),
+      handOver(job),
     );
     options.signal?.throwIfAborted();
     const verdict = await judgeWithBaselines(job);
@@ -94,11 +98,8 @@ async function gatherPasses({
   return undefined;
 }
 
-/** The runs join the project's history, for `log`, `report` and `push`. The verdict never reads that. */
-async function handOver(
-  { checked, options: { job }, remarks }: Job,
-  project: Project,
-): Promise<void> {
+/** The runs join the project's history, for `log`, `report` and `push`. */
+async function handOver({ project, checked, options: { job }, remarks }: Job): Promise<void> {
   if (job.kind === "work") writeOutput(job.output, "checked", checked);
   try {
     if (!hasRuns(checked.layout.evidence)) return;
@@ -128,7 +129,7 @@ async function judgeWithBaselines(job: Job): Promise<VerifyReport> {
   return judge(job);
 }
 
-function judge({ checked, baselines, base, options }: Job): Promise<VerifyReport> {
+function judge({ project, checked, baselines, base, options }: Job): Promise<VerifyReport> {
   const { job, profile, strict, allow, requireBaseline, signal } = options;
   // Read again, since a check may have edited it.
   return verify(
@@ -138,24 +139,29 @@ function judge({ checked, baselines, base, options }: Job): Promise<VerifyReport
       strict,
       allow,
       signal,
-      base,
+      base: base?.ref,
       tasks: job.kind === "work" ? [job.task] : undefined,
       signers: job.kind === "signed" ? job.signers : undefined,
       requireBaseline: requireBaseline && base !== undefined,
       baselineSources: [checked.layout, baselines.layout],
+      otherHistories: [project.layout, baselines.layout],
     },
   );
 }
 
 /** Only the runs that were used: all that was ever pushed could be hundreds of megabytes. */
 async function handOverBaselines(
-  { baselines }: Job,
-  { base }: VerifyReport,
+  { baselines, base }: Job,
+  verdict: VerifyReport,
   output: string,
   scratch: string,
 ): Promise<void> {
-  if (!hasRuns(baselines.layout.evidence)) return;
-  const used = new Set(base?.baselines.map(({ runId }) => runId));
+  if (!base || !hasRuns(baselines.layout.evidence)) return;
+  const used = new Set(verdict.base?.baselines.map(({ runId }) => runId));
+  for (const current of verdict.tasks.flatMap((task) => task.run ?? [])) {
+    const ofBranch = await runsSinceFirstFailure([baselines.layout], base, current);
+    for (const earlier of ofBranch) used.add(earlier.run.runId);
+  }
   const chosen = withHistoryIn(baselines, join(scratch, "chosen"));
   await pullAll(chosen, {
     from: [baselines.layout.evidence],

@@ -8,6 +8,7 @@ import { withPrerequisites } from "../registry/graph.ts";
 import { demandedTasks, type Selection } from "../registry/select.ts";
 import type { Task } from "../registry/types.ts";
 import type { Assessor } from "../status/assessor.ts";
+import type { Layout } from "../store/layout.ts";
 import { append } from "../support/lists.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { type Base, changesOfWork } from "./base.ts";
@@ -51,6 +52,8 @@ export interface CompareOptions extends Selection, BaselineOptions {
   scope?: readonly string[] | undefined;
   /** Tests that cannot be compared with the base's shut the gate. */
   requireBaseline?: boolean | undefined;
+  /** Where else to look for tests that failed on the branch. No pass is taken from there. */
+  otherHistories?: readonly Layout[] | undefined;
 }
 
 /** Compares what the assessor sees with the merge base. The caller applies `--strict` and `--allow`. */
@@ -86,7 +89,7 @@ export async function compareWithBase(
     : [];
   const haveAllPassed = assessments.every(({ status }) => status === "passed");
 
-  const byName = await compareByName(project, base, tests);
+  const byName = await compareByName(project, base, tests, options);
 
   const findings = [
     ...(await weakenedBetween(before, after, assessor, options)),
@@ -116,12 +119,13 @@ async function compareByName(
   project: Project,
   base: Base,
   tests: TestComparison[],
+  { otherHistories }: CompareOptions,
 ): Promise<{ changes: TestChanges[]; findings: Finding[] }> {
   const results: { changes: TestChanges; findings: Finding[] }[] = [];
   // One at a time, so that only one task's tests are in memory.
   for (const comparison of tests) {
     const { compareTestNames } = await import("./test-names/compare.ts");
-    results.push(await compareTestNames(project, base, comparison));
+    results.push(await compareTestNames(project, base, comparison, otherHistories));
   }
   return {
     changes: results.map(({ changes }) => changes),

@@ -51,6 +51,23 @@ test("pushed evidence gives the baseline, and no pass", async () => {
   expect((await job.ok("history", "--json")).json.entries).toHaveLength(2);
 });
 
+test("a test that failed in a pushed run and then went shuts the gate, of a matrix too", async () => {
+  const { author, checkout } = proposal({ "test/tax": "broken rounding\n" });
+  await author.cli("run");
+  await author.cli("push");
+  author.write("test/tax", "filler\n");
+  author.commit();
+  author.git("push", "-q", "origin", "work");
+  const runs = join(author.home, "runs");
+
+  await pullRequest(checkout()).cli("ci", "work", "test", "--output", runs);
+  const gate = pullRequest(checkout());
+  expect(outcome(await gate.cli("ci", "gate", "--from", runs, "--json"))).toBe("1 test-removed");
+
+  author.git("remote", "remove", "origin");
+  expect(outcome(await author.cli("ci", "--base", "main", "--json"))).toBe("1 test-removed");
+});
+
 test("where the base's tests cannot run, that is said and the job goes on", async () => {
   const tasks = { test: { ...SUITE, argv: sh(`test -e fixed && ${SUITE.argv[2]}`) } };
   const job = pullRequest(proposal({ fixed: "" }, { tasks }).checkout());

@@ -1,4 +1,4 @@
-import type { Project } from "../../project/project.ts";
+import type { Layout } from "../../store/layout.ts";
 import type { RunRecord } from "../../store/record.ts";
 import { type RunTests, readTests } from "../../store/test-lists.ts";
 import { hasPassed, type NamedTest } from "../../test-results/test-list.ts";
@@ -14,7 +14,7 @@ export type FormerFailures = Omit<Difference, "added">;
  * tests that the branch has removed or skipped, for which the base cannot be the cause.
  */
 export async function formerFailures(
-  project: Project,
+  histories: readonly Layout[],
   base: Base,
   now: RunTests & { run: RunRecord },
   lostFromBase: ReadonlySet<string>,
@@ -23,9 +23,9 @@ export async function formerFailures(
   const fixed = new Map<string, NamedTest>();
   const lost = new Map<string, { test: FormerTest; as: "removed" | "skipped" }>();
 
-  for (const run of await runsSinceFirstFailure(project, base, now.run)) {
+  for (const { run, layout } of await runsSinceFirstFailure(histories, base, now.run)) {
     if (run.status !== "failed" && lost.size === 0) continue;
-    const then = await readTests(project.layout, run);
+    const then = await readTests(layout, run);
     if (then.kind !== "intact") continue;
     // A test that passed before it went was not removed for failing.
     const lostTests = [...lost.values()].map(({ test }) => test);

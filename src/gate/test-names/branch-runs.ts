@@ -1,13 +1,15 @@
 import { patchSince } from "../../git/changes.ts";
 import { askGitText } from "../../git/git.ts";
 import { currentBranch } from "../../git/work-tree.ts";
-import type { Project } from "../../project/project.ts";
 import { listRuns, readRun } from "../../store/history.ts";
+import type { Layout } from "../../store/layout.ts";
 import type { RunRecord } from "../../store/record.ts";
+import { oldestFirst } from "../../store/run-names.ts";
 import { remembered } from "../../support/memo.ts";
 import type { TestId } from "../../test-results/test-list.ts";
 import type { Base } from "../base.ts";
 import { changedLines } from "../baseline/blame.ts";
+import type { StoredRun } from "../baseline/runs.ts";
 import { titleOf } from "./pairing.ts";
 
 /**
@@ -16,13 +18,16 @@ import { titleOf } from "./pairing.ts";
  * or command has other tests.
  */
 export async function runsSinceFirstFailure(
-  { layout }: Project,
+  histories: readonly Layout[],
   base: Base,
   current: RunRecord,
-): Promise<RunRecord[]> {
-  const listed = listRuns(layout, current.task).filter(
-    ({ runId, platform }) => runId !== current.runId && platform === current.platform,
+): Promise<StoredRun[]> {
+  const all = histories.flatMap((layout) =>
+    listRuns(layout, current.task).map((name) => ({ ...name, layout })),
   );
+  const listed = [...new Map(all.map((run) => [run.runId, run])).values()]
+    .filter(({ runId, platform }) => runId !== current.runId && platform === current.platform)
+    .sort(oldestFirst);
   const first = listed.findIndex(({ outcome }) => outcome === "failed");
   if (first < 0) return [];
 
@@ -34,13 +39,14 @@ export async function runsSinceFirstFailure(
   ]);
   const ownCommits = new Set(commits.split("\n"));
   const branch = checkedOut ?? current.git.branch;
-  return listed.slice(first).flatMap((name) => {
+  return listed.slice(first).flatMap(({ layout, ...name }) => {
     const read = readRun(layout, current.task, name);
     if (read.kind !== "intact") return [];
     const { git, argv } = read.record;
     const isOnBranch =
       ownCommits.has(git.commit ?? "-") || (branch !== null && git.branch === branch);
-    return isOnBranch && argv.join("\0") === current.argv.join("\0") ? [read.record] : [];
+    const hasSameCommand = argv.join("\0") === current.argv.join("\0");
+    return isOnBranch && hasSameCommand ? [{ run: read.record, layout }] : [];
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Project } from "../../project/project.ts";
+import type { Layout } from "../../store/layout.ts";
 import { type RunTests, readTests } from "../../store/test-lists.ts";
 import { hasPassed, type TestId } from "../../test-results/test-list.ts";
 import type { Finding } from "../../verdict/findings.ts";
@@ -19,6 +20,7 @@ export async function compareTestNames(
   project: Project,
   base: Base,
   { task, run, baseline }: TestComparison,
+  otherHistories: readonly Layout[] = [],
 ): Promise<{ changes: TestChanges; findings: Finding[] }> {
   const now = await readTests(project.layout, run);
   const then = baseline && (await readTests(baseline.layout, baseline.run));
@@ -29,7 +31,12 @@ export async function compareTestNames(
   const lostFromBase = new Set([ofBase.removed, ofBase.skipped].flat().map(stableKey));
   const failures =
     now.kind === "intact"
-      ? await formerFailures(project, base, { ...now, run }, lostFromBase)
+      ? await formerFailures(
+          [...otherHistories, project.layout],
+          base,
+          { ...now, run },
+          lostFromBase,
+        )
       : NOT_COMPARED;
   // To try a test that the base skips, and skip it again, loses nothing.
   const skippedOnBase =
