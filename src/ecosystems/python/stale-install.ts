@@ -78,6 +78,6 @@ function isSameVersion(a: string, b: string): boolean {
       .toLowerCase()
       .replace(/\+.*/, "")
       .replace(/\b0+(?=\d)/g, "")
-      .replace(/(\.0)+$/, "");
+      .replace(/(?<!\.0)(\.0)+$/, "");
   return plain(a) === plain(b);
 }
