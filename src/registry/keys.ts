@@ -31,7 +31,14 @@ export type CustomKey<Table> = {
 }[keyof Table];
 
 const text = z.string().regex(/^[^\0]*$/, "must not contain a NUL character");
-const filledText = text.min(1, "must not be empty");
+/** Node's path functions take half a minute over 100,000 of them. */
+const MOST_STEPS_UP = 100;
+const filledText = text
+  .min(1, "must not be empty")
+  .refine(
+    (value) => value.split(/\.\.[\\/]/, MOST_STEPS_UP + 2).length <= MOST_STEPS_UP + 1,
+    `must not have "../" more than ${MOST_STEPS_UP} times`,
+  );
 const texts = z.array(filledText);
 const oneOrMore = z.union([filledText, texts.min(1, "must not be empty")]);
 const name = z.string();

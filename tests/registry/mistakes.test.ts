@@ -69,3 +69,8 @@ test("a file past 4 MiB is refused with exit 2", async () => {
   expect([code, json.error.code]).toEqual([2, "invalid-registry"]);
   expect(json.error.message).toContain("larger than 4 MiB");
 });
+
+test("a path that climbs without end is refused before anything resolves it", () => {
+  const registry = (steps) => JSON.stringify({ tasks: {}, exclude: [`${"../".repeat(steps)}a`] });
+  expect(() => parseRegistry(registry(100_000))).toThrow('must not have "../" more than 100 times');
+});
