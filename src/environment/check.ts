@@ -14,12 +14,8 @@ export function checkDescriber({ root, env }: ScanSubject): (task: Task) => Chec
   return (task) => {
     // `cargo +nightly test` chooses a toolchain by its first argument.
     const toolchain = task.argv[1]?.match(/^\+.*/);
-    const context = JSON.stringify([
-      task.cwd,
-      task.setEnv,
-      toolchain,
-      virtualEnvironmentBin(root, task),
-    ]);
+    const bin = virtualEnvironmentBin(root, task);
+    const context = JSON.stringify([task.cwd, task.setEnv, toolchain, bin && [bin, task.tools]]);
     return {
       root,
       cwd: join(root, task.cwd),

@@ -28,11 +28,24 @@ export function childEnvironment(
   const bins = foldersUpToRoot(task.cwd).map((folder) =>
     join(root, folder, "node_modules", ".bin"),
   );
-  const path = [virtualEnvironmentBin(root, task), ...bins, declared[pathName]]
-    .filter(Boolean)
-    .join(delimiter);
-  // Programs that trust PWD would otherwise name the folder that we were started in.
-  return { ...declared, [pathName]: path, PWD: join(root, task.cwd) };
+  const cwd = join(root, task.cwd);
+  const withPath = (...folders: (string | undefined)[]): NodeJS.ProcessEnv => ({
+    ...declared,
+    [pathName]: folders.filter(Boolean).join(delimiter),
+    // Programs that trust PWD would otherwise name the folder that we were started in.
+    PWD: cwd,
+  });
+  const plain = withPath(...bins, declared[pathName]);
+  const bin = virtualEnvironmentBin(root, task);
+  if (!bin) return plain;
+
+  // Stored passes hold the digests of `tools` as they are found without that folder.
+  const binFirst = withPath(bin, plain[pathName]);
+  const hidesTool = task.tools.some((name) => {
+    const usual = findExecutable(name, cwd, plain);
+    return usual !== undefined && usual !== findExecutable(name, cwd, binFirst);
+  });
+  return hidesTool ? withPath(plain[pathName], bin) : binFirst;
 }
 
 /**

@@ -28,6 +28,17 @@ test("a check that starts in a virtual environment finds that environment's prog
   expect(await why(p, "other", shell)).toBe("");
 });
 
+test("a virtual environment hides none of the tools that a stored pass may rest on", async () => {
+  const { p, shell } = withVirtualEnvironment();
+  p.editRegistry(({ tasks }) => {
+    tasks.test = { argv: [".venv/bin/python"], tools: ["tool"] };
+    tasks.other = { argv: ["tool"], tools: ["tool"] };
+  });
+  await p.ok("run", shell);
+  expect(p.read("evidence/test.log")).toBe("of the system\n");
+  expect(p.record("test").basis.tools).toEqual(p.record("other").basis.tools);
+});
+
 test("without its virtual environment, a check is not taken to run on the system's Python", async () => {
   const { p, shell } = withVirtualEnvironment();
   await p.ok("run", "test", shell);
