@@ -5,6 +5,7 @@ import { DOTNET } from "./dotnet/checks.ts";
 import { GO } from "./go/checks.ts";
 import { GRADLE, MAVEN } from "./java/checks.ts";
 import { JAVASCRIPT } from "./javascript/checks.ts";
+import { DENO } from "./javascript/deno.ts";
 import { JUST } from "./just/checks.ts";
 import { MAKE } from "./make/checks.ts";
 import { MESON } from "./meson/checks.ts";
@@ -18,6 +19,7 @@ import { TASKFILE } from "./taskfile/checks.ts";
 export const ECOSYSTEMS: Ecosystem[] = [
   SHELL,
   JAVASCRIPT,
+  DENO,
   PYTHON,
   RUST,
   GO,

@@ -40,12 +40,13 @@ export function registrationsOf(
       own.length > 0 && own.every((item) => work.get(other)?.has(item));
     const runsIt = (other: Command): boolean => isSameCommand(other, candidate);
     const [task, doer] = [tasks.find(runsIt), tasks.find(doesItsWork)];
+    const gone = registry.removed.find(runsIt) ?? registry.removed.find(doesItsWork);
     const name = legal(candidate.name);
     if (task) {
       registrations.set(candidate, { kind: "known", name: task.name, task });
       unclaimed.delete(caseFolded(task.name));
-    } else if (registry.removed.some((other) => runsIt(other) || doesItsWork(other))) {
-      registrations.set(candidate, { kind: "removed", name, reason: "it was removed" });
+    } else if (gone) {
+      registrations.set(candidate, { kind: "removed", name: gone.name, reason: "it was removed" });
     } else if (doer) {
       registrations.set(candidate, {
         kind: "replaced",
@@ -105,7 +106,9 @@ function* namesFor(
 ): Generator<string> {
   yield legal(name);
   const [program = ""] = argv;
-  const own = argv.filter((word) => !rival.includes(word)).slice(0, 2);
+  const own = argv
+    .filter((word) => !rival.includes(word) && /[\p{L}\p{N}]/u.test(word))
+    .slice(0, 2);
   if (program === rival[0] && own.length > 0) {
     yield legal(
       `${name}:${own

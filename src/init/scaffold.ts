@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, lstatSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { ProjectFiles } from "../ecosystems/discovery/project-files.ts";
 import { guidePath } from "../guides/files.ts";
@@ -15,6 +15,7 @@ import { Layout } from "../store/layout.ts";
 import { examineState } from "../store/state.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { namesIn } from "../support/files.ts";
+import { lstatAt } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
 
 // What `init` and `add` put around the tasks: the registry file, ignore rules and guides.
@@ -114,7 +115,7 @@ export function withLines(
 
 export function plannedGuide(root: DiskPath, task: string): GuideChange {
   const path = guidePath(task);
-  return { path, created: !isPresent(join(root, path)) };
+  return { path, created: !lstatAt(join(root, path)) };
 }
 
 export async function writeGuideIfAbsent(root: DiskPath, task: Task): Promise<void> {
@@ -123,10 +124,3 @@ export async function writeGuideIfAbsent(root: DiskPath, task: Task): Promise<vo
 }
 
 /** A broken link counts as present, so that it is not overwritten. */
-function isPresent(location: DiskPath): boolean {
-  try {
-    return Boolean(lstatSync(location));
-  } catch {
-    return false;
-  }
-}

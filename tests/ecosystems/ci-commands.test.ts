@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { project } from "../support/project.ts";
 import { plan, scripts, workflow } from "./plan.ts";
 
 const CRATE = { "Cargo.toml": '[package]\nname = "a"', "Cargo.lock": "" };
@@ -74,7 +75,7 @@ describe("what would be red in a sound project is only listed", () => {
       { ...PYTHON, Makefile, ...workflow(["pytest"]) },
       { programs: ["../bin/pytest"] },
     );
-    expect([commands, reasons.test]).toEqual([[PYTEST], "CI runs the tests with another command"]);
+    expect([commands, reasons.test]).toEqual([[PYTEST], "CI does that with another command"]);
   });
 
   test("but not the tests of another language", async () => {
@@ -113,7 +114,7 @@ test("pre-commit's tools get the files that their hooks would", async () => {
 test("a target that differs only by its variables is not called the same", async () => {
   const Makefile = ".PHONY: test strict\ntest:\n\t./t\nstrict:\n\t$(MAKE) test STRICT=1\n";
   const { reasons } = await plan({ Makefile, ...workflow(["make test", "make strict"]) });
-  expect(reasons.strict).toBe("test does the same, but with other variables");
+  expect(reasons.strict).toBe("test does the same, but with other settings");
 });
 
 test('gofmt is a check where CI reads what "go fmt" prints', async () => {
@@ -160,3 +161,83 @@ test.each(["-I..", "-I../include", "-I$(HERE)/.."])(
     expect((await plan(files)).tasks["c:test"].files).toBeUndefined();
   },
 );
+
+test("a build that neither CI nor a check uses is only listed", async () => {
+  const files = { ...scripts({ build: "webpack", test: "mocha" }), ...workflow(["npm test"]) };
+  const { commands, reasons } = await plan(files);
+  expect([commands, reasons]).toEqual([["test: npm run test"], { build: "CI does not run it" }]);
+});
+
+test("one version of Python stands for all, and tox on Windows is not listed beside Linux", async () => {
+  const matrix = { os: ["ubuntu-latest"], include: [{ os: "windows-latest" }] };
+  const { commands, skipped } = await plan({
+    "tox.ini":
+      "[testenv]\ncommands =\n  mypy --python-version=3.13 a\n  mypy --python-version=3.9 a",
+    ...workflow(["tox"], { "runs-on": `\${{ matrix.os }}`, strategy: { matrix } }),
+  });
+  expect(commands).toEqual(["mypy: mypy --python-version=3.13 a"]);
+  expect(skipped).toMatchObject([{ reason: "mypy does the same, but with other settings" }]);
+});
+
+test("tests that nothing would run are named", async () => {
+  const { reasons } = await plan({
+    "rust/Cargo.toml": "",
+    "rust/tests/a_test.py": "",
+    "python/tests.py": "",
+    "vendor/b/test.c": "",
+  });
+  expect(reasons).toEqual({ "python/tests.py": "nothing says how to run the tests there" });
+});
+
+test("Python's tests need the extension modules that are compiled in place", async () => {
+  const files = { ...PYTHON, "setup.py": 'setup(ext_modules=[Extension("a._b", ["a/b.c"])])' };
+  const { tasks } = await plan({ ...files, "a/_b.cpython-312-x86_64-linux-gnu.so": "" });
+  expect(tasks.test.needs).toEqual(["build_ext"]);
+  expect(tasks.build_ext.rebuild.remove).toEqual(tasks.build_ext.outputs);
+  expect((await plan(files)).reasons["the extension modules of setup.py"]).toMatch(/old build/);
+});
+
+test("the workflow that init writes does not rely on a lockfile that git ignores", async () => {
+  const ignored = { "package-lock.json": "{}", ".gitignore": "package-lock.json\n" };
+  const p = project({ files: { ...scripts({ test: "mocha" }), ...ignored }, git: true });
+  await p.ok("init", "--ci", "github");
+  expect(p.read(".github/workflows/checkpoint.yml")).toContain("npm install --no-package-lock");
+});
+
+test("a variable that only names the job's toolchain makes no further task", async () => {
+  const toolchain = `\${{ matrix.rust }}`;
+  const steps = [
+    { uses: "dtolnay/rust-toolchain@master", with: { toolchain } },
+    { run: "cargo test", env: { CHANNEL: toolchain, SLOW: "1" } },
+  ];
+  const job = { strategy: { matrix: { rust: ["beta", "stable"] } } };
+  const { tasks } = await plan({ ...CRATE, ...workflow(steps, job) });
+  expect(Object.values(tasks).map(({ setEnv }) => setEnv)).toEqual([{ SLOW: "1" }]);
+});
+
+test.each([
+  ["$(call SPLINT)", /splint is not installed/],
+  ["$(shell which splint) a.c", /CI does not run it/],
+])("a lint target of %s that CI does not run is only listed", async (recipe, reason) => {
+  const Makefile = `SPLINT = splint a.c\ntest:\n\t./t\nlint:\n\t${recipe}\n`;
+  expect((await plan({ Makefile, ...workflow(["make test"]) })).reasons.lint).toMatch(reason);
+});
+
+test("the only Makefile of a C library may be that of its tests", async () => {
+  const { commands } = await plan({ "a.h": "", "test/makefile": "test:\n\tcc t.c && ./a.out\n" });
+  expect(commands).toEqual(["test:test: make test"]);
+});
+
+test("Deno's tasks are followed, and replace its usual command", async () => {
+  const tasks = {
+    test: "deno test -A",
+    check: { dependencies: ["dev"] },
+    dev: "deno run --watch a",
+  };
+  const files = { "deno.jsonc": `// tasks\n${JSON.stringify({ tasks })}`, "a_test.ts": "" };
+  const options = { programs: ["../bin/deno"] };
+  expect((await plan(files, options)).commands).toEqual(["test: deno task test"]);
+  expect((await plan({ ...files, "deno.jsonc": "{}" }, options)).commands).toEqual([
+    "test: deno test",
+  ]);
+});

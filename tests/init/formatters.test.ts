@@ -42,6 +42,20 @@ test.each([
   expect(p.read(".prettierignore")).toMatch(/^dist\b/);
 });
 
+test.each([
+  ["dprint check", "dprint.json", '{\n  "excludes": ["dist"]\n}\n', '"dist",'],
+  ["deno fmt --check", "deno.jsonc", '{\n  // kept\n  "tasks": {}\n}\n', "// kept"],
+  ["markdownlint .", ".markdownlintignore", "dist", "dist\n"],
+])("`%s` is told so in %s, once", async (lint, path, text, kept) => {
+  const p = project({
+    files: { "package.json": JSON.stringify({ scripts: { lint } }), [path]: text },
+  });
+  expect((await init(p.root, p.env)).edited).toEqual([path]);
+  expect(p.read(path)).toContain(kept);
+  expect(p.read(path)).toContain("checks/*.md");
+  expect((await init(p.root, p.env)).edited).toEqual([]);
+});
+
 test("the registry is laid out to Prettier's width", async () => {
   const scripts = {
     "lint:a-name-that-is-long-enough": "prettier --check --ignore-path .gitignore .",

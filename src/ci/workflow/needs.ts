@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { type CiSetup, ciSetupsIn } from "../../ecosystems/ci-setup.ts";
+import { whichAreIgnored } from "../../git/listing.ts";
 import { foldersUpToRoot } from "../../inputs/automatic.ts";
 import type { TaskFile } from "../../registry/keys.ts";
 import { readIfPresent } from "../../support/files.ts";
@@ -8,6 +9,15 @@ import { decodeText, withoutRepeats } from "../../support/text.ts";
 
 /** Where a job finds the executable, in a project that has no package manager to install it. */
 export const URL_VARIABLE = "CHECKPOINT_URL";
+
+const LOCKFILES = [
+  "package-lock.json",
+  "pnpm-lock.yaml",
+  "yarn.lock",
+  "bun.lock",
+  "uv.lock",
+  "poetry.lock",
+];
 
 /** What a workflow has to do for one project. Folders are from the top of the repository. */
 export interface WorkflowNeeds {
@@ -22,7 +32,7 @@ export interface WorkflowNeeds {
   defaultBranch: string;
 }
 
-export function workflowNeeds(
+export async function workflowNeeds(
   top: string,
   root: string,
   {
@@ -30,7 +40,7 @@ export function workflowNeeds(
     evidence,
   }: { tasks: Pick<TaskFile, "cwd" | "required" | "platforms">[]; evidence: string },
   defaultBranch: string,
-): WorkflowNeeds {
+): Promise<WorkflowNeeds> {
   const inRoot = withoutRepeats([
     ".",
     ...tasks.flatMap(({ cwd = "." }) => foldersUpToRoot(cwd).reverse()),
@@ -41,9 +51,15 @@ export function workflowNeeds(
   ]);
   const text = (path: string): string =>
     decodeText(readIfPresent(join(top, path), { followLink: true }) ?? Buffer.alloc(0));
+  // CI's checkout lacks a lockfile that git ignores.
+  const ignored = await whichAreIgnored(
+    top,
+    folders.flatMap((folder) => LOCKFILES.map((name) => posix.join(folder, name))),
+  );
   const setups = folders.flatMap((folder) => {
     const pathOf = (name: string): string => posix.join(folder, name);
-    const has = (name: string): boolean => existsSync(join(top, pathOf(name)));
+    const has = (name: string): boolean =>
+      !ignored.has(pathOf(name)) && existsSync(join(top, pathOf(name)));
     return ciSetupsIn({ has, pathOf, text: (name) => text(pathOf(name)) }).map((setup) => ({
       ...setup,
       folder,

@@ -36,7 +36,7 @@ export async function writeWorkflow(
     Boolean(lstatSync(join(top, path), { throwIfNoEntry: false }));
   const registered = dryRun && created ? [] : [...loadRegistry(root).tasks.values()];
   const tasks = [...registered, ...added.map(({ definition }) => definition)];
-  const needs = workflowNeeds(
+  const needs = await workflowNeeds(
     top,
     pathInside(top, root) || ".",
     { tasks, evidence },

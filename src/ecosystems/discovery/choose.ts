@@ -1,7 +1,8 @@
 import { stepsAmong } from "./calls.ts";
 import { notInstalled } from "./candidates.ts";
+import type { Folder } from "./project-files.ts";
 import { alreadyRunBy, callsRecipeOf, leaveOutRepeats, workOf } from "./run-once.ts";
-import type { Candidate, Origin } from "./types.ts";
+import type { Candidate } from "./types.ts";
 import { MAY_FAIL } from "./workflows/job.ts";
 
 // Each of these sets `leftOut` on the candidates that are not to be registered.
@@ -20,10 +21,21 @@ export function chooseByWork(all: Candidate[]): void {
   for (const candidate of all) {
     candidate.needs = candidate.needs.filter(({ leftOut }) => leftOut === undefined);
   }
-  const wanted = new Set(kept(all).filter(({ proposal }) => !proposal.isPrerequisite));
+  // Where CI shows what the checks are, a build that it does not run counts only for what needs it.
+  const tested = foldersThatCiTests(all);
+  const ciBuilds = all.filter(({ proposal, role }) => proposal.origin === "ci" && role === "build");
+  const isSpare = ({ role, proposal, folder }: Candidate): boolean =>
+    role === "build" &&
+    proposal.origin === "named" &&
+    tested.has(folder) &&
+    !ciBuilds.some((build) => folder.upToRoot().includes(build.folder));
+  const wanted = new Set(
+    kept(all).filter((each) => !each.proposal.isPrerequisite && !isSpare(each)),
+  );
   for (const { needs } of wanted) for (const need of needs) wanted.add(need);
   for (const candidate of kept(all)) {
-    if (!wanted.has(candidate)) candidate.leftOut = "no check needs it";
+    if (wanted.has(candidate)) continue;
+    candidate.leftOut = isSpare(candidate) ? "CI does not run it" : "no check needs it";
   }
 }
 
@@ -49,25 +61,28 @@ function keepMainChecks(all: Candidate[]): void {
 
 /** Where CI runs a folder's tests, a script that CI does not run is often one that does not pass. */
 function leaveOutGuesses(all: Candidate[]): void {
-  const fromCi = kept(all).filter(
-    ({ proposal, role }) => proposal.origin === "ci" && role === "test",
-  );
-  const tested = new Set(fromCi.flatMap(({ calls }) => calls.map(({ folder }) => folder)));
+  const tested = foldersThatCiTests(all);
   for (const candidate of kept(all)) {
-    const { proposal, folder } = candidate;
-    const isGuess = ["guess", "none"].includes(proposal.origin) && !proposal.isPrerequisite;
+    const { proposal, folder, role, calls } = candidate;
+    // Of `lint: ; $(shell …)`, nothing tells whether its program is even installed.
+    const isUnread =
+      proposal.origin === "named" &&
+      role !== "test" &&
+      stepsAmong(calls).some(
+        (call) => !call.program && !call.folder.hasProgram(call.words[0] ?? ""),
+      );
+    const isGuess =
+      (isUnread || ["guess", "none"].includes(proposal.origin)) && !proposal.isPrerequisite;
     if (isGuess && tested.has(folder)) candidate.leftOut = "CI does not run it";
   }
 }
 
 /** Beside CI's `pytest`, a `make test` that starts it in another way would run the suite twice. */
 function leaveOutRivalsOfCi(all: Candidate[]): void {
-  const isTest =
-    (origin: Origin) =>
-    (each: Candidate): boolean =>
-      each.role === "test" && each.proposal.origin === origin;
-  const ofCi = all.filter(isTest("ci"));
-  for (const candidate of kept(all).filter(isTest("named"))) {
+  const ofCi = all.filter(({ proposal }) => proposal.origin === "ci");
+  const mayBeRival = ({ proposal, role }: Candidate): boolean =>
+    proposal.origin === "named" && (role === "test" || proposal.partOf?.role === "test");
+  for (const candidate of kept(all).filter(mayBeRival)) {
     const rivals = kept(ofCi).filter(({ calls }) =>
       calls.some(({ folder }) => folder === candidate.folder),
     );
@@ -83,7 +98,7 @@ function leaveOutRivalsOfCi(all: Candidate[]): void {
     );
     const isCalled = ofCi.some((other) => callsRecipeOf(other, candidate));
     if (hasSameJob && !isComparable && !isCalled)
-      candidate.leftOut = "CI runs the tests with another command";
+      candidate.leftOut = "CI does that with another command";
   }
 }
 
@@ -110,4 +125,11 @@ function jobsOf({ proposal, calls, folder }: Candidate): string[] {
       ? []
       : `${call.folder.path} ${call.program.job}`,
   );
+}
+
+function foldersThatCiTests(all: Candidate[]): Set<Folder> {
+  const fromCi = kept(all).filter(
+    ({ proposal, role }) => proposal.origin === "ci" && role === "test",
+  );
+  return new Set(fromCi.flatMap(({ calls }) => calls.map(({ folder }) => folder)));
 }

@@ -8,6 +8,7 @@ import { oncePerFolder, type ProjectFiles } from "./project-files.ts";
 import { workOf } from "./run-once.ts";
 import { inputsOf, projectFolders } from "./subprojects.ts";
 import { type Call, type Candidate, type Ecosystem, ROLES, type Skipped } from "./types.ts";
+import { unrunTests } from "./unrun-tests.ts";
 import { readCi } from "./workflows/index.ts";
 
 export interface Discovery {
@@ -60,7 +61,12 @@ export function discover(
   const otherFolders = projects.skipped.filter(
     ({ source }) => !all.some(({ proposal }) => proposal.source === source),
   );
-  const skipped = [...leftOut, ...sources.flatMap((each) => each.skipped ?? []), ...otherFolders];
+  const skipped = [
+    ...leftOut,
+    ...sources.flatMap((each) => each.skipped ?? []),
+    ...otherFolders,
+    ...unrunTests(tree, all),
+  ];
   return {
     candidates,
     skipped: [...new Map(skipped.map((item) => [`${item.name}\0${item.reason}`, item])).values()],

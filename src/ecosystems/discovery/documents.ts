@@ -5,9 +5,19 @@ import * as z from "zod";
 // Other tools' settings are read leniently: a field of an unexpected shape counts as absent.
 
 const MOST_STRAY_BRACKETS = 2000;
+const YAML_OPTIONS = {
+  logLevel: "error",
+  prettyErrors: false,
+  merge: true,
+  maxAliasCount: 5000,
+  // To find a repeated key, the parser compares each with all the others.
+  uniqueKeys: false,
+} as const;
 
 export const optionalText = z.string().optional().catch(undefined);
 export const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+export const texts = listOfValid(z.string());
+export const textTable = tableOfValid(scalar);
 
 /** The items that fit. A single item counts as a list of one. */
 export function listOfValid<T>(item: z.ZodType<T>): z.ZodType<T[]> {
@@ -34,9 +44,7 @@ export function readYaml<T>(text: string, schema: z.ZodType<T>): T | undefined {
   const amountOf = (brackets: RegExp): number => text.match(brackets)?.length ?? 0;
   if (Math.abs(amountOf(/[[{]/g) - amountOf(/[\]}]/g)) > MOST_STRAY_BRACKETS) return undefined;
   try {
-    return schema.safeParse(
-      parseYaml(text, { logLevel: "error", prettyErrors: false, merge: true, maxAliasCount: 5000 }),
-    ).data;
+    return schema.safeParse(parseYaml(text, YAML_OPTIONS)).data;
   } catch {
     return undefined;
   }

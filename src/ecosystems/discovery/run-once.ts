@@ -1,5 +1,5 @@
 import { listOf } from "../../support/text.ts";
-import { stepsAmong } from "./calls.ts";
+import { stepsAmong, textOf } from "./calls.ts";
 import { roleByName } from "./roles.ts";
 import { type Call, type Candidate, ORIGINS } from "./types.ts";
 
@@ -112,8 +112,7 @@ export function leaveOutRepeats(all: Candidate[]): void {
     const shared = standIns.flatMap(settingsOf);
     const differs = settingsOf(candidate).some((setting) => !shared.includes(setting));
     candidate.leftOut =
-      alreadyRunBy(standIns.map(({ name }) => name)) +
-      (differs ? ", but with other variables" : "");
+      alreadyRunBy(standIns.map(({ name }) => name)) + (differs ? ", but with other settings" : "");
     for (const dependent of dependents) {
       const needs = [...dependent.needs.filter((need) => need !== candidate), ...standIns];
       dependent.needs = needs.filter((need) => need !== dependent);
@@ -121,11 +120,12 @@ export function leaveOutRepeats(all: Candidate[]): void {
   }
 }
 
-/** What it gives to its recipes, as in `make all PEDANTIC=1`. Their commands do not show that. */
+/** What its work does not show: the variables in `make all PEDANTIC=1`, or a version to check for. */
 function settingsOf({ calls }: Candidate): string[] {
-  return calls
+  const variables = calls
     .flatMap(({ recipe, command }) => (recipe ? command.words : []))
     .filter((word) => /^\w+=/.test(word) && !IGNORED_VARIABLE.test(word.replace(/=.*/s, "")));
+  return [...variables, ...(textOf(calls).match(/--python-?version[= ]\S+/g) ?? [])];
 }
 
 export function alreadyRunBy(names: string[]): string {

@@ -44,12 +44,18 @@ export function projectFolders(
   return { folders: [...paths].map((path) => tree.folder(path)), skipped: [...skipped.values()] };
 }
 
-/** A library of headers has no build but that of its tests. */
+export function isNoSubproject(folderName: string): boolean {
+  return NO_SUBPROJECT.test(folderName);
+}
+
+/** A library of a few C files may have no build but that of its tests. */
 function buildsTestsAlone(tree: ProjectFiles, file: string): boolean {
+  const root = tree.folder(".");
+  if (!/^tests?\/(CMakeLists\.txt|meson\.build|[Mm]akefile)$/.test(file)) return false;
   return (
-    /^tests?\/(CMakeLists\.txt|meson\.build)$/.test(file) &&
-    /^\s*project\s*\(/im.test(tree.text(file)) &&
-    tree.folder(".").matching(/^(CMakeLists\.txt|meson\.build|Makefile)$/).length === 0
+    (/akefile$/.test(file) || /^[ \t]*project\s*\(/im.test(tree.text(file))) &&
+    root.matching(/^((src|include)\/.*|[^/]*)\.(h|hpp)$/).length > 0 &&
+    root.matching(/^(CMakeLists\.txt|meson\.build|[Mm]akefile(\.am)?)$/).length === 0
   );
 }
 

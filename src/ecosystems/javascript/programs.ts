@@ -70,8 +70,9 @@ const TEST_RUNNERS: Program[] = [
     ),
     facts: { generated: named("test-results/", "playwright-report/") },
   },
+  { command: anywhere("uvu"), floor: countedUnless() },
   {
-    command: anywhere("uvu|jasmine|borp|bnt|karma|qunit|cypress run|ng test"),
+    command: anywhere("jasmine|borp|bnt|karma|qunit|cypress run|ng test"),
     ignoredFlags: / --coverage\S*( [^-]\S*)?/g,
   },
   { command: /^(node|tsx) (-\S+ )*(\S*\/)?(run-?)?tests?\b/ },

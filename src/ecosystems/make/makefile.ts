@@ -10,9 +10,9 @@ export interface Rule {
 
 const MOST_DEPTH = 8;
 const LONGEST_VALUE = 8192;
-const ASSIGNMENT = /^(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+!]*)=\s*(.*)$/;
+const ASSIGNMENT = /^(?:(?:export|override)\s+)*([\w.-]+)\s*([:?+!]*)=\s*(.*)$/s;
 const RULE = /^([^\s:=#][^:=]*)::?(?![:=])([^;]*)(?:;(.*))?$/;
-const REFERENCE = /\$[({]([\w.-]+)(?::([^=(){}]*)=([^(){}]*))?[)}]/g;
+const REFERENCE = /\$[({](?:call )?([\w.-]+)(?::([^=(){}]*)=([^(){}]*))?[)}]/g;
 
 /**
  * The rules that can be seen by reading. Asking make would run the file's `$(shell …)` calls, so

@@ -7,7 +7,7 @@ import type { Context, Ecosystem, Found } from "../discovery/types.ts";
 
 const MANIFEST = "meson.build";
 const BUILD_FOLDER = "build-checkpoint-meson";
-const TESTS_OPTION = /option\(\s*'((?:build[_-]|enable[_-]|unit[_-])?tests?)'([^)]*)\)/g;
+const TESTS_OPTION = /option\(\s*'((?:build[_-]|enable[_-]|unit[_-])?tests?)'([^)]{0,1000})\)/g;
 
 export const MESON: Ecosystem = {
   manifest: /^meson\.build$/,

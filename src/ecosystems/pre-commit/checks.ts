@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { listOfValid, optionalText, readYaml, unreadable } from "../discovery/documents.ts";
+import { listOfValid, optionalText, readYaml, texts, unreadable } from "../discovery/documents.ts";
 import { type Folder, oncePerFolder } from "../discovery/project-files.ts";
 import type { Ecosystem, Recipe } from "../discovery/types.ts";
 import { mypyCommand } from "../python/checks.ts";
@@ -24,7 +24,6 @@ const HOOKS: [id: RegExp, command: (folder: Folder) => string[]][] = [
   [/^(cargo-)?fmt$/, () => ["cargo", "fmt", "--check"]],
 ];
 
-const texts = listOfValid(z.string());
 const hookSchema = z.object({
   id: z.string(),
   entry: optionalText,

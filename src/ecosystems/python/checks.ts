@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { withoutRepeats } from "../../support/text.ts";
 import type { Folder } from "../discovery/project-files.ts";
-import type { Ecosystem, Found, Proposal } from "../discovery/types.ts";
+import type { Context, Ecosystem, Found, Proposal } from "../discovery/types.ts";
+import { extensionBuild, linkExtensions } from "./extensions.ts";
 import { withoutLauncher } from "./interpreter.ts";
 import { noxRecipe, noxSessions } from "./nox.ts";
 import { PYTHON_PROGRAMS, settingsIn } from "./programs.ts";
@@ -28,9 +29,10 @@ export const PYTHON: Ecosystem = {
   unwrap: withoutLauncher,
   recipeOf: (words, folder) => toxRecipe(words, folder) ?? noxRecipe(words, folder),
   propose,
+  link: linkExtensions,
 };
 
-function propose(folder: Folder): Found {
+function propose(folder: Folder, context: Context): Found {
   const manifests = folder.matching(MANIFEST);
   const tests = ownTests(folder);
   // With no sign of a Python project, a test file further down belongs to something else.
@@ -59,7 +61,9 @@ function propose(folder: Folder): Found {
         source: folder.fromRoot(folder.has("pyproject.toml") ? "pyproject.toml" : file),
       }),
     );
-  return { proposals: [...toxEnvironments(folder), ...noxSessions(folder), ...defaults] };
+  const { proposals: builds = [], skipped = [] } = extensionBuild(folder, context);
+  const proposals = [...builds, ...toxEnvironments(folder), ...noxSessions(folder), ...defaults];
+  return { proposals, skipped };
 }
 
 /** Not those of a project further down, which gets its own task. */

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, posix } from "node:path";
 import { findExecutable, isWindows } from "../../platform/index.ts";
+import { namesAt } from "../../support/optional-files.ts";
 import { type Folder, oncePerFolder } from "../discovery/project-files.ts";
 import type { Call } from "../discovery/types.ts";
 
@@ -49,7 +50,7 @@ export function withoutLauncher(words: string[]): string[] | undefined {
 }
 
 /** A Python program's command, in the project's own environment. */
-export function inProjectEnvironment({ words, folder }: Call): string[] {
+export function inProjectEnvironment({ words, folder }: Pick<Call, "words" | "folder">): string[] {
   const [name = "", ...args] = words;
   const [bin, manager] = [binOf(folder), managerOf(folder)];
   // `python -m pytest` also finds a package that is not installed.
@@ -70,6 +71,24 @@ export function inProjectEnvironment({ words, folder }: Call): string[] {
   const pytest = name === "pytest" ? find(name) : undefined;
   const standsAlone = pytest && dirname(pytest) !== dirname(find(python) ?? "");
   return standsAlone ? [name, ...args] : [python, ...rest];
+}
+
+export function pythonOf(folder: Folder): string[] {
+  return inProjectEnvironment({ words: ["python"], folder });
+}
+
+/** Since Python 3.12, a new virtual environment lacks it. */
+export function hasSetuptools(folder: Folder): boolean {
+  const bin = binOf(folder);
+  if (!bin) return managerOf(folder) === undefined;
+  const venv = posix.dirname(bin);
+  const libraries = namesAt(folder.location(`${venv}/lib`)).map((name) => `lib/${name}`);
+  return (
+    /^include-system-site-packages = true/m.test(folder.text(`${venv}/pyvenv.cfg`)) ||
+    ["Lib", ...libraries].some((library) =>
+      existsSync(folder.location(`${venv}/${library}/site-packages/setuptools`)),
+    )
+  );
 }
 
 export function isInstalled({ words: [name = ""], folder }: Call): boolean {

@@ -3,9 +3,9 @@ import { roleByName } from "../discovery/roles.ts";
 import type { Proposal, Recipe } from "../discovery/types.ts";
 import type { Command } from "../shell/parse.ts";
 
-const SESSION = /^@(?:nox\.)?session\b([\s\S]*?)^def (\w+)\(.*\n((?:[ \t)].*\n|\r?\n)*)/gm;
+const SESSION = /^@(?:nox\.)?session\b([\s\S]{0,2000}?)^def (\w+)\(.*\n((?:[ \t)].*\n|\r?\n)*)/gm;
 const RUN = /\bsession\.run\(((?:[^()]|\([^()]*\))*)\)/g;
-const ARGUMENT = /(?:"[^"]*"|'[^']*'|\{[^}]*\}|\[[^\]]*\]|\([^)]*\)|[^,])+/g;
+const ARGUMENT = /(?:"[^"]*"|'[^']*'|\{[^{}]*\}|\[[^[\]]*\]|\([^()]*\)|[^,])+/g;
 
 export function noxSessions(folder: Folder): Proposal[] {
   return [...sessionsOf(folder).keys()].map((name) => ({

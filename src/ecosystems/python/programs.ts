@@ -4,6 +4,7 @@ import { countedUnless } from "../discovery/floors.ts";
 import { markedBy, named } from "../discovery/generated-paths.ts";
 import type { Folder } from "../discovery/project-files.ts";
 import type { Call, Facts, GeneratedPath, Program } from "../discovery/types.ts";
+import { BUILDS_IN_PLACE } from "./extensions.ts";
 import {
   ENVIRONMENTS,
   inProjectEnvironment,
@@ -65,6 +66,8 @@ export const PYTHON_PROGRAMS: Program[] = [
       /^coverage (erase|combine|xml|html|json|lcov)\b|^(pip3?|venv|virtualenv|conda|mamba|pipx)( |$)|^(uv|poetry|pdm|pipenv) (sync|install|pip|venv|python|config|env|tool install)\b/,
     role: "setup",
   },
+  // It has a task of its own, which cannot keep an old module.
+  { command: BUILDS_IN_PLACE, role: "setup" },
   ...CHECKS.map((program) => ({
     argv: inProjectEnvironment,
     isInstalled,
@@ -88,7 +91,8 @@ export function settingsIn(folder: Folder): string {
 }
 
 function checkers(role: "format" | "lint" | "types", names: string[]): Program[] {
-  const ignoredFlags = / (--check(-only)?|--diff|\.)(?= |$)/g;
+  // As with a matrix of interpreters, one version stands for all.
+  const ignoredFlags = / (--check(-only)?|--diff|--python-?version[= ]\S+|\.)(?= |$)/g;
   return names.map((name) => ({ command: new RegExp(`^${name}( |$)`), role, name, ignoredFlags }));
 }
 

@@ -1,7 +1,13 @@
 import * as z from "zod";
 import { expandBraces } from "../../registry/braces.ts";
 import { commandLine } from "../../support/text.ts";
-import { listOfValid, optionalText, readToml, tableOfValid } from "../discovery/documents.ts";
+import {
+  listOfValid,
+  optionalText,
+  readToml,
+  tableOfValid,
+  texts,
+} from "../discovery/documents.ts";
 import { type Folder, oncePerFolder } from "../discovery/project-files.ts";
 import { roleByName } from "../discovery/roles.ts";
 import type { Proposal, Recipe } from "../discovery/types.ts";
@@ -24,7 +30,6 @@ interface ToxSettings {
   environments: Map<string, ToxEnvironment>;
 }
 
-const texts = listOfValid(z.string());
 // A word may be a table that stands for the arguments, with a default.
 const word = z.union([
   z.string(),
@@ -130,7 +135,7 @@ const settingsOf = oncePerFolder((folder): ToxSettings | undefined => {
           .map((words) =>
             commandLine(
               words.flat().filter((each) => !/^--basetemp=|^\{posargs\}$/.test(each)),
-            ).replace(/'([^' ]*\{[^' ]*)'/g, "$1"),
+            ).replace(/'([^' {]*\{[^' ]*)'/g, "$1"),
           )
           .join("\n"),
         folder: change_dir,
@@ -164,7 +169,7 @@ function fromIni(source: string, text: string): ToxSettings {
         folder: linesOf("change_?dir")[0] ?? ".",
         variables: linesOf("set_?env")
           .filter((line) => /^\w+\s*=/.test(line))
-          .map((line) => line.replace(/\s*=\s*/, "=")),
+          .map((line) => line.replace(/^(\w+)\s*=\s*/, "$1=")),
       });
     }
   }
@@ -175,7 +180,7 @@ function fromIni(source: string, text: string): ToxSettings {
     ) ?? "";
   return {
     source,
-    listed: (list.match(/(?:[^\s,{]|\{[^}]*\})+/g) ?? []).flatMap((name) => expandBraces(name)),
+    listed: (list.match(/(?:[^\s,{]|\{[^{}]*\})+/g) ?? []).flatMap((name) => expandBraces(name)),
     environments,
   };
 }

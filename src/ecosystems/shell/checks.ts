@@ -14,6 +14,8 @@ export const SHELL: Ecosystem = {
       role: "setup",
     },
     { command: /^\S+ (--version|-V|version|--help)( -v| --verbose)?$/, role: "setup" },
+    // What is left of `bash <(curl …)` and `curl … | sh`.
+    { command: /^(ba)?sh( -s)?( <)?$/, role: "setup" },
     // As a task, it would start itself.
     { command: /^checkpoint(-runner)?( |$)/, role: "setup" },
     { command: /^shellcheck /, role: "lint", name: "shellcheck" },

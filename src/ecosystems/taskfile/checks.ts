@@ -3,8 +3,8 @@ import {
   listOfValid,
   optionalText,
   readYaml,
-  scalar,
   tableOfValid,
+  textTable,
   unreadable,
 } from "../discovery/documents.ts";
 import { oncePerFolder } from "../discovery/project-files.ts";
@@ -22,7 +22,7 @@ const fields = z.object({
   cmds: steps("cmd"),
   deps: steps("task"),
   dir: optionalText,
-  vars: tableOfValid(scalar),
+  vars: textTable,
   internal: z.boolean().catch(false),
   watch: z.boolean().catch(false),
   prompt: z.unknown().optional(),
@@ -32,7 +32,7 @@ const taskSchema = z.preprocess(
   fields,
 );
 const taskfileSchema = z.object({
-  vars: tableOfValid(scalar),
+  vars: textTable,
   includes: tableOfValid(z.unknown()),
   tasks: tableOfValid(taskSchema),
 });

@@ -1,8 +1,9 @@
 import * as z from "zod";
-import { listOfValid, scalar, tableOfValid } from "../documents.ts";
+import { listOfValid, scalar, textTable } from "../documents.ts";
 import { CI_VALUE } from "./job.ts";
 
 const MOST_COMBINATIONS = 64;
+const MOST_AXES = 32;
 const EXPRESSION = /\$\{\{(.{0,2000}?)\}\}/gs;
 const COMPARISON = /^([\w.-]+)\s*([=!])=\s*'?([^']*)'?$/;
 const TEXT_TEST = /^(contains|startsWith)\(\s*([\w.-]+)\s*,\s*'([^']*)'\s*\)$/;
@@ -11,26 +12,28 @@ const OTHER_EVENT = /^github\.event_name\s*==\s*'(schedule|release|workflow_disp
 /** The values of one job of a matrix, by `matrix.os`, `env.NAME` and the like. */
 export type Values = Record<string, string>;
 
-const row = tableOfValid(scalar);
 const matrixSchema = z.record(z.string(), z.unknown()).catch({});
 
 export function combinationsOf(matrix: unknown): Values[] {
   const { include, exclude: _, ...axes } = matrixSchema.parse(matrix);
   let combinations: Values[] = [{}];
-  for (const [axis, items] of Object.entries(axes)) {
-    const choices = [items].flat().map((item) => {
-      const value = scalar.safeParse(item).data;
-      return value === undefined
-        ? under(`matrix.${axis}`, row.parse(item))
-        : { [`matrix.${axis}`]: value };
-    });
+  for (const [axis, items] of Object.entries(axes).slice(0, MOST_AXES)) {
+    const choices = [items]
+      .flat()
+      .slice(0, MOST_COMBINATIONS)
+      .map((item) => {
+        const value = scalar.safeParse(item).data;
+        return value === undefined
+          ? under(`matrix.${axis}`, textTable.parse(item))
+          : { [`matrix.${axis}`]: value };
+      });
     combinations = combinations
       .flatMap((values) => choices.map((choice) => ({ ...values, ...choice })))
       .slice(0, MOST_COMBINATIONS);
   }
   const added = listOfValid(z.record(z.string(), z.unknown()))
     .parse(include)
-    .map((item) => ({ ...combinations[0], ...under("matrix", row.parse(item)) }));
+    .map((item) => ({ ...combinations[0], ...under("matrix", textTable.parse(item)) }));
   return Object.keys(axes).length === 0 && added.length > 0 ? added : [...combinations, ...added];
 }
 

@@ -7,23 +7,25 @@ import {
   readYaml,
   scalar,
   tableOfValid,
+  texts,
+  textTable,
   unreadable,
 } from "../documents.ts";
 import type { Folder } from "../project-files.ts";
 import type { Found } from "../types.ts";
+import { Allowance, lineCount, TOO_LARGE } from "./allowance.ts";
 import { commandOfAction } from "./github-actions.ts";
 import { combinationsOf, filledIn, isFalse, under, type Values } from "./github-matrix.ts";
 import { CI_VALUE, MAY_FAIL, NEEDS_SERVICES, proposalsIn, whyJobIsNoCheck } from "./job.ts";
 
-const table = tableOfValid(scalar);
 const optionalScalar = scalar.optional().catch(undefined);
-const defaults = z.object({ run: table }).optional().catch(undefined);
+const defaults = z.object({ run: textTable }).optional().catch(undefined);
 const shared = {
   name: optionalText,
   if: optionalScalar,
   uses: optionalText,
-  with: table,
-  env: table,
+  with: textTable,
+  env: textTable,
   "continue-on-error": optionalScalar,
 };
 const stepSchema = z.object({
@@ -35,7 +37,7 @@ const stepSchema = z.object({
 const jobSchema = z.object({
   ...shared,
   defaults,
-  "runs-on": listOfValid(z.string()),
+  "runs-on": texts,
   services: z.unknown().optional(),
   strategy: z.object({ matrix: z.unknown() }).optional().catch(undefined),
   steps: listOfValid(stepSchema),
@@ -43,7 +45,7 @@ const jobSchema = z.object({
 const workflowSchema = z.object({
   name: optionalText,
   on: z.unknown().optional(),
-  env: table,
+  env: textTable,
   defaults,
   jobs: tableOfValid(jobSchema),
 });
@@ -63,15 +65,23 @@ export function readGitHub(root: Folder): Found[] {
       : "it does not run on pushes or pull requests";
     if (reason) return [{ skipped: [{ name: file, source, reason }] }];
 
+    const allowance = new Allowance();
+    const sharedVariables = Object.keys(workflow.env).length;
     return Object.entries(workflow.jobs).flatMap(([id, job]): Found[] => {
       const why = isFalse(job.if ?? "", {})
         ? "it does not run on pushes or pull requests"
         : whyJobIsNoCheck(`${id} ${job.name ?? ""}`);
       if (why) return [{ skipped: [{ name: `${file}: ${id}`, source, reason: why }] }];
       if (job.uses) return [calledWorkflow(root, source, job)];
-      return combinationsOf(job.strategy?.matrix).flatMap((values) =>
-        readJob({ root, source, workflow, job }, values),
-      );
+      const steps = job.steps.flatMap((step) => stepsOfLocalAction(root, step) ?? step);
+      const combinations = combinationsOf(job.strategy?.matrix);
+      const size = {
+        lines: combinations.length * steps.reduce((sum, { run }) => sum + lineCount(run), 1),
+        variables: sharedVariables + Object.keys(job.env).length,
+      };
+      if (!allowance.spend(size))
+        return [{ skipped: [{ name: `${file}: ${id}`, source, reason: TOO_LARGE }] }];
+      return combinations.flatMap((values) => readJob({ source, workflow, job, steps }, values));
     });
   });
 }
@@ -102,13 +112,14 @@ function calledWorkflow(root: Folder, source: string, { uses = "", with: inputs 
 }
 
 interface JobInWorkflow {
-  root: Folder;
   source: string;
   workflow: Workflow;
   job: Job;
+  /** With those of local actions in place. */
+  steps: Step[];
 }
 
-function readJob({ root, source, workflow, job }: JobInWorkflow, matrix: Values): Found[] {
+function readJob({ source, workflow, job, steps: all }: JobInWorkflow, matrix: Values): Found[] {
   const system = systemOf(filledIn(job["runs-on"].join(" "), matrix));
   const jobVariables = { ...workflow.env, ...job.env };
   const values = {
@@ -118,12 +129,17 @@ function readJob({ root, source, workflow, job }: JobInWorkflow, matrix: Values)
     "github.workspace": "$GITHUB_WORKSPACE",
   };
   const fill = (text: string | undefined): string => filledIn(text ?? "", values);
-  const fillAll = (texts: Values): Values =>
-    Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, fill(text)]));
+  const ofMachine = machineKeysOf(job);
+  // `CHANNEL: ${{ matrix.toolchain }}` would tell the tests of a toolchain that is not the one here.
+  const fillAll = (table: Values): Values =>
+    Object.fromEntries(
+      Object.entries(table).map(([key, text]) => [
+        key,
+        matrixKeysIn(text).some((each) => ofMachine.has(each)) ? CI_VALUE : fill(text),
+      ]),
+    );
 
-  const steps = job.steps
-    .flatMap((step) => stepsOfLocalAction(root, step) ?? step)
-    .filter((step) => !isFalse(step.if ?? "", values));
+  const steps = all.filter((step) => !isFalse(step.if ?? "", values));
   // A job may run some steps before it switches.
   const nightlyFrom = steps.findIndex(({ uses, with: inputs, run }) =>
     /nightly|miri/.test(fill(`${uses} ${inputs.toolchain} ${run?.match(/rustup .*/g)}`)),
@@ -166,6 +182,19 @@ function readJob({ root, source, workflow, job }: JobInWorkflow, matrix: Values)
     });
     return { proposals };
   });
+}
+
+/** The keys of the matrix that choose a job's system, toolchain or packages. */
+function machineKeysOf({ "runs-on": runners, steps }: Job): Set<string> {
+  const setup = steps.flatMap(({ uses = "", with: inputs, run = "" }) => [
+    ...(/setup|toolchain/i.test(uses) ? [uses, ...Object.values(inputs)] : []),
+    ...(run.match(/\b(rustup|install) .*/g) ?? []),
+  ]);
+  return new Set(matrixKeysIn([...runners, ...setup].join("\n")));
+}
+
+function matrixKeysIn(text: string): string[] {
+  return text.match(/\bmatrix\.[\w.-]+/g) ?? [];
 }
 
 function systemOf(runner: string): string {

@@ -4,17 +4,20 @@ import {
   listOfValid,
   optionalText,
   readYaml,
-  scalar,
   tableOfValid,
+  texts,
+  textTable,
   unreadable,
 } from "../documents.ts";
 import type { Folder } from "../project-files.ts";
 import type { Found } from "../types.ts";
+import { Allowance, lineCount, TOO_LARGE } from "./allowance.ts";
 import { MAY_FAIL, NEEDS_SERVICES, proposalsIn, whyJobIsNoCheck } from "./job.ts";
 
 const FILE = ".gitlab-ci.yml";
+/** GitLab follows `extends` through eleven levels. */
+const MOST_BASES = 50;
 
-const texts = listOfValid(z.string());
 const anyTable = z.record(z.string(), z.unknown());
 const jobSchema = z.object({
   stage: optionalText,
@@ -22,7 +25,7 @@ const jobSchema = z.object({
   only: texts,
   before_script: texts,
   script: texts,
-  variables: tableOfValid(scalar),
+  variables: textTable,
   allow_failure: z.unknown().optional(),
   environment: z.unknown().optional(),
   services: z.unknown().optional(),
@@ -53,11 +56,21 @@ export function readGitLab(root: Folder): Found[] {
     }
   }
 
-  const everywhere = tableOfValid(scalar).parse(entries.get("variables")?.entry);
+  const everywhere = textTable.parse(entries.get("variables")?.entry);
+  const sharedVariables = Object.keys(everywhere).length;
+  const allowance = new Allowance();
   for (const [name, { source }] of entries) {
     const job = jobSchema.parse(withInherited(name, (key) => entries.get(key)?.entry));
     if (name.startsWith(".") || job.script.length === 0) continue;
-    const reason = whyNoCheck(name, job);
+    const size = {
+      lines: lineCount(job.script.join("\n")),
+      variables: sharedVariables + Object.keys(job.variables).length,
+    };
+    const reason = whyNoCheck(name, job) ?? (allowance.spend(size) ? undefined : TOO_LARGE);
+    if (reason) {
+      found.push({ skipped: [{ name, source, reason }] });
+      continue;
+    }
     const step = {
       source,
       // Only `cd` matters of what comes before.
@@ -72,7 +85,7 @@ export function readGitLab(root: Folder): Found[] {
         job.services !== undefined && NEEDS_SERVICES,
       ].find((obstacle) => obstacle !== false),
     };
-    found.push(reason ? { skipped: [{ name, source, reason }] } : { proposals: proposalsIn(step) });
+    found.push({ proposals: proposalsIn(step) });
   }
   return found;
 }
@@ -80,6 +93,7 @@ export function readGitLab(root: Folder): Found[] {
 function withInherited(name: string, entryOf: (name: string) => Table | undefined): Table {
   const names = new Set([name]);
   for (const each of names) {
+    if (names.size > MOST_BASES) break;
     for (const base of texts.parse(entryOf(each)?.extends).toReversed()) names.add(base);
   }
   const nearestLast = withoutRepeats([...names, "default"]).toReversed();
