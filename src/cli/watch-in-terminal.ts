@@ -1,4 +1,4 @@
-import { fstatSync } from "node:fs";
+import { fstatSync, type Stats } from "node:fs";
 import { currentBranch } from "../git/work-tree.ts";
 import { heading } from "../render/status.ts";
 import { watch } from "../run/watch/watch.ts";
@@ -13,8 +13,7 @@ export async function watchInTerminal(context: Context, request: TerminalRun): P
   const where = { root: project.root, branch: await currentBranch(project.root) };
   const display = new WatchDisplay(context, heading(where, context.stdout.style), request.isQuiet);
 
-  const printsTo = fstatSync(process.stdout.fd);
-  const outputFile = printsTo.isFile() ? printsTo : undefined;
+  const outputFile = fileOfStdout();
   // As under `| head`, where nobody would be left to end the watch.
   const readerLeft = new AbortController();
   process.stdout.on("error", () => readerLeft.abort("SIGHUP"));
@@ -39,4 +38,14 @@ export async function watchInTerminal(context: Context, request: TerminalRun): P
     },
     () => display.erase(),
   );
+}
+
+function fileOfStdout(): Stats | undefined {
+  try {
+    const stats = fstatSync(process.stdout.fd);
+    return stats.isFile() ? stats : undefined;
+  } catch {
+    // On Windows, a handle that can be written need not answer this.
+    return undefined;
+  }
 }

@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { CLI } from "../support/cli.ts";
 import { project } from "../support/project.ts";
-import { isWine, WINDOWS_CLI, windowsPath, windowsProject } from "./rig.ts";
+import { puppets } from "../support/puppet.ts";
+import { isWine, WINDOWS_CLI, WINDOWS_PUPPET, windowsPath, windowsProject } from "./rig.ts";
 
 const crlf = (...lines) => lines.map((line) => `${line}\r\n`).join("");
 const reads = (path) => ["node", "-e", `fs.readFileSync(${JSON.stringify(path)})`];
@@ -66,6 +67,42 @@ test("a clean copy has the packages and no ignored file, and the log names the p
   expect(await p.verdicts(), stdout).toEqual({ packages: "passed", leftover: "failed exit-code" });
   expect(p.read("evidence/packages.log")).toBe(`found in ${windowsPath(p.root)}\n`);
   expect(p.has("node_modules/dep/index.js")).toBe(true);
+});
+
+test("a watcher runs again after an edit, and its check can be cancelled", async () => {
+  const p = windowsProject({ tasks: { test: WINDOWS_PUPPET }, files: { "src/ä b.txt": "1" } });
+  const checks = await puppets(p, { overTcp: true });
+  const watcher = p.start("run", "--watch");
+  await (await checks.next()).exit(0);
+  await watcher.printed("VERIFIED");
+
+  p.write("src/ä b.txt", "22");
+  const second = await checks.next();
+  await p.ok("run", "--cancel");
+  await second.gone;
+});
+
+test("the MCP server runs a check, over Windows' pipes", async () => {
+  const p = windowsProject({ tasks: { test: reads("a.txt") }, files: { "a.txt": "" } });
+  const clientInfo = { name: "test", version: "1" };
+  const messages = [
+    {
+      id: 1,
+      method: "initialize",
+      params: { protocolVersion: "2025-06-18", capabilities: {}, clientInfo },
+    },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/call", params: { name: "run", arguments: {} } },
+  ];
+  const input = crlf(...messages.map((it) => JSON.stringify({ jsonrpc: "2.0", ...it })));
+  const client = `
+    const server = child_process.spawn(process.execPath, [process.argv[1], "mcp"]);
+    process.stdin.pipe(server.stdin, { end: false });
+    readline.createInterface(server.stdout).on("line", (line) => {
+      if (JSON.parse(line).id === 2) server.stdin.end(), console.log(line);
+    });`;
+  const { code, json } = await p.node("-e", client, WINDOWS_CLI, { input }).done;
+  expect([code, json.result.structuredContent.ok]).toEqual([0, true]);
 });
 
 test("an agent's hooks work in cmd.exe, with no sh", async () => {
