@@ -45,3 +45,8 @@ test.each([
   const plan = invocationOf(join(cwd, "tool.cmd"), ["^start"], { cwd, env: {} });
   expect("problem" in plan).toBe(isRefused);
 });
+
+test("a batch file is not started on a share, where cmd.exe would run it in another folder", () => {
+  const plan = invocationOf("npm.cmd", ["test"], { cwd: "\\\\server\\code", env: {} });
+  expect(plan.problem).toContain("give that share a drive letter");
+});

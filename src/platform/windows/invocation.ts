@@ -52,7 +52,9 @@ function ofScript(file: string, text: string, args: readonly string[], place: Pl
 function ofBatch(file: string, text: string, args: readonly string[], place: Place): Plan {
   const altered = alteredBy(text);
   const unsafe = [file, ...args].find((word) => altered.test(word));
-  if (unsafe === undefined) {
+  // There cmd.exe only warns, and runs the batch file in C:\Windows.
+  const isOnShare = place.cwd.startsWith("\\\\");
+  if (unsafe === undefined && !isOnShare) {
     // No AutoRun commands and no `!NAME!`, whatever the registry says; /s drops the outer quotes.
     const line = `"${[`"${file}"`, ...args.map(quoted)].join(" ")}"`;
     const flags = ["/d", "/e:on", "/v:off", "/s", "/c"];
@@ -65,6 +67,11 @@ function ofBatch(file: string, text: string, args: readonly string[], place: Pla
     .find(Boolean);
   if (script && node) {
     return { file: node, args: [join(dirname(file), script), ...args], isVerbatim: false };
+  }
+  if (unsafe === undefined) {
+    return {
+      problem: `is a batch file, which cannot start in ${place.cwd}; give that share a drive letter`,
+    };
   }
   const [character, word] = [altered.exec(unsafe)?.[0], shorten(unsafe, 80)];
   return {
