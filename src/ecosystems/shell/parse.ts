@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { withoutHereDocuments } from "./here-documents.ts";
 
 export interface Command {
   words: string[];
@@ -17,7 +18,6 @@ const LONGEST_FOLDER = 1024;
 const TOKEN = /#[^\n]*|(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"';&|()])+|&&|\|\||[;&|()\n]/g;
 const OPERATOR = /^(&&|\|\||[;&|()\n])$/;
 const QUOTED = /"((?:\\.|[^"\\])*)"|'([^']*)'/g;
-const HERE_DOCUMENT = /<<-?\s*(["']?)(\w+)\1([^\n]*)\n[\s\S]*?^[ \t]*\2$/gm;
 const OPENS_BLOCK = /^(if|for|while|until|case|\{)$/;
 const CLOSES_BLOCK = /^(fi|done|esac|\})$/;
 const PRECEDES_COMMAND = /^(if|while|until|then|elif|else|do|!|\{)$/;
@@ -72,10 +72,7 @@ interface SimpleCommand {
 }
 
 function* simpleCommandsIn(script: string): Generator<SimpleCommand> {
-  const text = script
-    .replace(/\\\r?\n/g, " ")
-    .replace(HERE_DOCUMENT, "<<$2$3")
-    .replaceAll("2>&1", "");
+  const text = withoutHereDocuments(script.replace(/\\\r?\n/g, " ")).replaceAll("2>&1", "");
   let [tokens, before]: [string[], string] = [[], ""];
   for (const [token] of `${text}\n`.matchAll(TOKEN)) {
     if (OPERATOR.test(token)) {
