@@ -73,7 +73,7 @@ test("an install excuses no other change during a run, nor does putting a file b
   const tasks = {
     settings: sh(": npm ci; echo A=1 > .env"),
     program: sh(': npm ci; : go; echo "# 2" >> "$HOME/bin/go"'),
-    packages: sh("touch node_modules/.package-lock.json"),
+    packages: sh(": cargo; touch node_modules/.package-lock.json"),
     dated: sh('cp -p .env "$HOME/kept"; echo A=2 > .env; cp -p "$HOME/kept" .env'),
   };
   const p = apart(tasks, { ...npmPackage("packages", "1"), "dated/.env": "A=1" });
