@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, posix, resolve } from "node:path";
 import { ECOSYSTEMS } from "../ecosystems/environment.ts";
 import type {
   Check,
@@ -6,6 +6,7 @@ import type {
   Program,
   Wanted,
 } from "../ecosystems/environment-types.ts";
+import { parseMakefile } from "../ecosystems/make/makefile.ts";
 import { recipesReachedBy } from "../ecosystems/make/reached.ts";
 import { findExecutable } from "../platform/index.ts";
 import { append } from "../support/lists.ts";
@@ -159,7 +160,17 @@ function programsIn(text: string): string[] {
   const words = withoutRepeats(spelledOut.split(/[\s;&|()`"'=@]+/));
   const isKnown = (word: string): boolean =>
     /\bbin\/[\w.-]+$/.test(word) || ECOSYSTEMS.some((it) => it.programs.test(programName(word)));
-  return words.filter(isKnown);
+  // What the check compiles, as `go build -o bin/app` does, is its product and not its tool.
+  const products = lazy(() => compiledBy(text));
+  const isProduct = (word: string): boolean =>
+    /^[^/].*\//.test(word) && products().has(posix.normalize(word));
+  return words.filter((word) => isKnown(word) && !isProduct(word));
+}
+
+function compiledBy(text: string): Set<string> {
+  const recipes = [...parseMakefile(text).values()].flatMap(({ recipe }) => recipe);
+  const outputs = [text, ...recipes].join("\n").matchAll(/\s-o[ =]?([^\s;&|]+)/g);
+  return new Set([...outputs].map(([, path = ""]) => posix.normalize(path)));
 }
 
 /** `python` and `python3` in one folder are one program. */

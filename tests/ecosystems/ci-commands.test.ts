@@ -241,3 +241,10 @@ test("Deno's tasks are followed, and replace its usual command", async () => {
     "test: deno test",
   ]);
 });
+
+test("a script that repeats CI's linter and varies its tests is only listed", async () => {
+  const table = { lint: "eslint .", test: "npm run lint && vitest run --typecheck" };
+  const files = { ...scripts(table), ...workflow(["npm run lint", "npm exec vitest run"]) };
+  const { reasons } = await plan(files, { programs: ["../bin/vitest"] });
+  expect(reasons.test).toBe("CI does that with another command");
+});

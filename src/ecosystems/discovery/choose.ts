@@ -93,8 +93,9 @@ function leaveOutRivalsOfCi(all: Candidate[]): void {
       steps.every(({ program, folder }) => jobs.includes(`${folder.path} ${program?.job}`));
     // One that does the same, or more, is weighed by its work.
     const work = workOf(candidate.calls);
-    const isComparable = rivals.some(({ calls }) =>
-      [...workOf(calls)].some((item) => work.has(item)),
+    const isComparable = rivals.some(
+      ({ role, calls }) =>
+        role === candidate.role && [...workOf(calls)].some((item) => work.has(item)),
     );
     const isCalled = ofCi.some((other) => callsRecipeOf(other, candidate));
     if (hasSameJob && !isComparable && !isCalled)

@@ -25,6 +25,7 @@ export function roleByName(name: string): Role | undefined {
 
 /** Undefined if neither its name nor its programs tell. */
 export function roleOf(calls: [Call, ...Call[]]): Role | undefined {
+  if (calls[0].recipe?.role) return calls[0].recipe.role;
   const named = roleByName(calls[0].recipe?.name ?? "");
   const roles = stepsAmong(calls).map(({ program }) => program?.role);
   // `all: test_a test_b` tests, whatever else it builds.

@@ -70,6 +70,8 @@ export interface Recipe {
   /** Absent where one command starts several, as `run-s lint test` does. */
   name?: string;
   commands: Command[];
+  /** Where its name would mislead, as that of a `test` that only links the program `test` does. */
+  role?: Role | undefined;
   /** How to start it as a task of its own. */
   argv?: string[];
   /** Its commands cannot be run one by one: it gives them variables, an order or other files. */

@@ -129,6 +129,8 @@ const SIDE_FACTS: Program[] = [
   { command: /\bnux[ti]\b/, facts: { generated: named(".nuxt/", ".output/") } },
   { command: /\bsvelte-(kit|check)\b/, facts: { generated: named(".svelte-kit/") } },
   { command: /\bastro\b/, facts: { generated: named(".astro/") } },
+  // It writes the generated parts of the README again, whether or not they have changed.
+  { command: /\bautomd\b/, facts: { allowRewrite: ["README.md"] } },
   { command: /\bparcel\b/, facts: { generated: named(".parcel-cache/") } },
   // These would replay an earlier result instead of running the check.
   {

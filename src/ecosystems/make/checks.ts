@@ -2,7 +2,7 @@ import type { Folder } from "../discovery/project-files.ts";
 import { recipeProposal, roleByName } from "../discovery/roles.ts";
 import type { Call, Candidate, Ecosystem, Facts, Found, Proposal } from "../discovery/types.ts";
 import { defaultGoal, isPhony, recipesOf, targetsBehind } from "./makefile.ts";
-import { builtFiles, COMPILED_SOURCE, COMPILES } from "./products.ts";
+import { builtFiles, COMPILED_SOURCE, COMPILES, onlyLinks } from "./products.ts";
 import { rebuildFacts } from "./rebuild.ts";
 import { type Makefile, makeCallOf, makefileIn, makeRecipe, wouldBeSkipped } from "./recipes.ts";
 
@@ -25,7 +25,9 @@ function propose(folder: Folder): Found {
   const names = [...rules.keys()].filter(
     (name) => isPhony(rules, name) || MAIN_TARGET.test(name) || name === goal,
   );
-  const hasChecks = names.some((name) => MAIN_TARGET.test(name));
+  const hasChecks = names.some(
+    (name) => MAIN_TARGET.test(name) && (name === "build" || !onlyLinks(rules, name, folder)),
+  );
   const [, ...above] = folder.upToRoot();
   const hasGenerator = [folder, ...above].some(
     (each) => each.has("CMakeLists.txt") || each.has("meson.build"),
@@ -106,6 +108,13 @@ function makeFacts({ words, folder }: Call, isInRecipe: boolean): Facts {
 /** A `test` that compiles nothing runs whatever `make` built last. */
 function link(candidates: Candidate[]): void {
   const ofMake = candidates.filter(({ definition }) => definition.argv[0] === "make");
+  // Without CI to tell which of two build systems is kept working, the one that counts tests is run.
+  for (const test of candidates.filter(({ proposal }) => proposal.own?.job === "native test")) {
+    for (const candidate of ofMake) {
+      if (candidate.folder === test.folder && candidate.proposal.origin === "guess")
+        candidate.leftOut = `${test.proposal.source} builds and tests the same`;
+    }
+  }
   for (const candidate of ofMake.filter(({ role }) => role === "test" || role === "other")) {
     const { folder, calls } = candidate;
     const call = makeCallOf(calls[0].words, folder);

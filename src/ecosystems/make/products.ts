@@ -8,6 +8,19 @@ export const COMPILES = /(^|[\s/-])(cc|c\+\+|gcc|g\+\+|clang(\+\+)?|gfortran|rus
 const BY_PRODUCT = /\.(o|obj|a|so|dylib|exe|out|log|tmp|pyc|class|gcda|gcno|gcov)$/;
 const PLAIN_PATH = /^[\w.*][\w.*/+-]*$/;
 
+/** Whether making the target compiles C or the like, and starts nothing that it has compiled. */
+export function onlyLinks(rules: Map<string, Rule>, target: string, folder: Folder): boolean {
+  const behind = targetsBehind(rules, target);
+  const commands = recipesOf(rules, behind).flatMap((line) => line.split(/&&|;/));
+  const isCompiler = (line: string): boolean => /^\s*\S*(cc|\+\+|clang|ld)\s/.test(line);
+  const isAside = (line: string): boolean => /^\s*(mkdir|echo|rm|ar|ranlib|strip)\s/.test(line);
+  return (
+    folder.matching(COMPILED_SOURCE).length > 0 &&
+    (commands.some(isCompiler) || behind.some((name) => name.endsWith(".o"))) &&
+    commands.every((line) => isCompiler(line) || isAside(line))
+  );
+}
+
 /** What making `targets` leaves in the source tree. */
 export function builtFiles(
   folder: Folder,

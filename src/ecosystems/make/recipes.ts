@@ -11,6 +11,7 @@ import {
   recipesOf,
   targetsBehind,
 } from "./makefile.ts";
+import { onlyLinks } from "./products.ts";
 
 export interface Makefile {
   name: string;
@@ -64,6 +65,7 @@ export function makeRecipe(words: string[], folder: Folder): Recipe | undefined 
     .find((each) => /^(deploy|publish|upload|release)$/.test(each));
   return {
     name: target,
+    role: onlyLinks(rules, target, folder) ? "build" : undefined,
     obstacle: unfit && `it runs ${unfit}`,
     argv: [
       "make",

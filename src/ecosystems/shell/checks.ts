@@ -11,6 +11,8 @@ export const SHELL: Ecosystem = {
     {
       command:
         /^(for|case|echo|printf|:|true|exit|return|set|shopt|unset|export|source|\.|trap|shift|local|read|test|\[\[?|which|command|type|pwd|env|printenv|ls|cat|head|tail|tee|sed|awk|jq|tr|cut|sort|wc|uname|nproc|date|sleep|dirname|basename|mkdir|rmdir|rm|rimraf|del-cli|shx|cp|mv|ln|touch|chmod|tar|unzip|curl|wget|sudo|apt|apt-get|brew|choco|git(?! diff))( |$)/,
+      // `./test` is the project's program, and not the shell's.
+      when: ({ words: [program = ""] }) => !/^[^/].*\//.test(program),
       role: "setup",
     },
     { command: /^\S+ (--version|-V|version|--help)( -v| --verbose)?$/, role: "setup" },
