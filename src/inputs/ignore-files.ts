@@ -8,6 +8,8 @@ import { childPath } from "./tree.ts";
 
 /** No path is longer, and a far longer rule is too large for a regular expression. */
 const LONGEST_RULE = 4096;
+/** Each further star in a name, or `**` in a rule, multiplies the time that a failing match takes. */
+const MOST_STARS = 3;
 
 /** What `.gitignore` files say, for where git is absent or will not answer. */
 export class IgnoreFiles implements Ignores {
@@ -51,12 +53,24 @@ export class IgnoreFiles implements Ignores {
       const text = bytes ? decodeName(bytes).replace(/^\uFEFF/, "") : "";
       return text
         .split(/\r?\n/)
-        .filter((line) => line.length <= LONGEST_RULE && !/^(#|!?\/?\s*$)/.test(line));
+        .filter((line) => line.length <= LONGEST_RULE && !/^(#|!?\/?\s*$)/.test(line))
+        .flatMap(withoutSlowRule);
     } catch {
       // Like git, pass over rules that cannot be read. That can only add inputs.
       return [];
     }
   }
+}
+
+/** A rule with too many stars is dropped, or widened if it is an exception. Both only add inputs. */
+function withoutSlowRule(line: string): string[] {
+  const names = line.split("/");
+  const starsIn = (name: string): number => name.split(/\*+/).length - 1;
+  const isSlow =
+    names.some((name) => starsIn(name) > MOST_STARS) ||
+    names.filter((name) => name.includes("**")).length > MOST_STARS;
+  if (!isSlow) return [line];
+  return line.startsWith("!") ? ["!*"] : [];
 }
 
 function emptyRules(): Ignore {

@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { project } from "../support/project.ts";
+import { inputsOf } from "./listing.ts";
 
 const LONG = "n".repeat(200);
 
@@ -44,4 +45,20 @@ test("an index that cannot be read is an error", async () => {
   p.write(".git/index", "DIRC\0\0\0\x02\x7f\0\0\0");
   const { code, stderr } = await p.cli("status", withoutGit);
   expect([code, stderr]).toEqual([2, expect.stringMatching(/damaged.*Install git\.\n$/s)]);
+});
+
+test("a rule with too many stars to match quickly hides nothing", async () => {
+  const long = "a".repeat(200);
+  const p = project({
+    tasks: { t: ["true"] },
+    files: {
+      ".gitignore": "*a*a*a*a*a*a*a*b\n*.log\n",
+      "kept/.gitignore": "!*a*a*a*a*a*a*a*.log\n",
+      [long]: "",
+      "hidden.log": "",
+      [`kept/${long}.log`]: "",
+    },
+  });
+  await p.ok("run");
+  expect(inputsOf(p, "t")).toEqual([".gitignore", long, "kept/.gitignore", `kept/${long}.log`]);
 });
