@@ -248,3 +248,25 @@ test("a script that repeats CI's linter and varies its tests is only listed", as
   const { reasons } = await plan(files, { programs: ["../bin/vitest"] });
   expect(reasons.test).toBe("CI does that with another command");
 });
+
+test.each([
+  ["1.0.0", ["fetch"]],
+  ["1.1.0", undefined],
+])("with %s in Cargo.lock, the tests of 1.1.0 need %j", async (version, needs) => {
+  const { tasks } = await plan({
+    "Cargo.toml": '[package]\nname = "a"\nversion = "1.1.0"',
+    "Cargo.lock": `[[package]]\nname = "a"\nversion = "${version}"`,
+  });
+  expect(tasks.test.needs).toEqual(needs);
+});
+
+test("tests of code that reads CI get it, as they do there", async () => {
+  const files = { ...scripts({ test: "mocha" }), ...workflow(["npm test"]) };
+  const { tasks } = await plan({ ...files, "index.js": "if (process.env.CI) color();" });
+  expect(tasks.test.setEnv).toEqual({ CI: "true" });
+});
+
+test("a module's name may be attached to -m", async () => {
+  const { commands } = await plan({ "a.py": "", ...workflow(["python3 -munittest"]) });
+  expect(commands).toEqual(["test: python3 -m unittest"]);
+});

@@ -34,3 +34,13 @@ test("a program that the check builds in bin/ is no part of its environment", as
   await p.ok("run");
   await p.ok("verify");
 });
+
+test.each([
+  ["test-setup", "pyenv install -s 3.9.1", /installs/],
+  ["test-setup", "./prepare", /"setup" marks it/],
+  ["check", "absent dist/*", /absent is not installed/],
+])("`make %s` with `%s` is only listed", async (name, recipe, reason) => {
+  const Makefile = `.PHONY: test ${name}\ntest:\n\tsudo true\n${name}:\n\t${recipe}\n`;
+  const { reasons } = await plan({ Makefile, ...workflow([`make ${name}`]) });
+  expect(reasons[name]).toMatch(reason);
+});

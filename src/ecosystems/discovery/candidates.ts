@@ -83,7 +83,12 @@ function whyUnknown({ proposal, calls }: Candidate): string | undefined {
     return "it checks nothing";
   }
   const preparing = wordsOf(recipe.name ?? "").find((word) => PREPARING_WORD.test(word));
-  const mayPrepare = role === undefined || (role === "build" && proposal.origin !== "ci");
+  // `test-setup` has only its name to make it a test.
+  const isSetup =
+    /[:_-](setup|install|init)$/.test(recipe.name ?? "") &&
+    !stepsAmong(calls).some((call) => call.program);
+  const mayPrepare =
+    role === undefined || isSetup || (role === "build" && proposal.origin !== "ci");
   if (preparing && mayPrepare) return `"${preparing}" marks it as no check`;
   // A script named `mocha` or `knip` is known by its program.
   const isCheck = role !== undefined && role !== "build";

@@ -35,7 +35,7 @@ const SIDE_EFFECTS: Record<string, RegExp[]> = {
     /\b(terraform|kubectl) (apply|destroy|delete)\b|\bprisma (db push|migrate (dev|reset))\b/,
   ],
   "installs or downloads something": [
-    /\b(pip3?|apt|apt-get|brew|gem|cargo|go|conda) (-\S+ )*install\b|^(curl|wget)\b.*https:/m,
+    /\b(pip3?|apt|apt-get|brew|gem|cargo|go|conda|pipx|pyenv|rbenv|asdf|mise|nvm) (-\S+ )*install\b|^(curl|wget)\b.*https:/m,
   ],
   "is a benchmark or a fuzzer": [
     /\b(cargo( \+\S+)?|vitest|deno) (bench|fuzz)\b(?!.*--no-run)|\bgo test\b.* -fuzz(?=[= ])/,
@@ -45,6 +45,7 @@ const SIDE_EFFECTS: Record<string, RegExp[]> = {
   "tests mutations of the code": [/\b(stryker run|mutmut run|cargo mutants)\b/],
   "builds a package or an image": [
     /\bpython[\d.]* -m build\b|\bsetup\.py .*\b(sdist|bdist\w*)\b|\b(uv|poetry|hatch|flit|pdm) build\b/,
+    /\btwine check\b/,
     /\b(docker|podman) (buildx )?build\b(?![\s\S]*\b(docker|podman) run\b)/,
   ],
   "cannot fail": [/(?<=\s)--exit-zero\b/],

@@ -44,8 +44,9 @@ export function missingProgram(argv: string[], calls: Calls): string | undefined
     !folder.upToRoot().some((above) => existsSync(above.location("node_modules")));
   const missing = stepsAmong(started).find((call) => {
     const [name = ""] = call.words;
+    const mayNotRun = call.command.needsShell && !call.command.hasOnlyGlobs;
     // A path may be built first, and a conditional command may never run.
-    if (!/^[\w+-]+$/.test(name) || call.command.needsShell || isAwaitingInstall(call)) return false;
+    if (!/^[\w+-]+$/.test(name) || mayNotRun || isAwaitingInstall(call)) return false;
     return !(call.program?.isInstalled?.(call) ?? call.folder.hasProgram(name));
   });
   return missing && nameOf(missing);

@@ -28,6 +28,7 @@ export function linkScripts(all: Candidate[], context: Context): void {
   for (const workspace of workspaces) chooseRootOrMembers(workspace, candidates, context);
 
   for (const candidate of kept(candidates)) addGenerated(candidate);
+  for (const candidate of kept(candidates)) setCiVariable(candidate);
   for (const candidate of kept(candidates)) addBuild(candidate, kept(candidates));
   for (const workspace of workspaces) linkMembers(workspace, kept(candidates));
   for (const candidate of kept(candidates)) skipRepeatedBuild(candidate, kept(candidates));
@@ -96,6 +97,15 @@ function addGenerated(candidate: Candidate): void {
         folder.fromRoot(EMITTED_FILES),
       ];
   }
+}
+
+/** Every CI service sets it, and tests of code that reads it may pass only then. */
+function setCiVariable({ proposal, role, folder, definition }: Candidate): void {
+  if (proposal.origin !== "ci" || role !== "test") return;
+  const readsIt = folder
+    .matching(/^((src|lib|tests?)\/)?(?![^/]*\.config\.)[^/]+\.[cm]?[jt]s$/)
+    .some((file) => /\benv\.CI\b/.test(folder.text(file)));
+  if (readsIt) definition.setEnv = { CI: "true", ...definition.setEnv };
 }
 
 /** Package by package, since a node_modules among the tests may be a fixture. */

@@ -36,6 +36,8 @@ export function withoutLauncher(words: string[]): string[] | undefined {
   if (program === "django-admin") return ["django", ...words.slice(1)];
   const runner = RUNNERS.exec(words.join(" "))?.[1];
   if (!runner && !PYTHON.test(program)) return undefined;
+  const [, attached] = /^-m(.+)/.exec(words[1] ?? "") ?? [];
+  if (attached) return [attached, ...words.slice(2)];
   let at = runner?.split(" ").length ?? 1;
   while (words[at]?.startsWith("-") && !/^-[mc]$/.test(words[at] ?? "")) {
     at +=

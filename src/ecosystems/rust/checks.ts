@@ -1,7 +1,13 @@
+import * as z from "zod";
+import { readToml } from "../discovery/documents.ts";
 import { inOtherFolder } from "../discovery/other-folder.ts";
 import type { Folder } from "../discovery/project-files.ts";
 import type { Candidate, Ecosystem, Found, Proposal } from "../discovery/types.ts";
 import { cargoRootOf, RUST_PROGRAMS, withoutToolchain } from "./programs.ts";
+
+const packageSchema = z.object({ name: z.string(), version: z.string() });
+const manifestSchema = z.object({ package: packageSchema });
+const lockfileSchema = z.object({ package: z.array(packageSchema) });
 
 export const RUST: Ecosystem = {
   manifest: /^Cargo\.toml$/,
@@ -45,7 +51,7 @@ function propose(folder: Folder): Found {
     prepares: true,
   };
   const proposals = [
-    !folder.has("Cargo.lock") && fetch,
+    !hasCurrentLockfile(folder) && fetch,
     usesRustfmt && cargo("fmt", "--all", "--check"),
     usesClippy && cargo("clippy", ...all, "--all-targets"),
     cargo("test", ...all),
@@ -61,6 +67,17 @@ function propose(folder: Folder): Found {
         ]
       : [],
   };
+}
+
+/** A release often raises the version in Cargo.toml alone, and Cargo then corrects the lockfile. */
+function hasCurrentLockfile(folder: Folder): boolean {
+  const locked = readToml(folder.text("Cargo.lock"), lockfileSchema)?.package ?? [];
+  const lagsBehind = (file: string): boolean => {
+    const own = readToml(folder.text(file), manifestSchema)?.package;
+    const entries = locked.filter(({ name }) => name === own?.name);
+    return entries.length > 0 && entries.every(({ version }) => version !== own?.version);
+  };
+  return folder.has("Cargo.lock") && !folder.matching(/(^|\/)Cargo\.toml$/).some(lagsBehind);
 }
 
 function link(candidates: Candidate[]): void {

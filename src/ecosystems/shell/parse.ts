@@ -9,6 +9,8 @@ export interface Command {
   needsShell?: boolean;
   /** Its output goes to a file or to another command. */
   isRedirected?: boolean;
+  /** It needs a shell only to expand a glob. */
+  hasOnlyGlobs?: boolean;
   /** `|| true` follows it. */
   mayFail?: boolean;
 }
@@ -50,7 +52,15 @@ export function commandsIn(script: string, start: string): Command[] {
       const isConditional =
         depth > 0 || isGuarded || [before, after].some((next) => /^(\|\|?|&)$/.test(next));
       const needsShell = isRedirected || isConditional || tokens.some(isExpanded);
-      commands.push({ words, folder, needsShell, isRedirected });
+      const hasOnlyGlobs =
+        needsShell && !isRedirected && !isConditional && !/[$`<]/.test(tokens.join());
+      commands.push({
+        words,
+        folder,
+        needsShell,
+        isRedirected,
+        ...(hasOnlyGlobs && { hasOnlyGlobs }),
+      });
     }
 
     if (after === "(") subshells.push({ folder, isSubstitution: tokens.length > 0 });
