@@ -193,6 +193,8 @@ test("Python's tests need the extension modules that are compiled in place", asy
   const files = { ...PYTHON, "setup.py": 'setup(ext_modules=[Extension("a._b", ["a/b.c"])])' };
   const { tasks } = await plan({ ...files, "a/_b.cpython-312-x86_64-linux-gnu.so": "" });
   expect(tasks.test.needs).toEqual(["build_ext"]);
+  const inCi = await plan({ ...files, ...workflow(["MUST=1 python setup.py build_ext -i"]) });
+  expect(inCi.tasks.build_ext.setEnv).toEqual({ MUST: "1" });
   expect(tasks.build_ext.rebuild.remove).toEqual(tasks.build_ext.outputs);
   expect((await plan(files)).reasons["the extension modules of setup.py"]).toMatch(/old build/);
 });

@@ -44,3 +44,9 @@ test.each([
   const { reasons } = await plan({ Makefile, ...workflow([`make ${name}`]) });
   expect(reasons[name]).toMatch(reason);
 });
+
+test("objects are generated files also above the Makefile that compiles them", async () => {
+  const makefile = "obj = $(patsubst %.c,%.o,$(wildcard ../*.c))\ntest: $(obj)\n\t./run\n";
+  const { excluded } = await plan({ "a.h": "", "a.c": "", "test/makefile": makefile });
+  expect(excluded).toContain("**/*.o");
+});

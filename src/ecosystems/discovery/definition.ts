@@ -53,7 +53,7 @@ export function candidateFor(proposal: Proposal, calls: [Call, ...Call[]]): Cand
     definition,
     needs: [],
     generated: facts.flatMap(({ folder, generated = [] }) =>
-      generated.map((path) => ({ ...path, folder })),
+      generated.map((path) => ({ folder, ...path })),
     ),
   };
 }

@@ -105,6 +105,8 @@ export interface Call {
 export interface GeneratedPath {
   /** A glob, relative to the tool's folder. A folder's ends in "/". */
   pattern: string;
+  /** Where the tool writes, if that is not its own folder. */
+  folder?: Folder;
   /** For a name that sources may have too: whether the files now there are the tool's. */
   isGenerated?: (files: string[]) => boolean;
   /** A folder that usually holds sources too, or will. */

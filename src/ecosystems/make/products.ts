@@ -46,10 +46,13 @@ export function builtFiles(
       pattern: posix.normalize(word),
       isGenerated: (files: string[]) => files.every(isBuilt),
     }));
-  return [...objectFiles(stems, makefile), ...named];
+  // An object lies beside its source, which for `../*.c` is outside the Makefile's folder.
+  const home = makefile.includes("../") ? folder.tree.folder(".") : folder;
+  return [...objectFiles(home, makefile), ...named];
 }
 
-function objectFiles(stems: string[], makefile: string): GeneratedPath[] {
+function objectFiles(folder: Folder, makefile: string): GeneratedPath[] {
+  const stems = folder.matching(COMPILED_SOURCE).map((file) => file.replace(COMPILED_SOURCE, ""));
   if (stems.length === 0) return [];
   const names = new Set(stems.map((stem) => posix.basename(stem)));
   const isGenerated = (files: string[]): boolean =>
@@ -58,6 +61,7 @@ function objectFiles(stems: string[], makefile: string): GeneratedPath[] {
   const dependencyLists = /-M(M?D|M)\b/.test(makefile) ? [...names] : [];
   return ["*.o", ...dependencyLists.map((name) => `${name}.d`)].map((name) => ({
     pattern: `**/${name}`,
+    folder,
     isGenerated,
   }));
 }

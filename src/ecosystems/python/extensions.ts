@@ -23,9 +23,8 @@ export function extensionBuild(folder: Folder, { ciCalls }: Context): Found {
       posix.join(home, name.replaceAll(".", "/")),
     ),
   );
-  const isInPlace =
-    modules.some((module) => isCompiled(folder, module)) ||
-    ciCalls.some((call) => call.folder === folder && BUILDS_IN_PLACE.test(call.line));
+  const inCi = ciCalls.find((call) => call.folder === folder && BUILDS_IN_PLACE.test(call.line));
+  const isInPlace = inCi !== undefined || modules.some((module) => isCompiled(folder, module));
   if (modules.length === 0 || !isInPlace || !hasSetuptools(folder)) {
     const reason = "they cannot be built in place here, so the tests may use an old build of them";
     return { skipped: [{ name: `the ${JOB} of ${source}`, source, reason }] };
@@ -48,6 +47,8 @@ export function extensionBuild(folder: Folder, { ciCalls }: Context): Found {
       // Where the modules are optional, setup.py exits 0 without them and leaves the old ones.
       facts: {
         rebuild: { remove: compiled },
+        // Such as one that makes the modules compulsory.
+        setEnv: inCi?.variables ?? {},
         generated: named(...compiled, "build/{lib,temp}.*/", "**/*.egg-info/"),
         isSlow: true,
       },
