@@ -21,6 +21,12 @@ test("without CI, one of two build systems runs the tests", async () => {
   expect(commands.filter((command) => command.includes("make"))).toEqual([]);
 });
 
+test("nor is a test of the other system left without its build", async () => {
+  const Makefile = ".PHONY: all test\nall: t\nt: t.c\n\tcc -o t t.c\ntest:\n\t./t\n";
+  const { commands } = await plan({ Makefile, "t.c": "", "meson.build": "test('t', t)" });
+  expect(commands.filter((command) => command.includes("make"))).toEqual([]);
+});
+
 test("a program that the check builds in bin/ is no part of its environment", async () => {
   const p = project({
     files: {

@@ -108,13 +108,6 @@ function makeFacts({ words, folder }: Call, isInRecipe: boolean): Facts {
 /** A `test` that compiles nothing runs whatever `make` built last. */
 function link(candidates: Candidate[]): void {
   const ofMake = candidates.filter(({ definition }) => definition.argv[0] === "make");
-  // Without CI to tell which of two build systems is kept working, the one that counts tests is run.
-  for (const test of candidates.filter(({ proposal }) => proposal.own?.job === "native test")) {
-    for (const candidate of ofMake) {
-      if (candidate.folder === test.folder && candidate.proposal.origin === "guess")
-        candidate.leftOut = `${test.proposal.source} builds and tests the same`;
-    }
-  }
   for (const candidate of ofMake.filter(({ role }) => role === "test" || role === "other")) {
     const { folder, calls } = candidate;
     const call = makeCallOf(calls[0].words, folder);
@@ -135,5 +128,22 @@ function link(candidates: Candidate[]): void {
       unmade.some((name) => words.includes(name))
     )
       candidate.needs.push(build);
+  }
+  leaveOutSecondBuild(ofMake, candidates);
+}
+
+/** Without CI to tell which of two build systems is kept working, the one that counts tests is run. */
+function leaveOutSecondBuild(ofMake: Candidate[], all: Candidate[]): void {
+  for (const test of all.filter(({ proposal }) => proposal.own?.job === "native test")) {
+    const here = ofMake.filter(({ folder }) => folder === test.folder);
+    const guesses = here.filter(({ proposal }) => proposal.origin === "guess");
+    const dependents = here.filter(({ needs }) => needs.some((need) => guesses.includes(need)));
+    // One that is left must keep its build.
+    const others = here.filter((each) => !guesses.includes(each) && each.role === "test");
+    if (others.some((each) => each.proposal.origin === "ci" || !dependents.includes(each)))
+      continue;
+    for (const candidate of [...guesses, ...dependents]) {
+      candidate.leftOut = `${test.proposal.source} builds and tests the same`;
+    }
   }
 }
