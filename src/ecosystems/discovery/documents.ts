@@ -1,5 +1,5 @@
 import { parse as parseToml } from "smol-toml";
-import { parse as parseYaml } from "yaml";
+import { parse as parseYaml, type Tags } from "yaml";
 import * as z from "zod";
 
 // Other tools' settings are read leniently: a field of an unexpected shape counts as absent.
@@ -39,12 +39,16 @@ export function tableOfValid<T>(item: z.ZodType<T>): z.ZodType<Record<string, T>
 }
 
 /** Undefined if the text is not valid, or is not of this shape. */
-export function readYaml<T>(text: string, schema: z.ZodType<T>): T | undefined {
+export function readYaml<T>(
+  text: string,
+  schema: z.ZodType<T>,
+  customTags: Tags = [],
+): T | undefined {
   // The parser makes an error for each stray bracket, and 200,000 of them take it half a minute.
   const amountOf = (brackets: RegExp): number => text.match(brackets)?.length ?? 0;
   if (Math.abs(amountOf(/[[{]/g) - amountOf(/[\]}]/g)) > MOST_STRAY_BRACKETS) return undefined;
   try {
-    return schema.safeParse(parseYaml(text, YAML_OPTIONS)).data;
+    return schema.safeParse(parseYaml(text, { ...YAML_OPTIONS, customTags })).data;
   } catch {
     return undefined;
   }

@@ -12,6 +12,7 @@ import {
 import type { Folder } from "../project-files.ts";
 import type { Found } from "../types.ts";
 import { Allowance, lineCount, TOO_LARGE } from "./allowance.ts";
+import { REFERENCE_TAG, References } from "./gitlab-references.ts";
 import { MAY_FAIL, NEEDS_SERVICES, proposalsIn, whyJobIsNoCheck } from "./job.ts";
 
 const FILE = ".gitlab-ci.yml";
@@ -40,7 +41,7 @@ export function readGitLab(root: Folder): Found[] {
   const entries = new Map<string, { source: string; entry: Table }>();
   const files = new Set([FILE]);
   for (const source of files) {
-    const document = readYaml(root.text(source), anyTable);
+    const document = readYaml(root.text(source), anyTable, [REFERENCE_TAG]);
     if (!document) found.push({ warnings: [unreadable(source)] });
     for (const [name, entry] of Object.entries(tableOfValid(anyTable).parse(document))) {
       if (!entries.has(name)) entries.set(name, { source, entry });
@@ -59,9 +60,20 @@ export function readGitLab(root: Folder): Found[] {
   const everywhere = textTable.parse(entries.get("variables")?.entry);
   const sharedVariables = Object.keys(everywhere).length;
   const allowance = new Allowance();
+  const entryOf = (name: string): Table | undefined => entries.get(name)?.entry;
+  const references = new References(entryOf);
   for (const [name, { source }] of entries) {
-    const job = jobSchema.parse(withInherited(name, (key) => entries.get(key)?.entry));
-    if (name.startsWith(".") || job.script.length === 0) continue;
+    if (name.startsWith(".")) continue;
+    const entry = withInherited(name, entryOf);
+    const [before_script, script] = [entry.before_script, entry.script].map((lines) =>
+      references.spelledOut(lines),
+    );
+    if (!before_script || !script) {
+      found.push({ skipped: [{ name, source, reason: TOO_LARGE }] });
+      continue;
+    }
+    const job = jobSchema.parse({ ...entry, before_script, script });
+    if (job.script.length === 0) continue;
     const size = {
       lines: lineCount(job.script.join("\n")),
       variables: sharedVariables + Object.keys(job.variables).length,
