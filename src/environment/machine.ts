@@ -14,6 +14,9 @@ const KEY = /^[0-9a-f]{64}$/;
 /** In place of a key's id, where there is no key. No run records it. */
 const NO_KEY = "no-key";
 
+/** XDG_STATE_HOME is not read: hooks and MCP servers do not get it, and must find the same key. */
+export const KEY_IN_HOME = `${isWindows ? "AppData/Local" : ".local/state"}/checkpoint-runner/key`;
+
 /** This machine, as far as records can tell it from another. */
 export class Machine {
   /**
@@ -55,10 +58,8 @@ export function ensureKey(layout: Layout, env: NodeJS.ProcessEnv): void {
   if (!createKey(userKeyFile(env))) createKey(checkoutKeyFile(layout));
 }
 
-/** XDG_STATE_HOME is not read: hooks and MCP servers do not get it, and must find the same key. */
 function userKeyFile(env: NodeJS.ProcessEnv): DiskPath {
-  const state = isWindows ? "AppData/Local" : ".local/state";
-  return join(homeFolder(env), state, "checkpoint-runner", "key");
+  return join(homeFolder(env), KEY_IN_HOME);
 }
 
 function checkoutKeyFile(layout: Layout): DiskPath {

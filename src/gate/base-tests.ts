@@ -1,11 +1,12 @@
 import { patchSince } from "../git/changes.ts";
 import type { ScanObserver } from "../inputs/hasher.ts";
 import type { Project } from "../project/project.ts";
+import { taskNamed } from "../registry/select.ts";
 import type { Registry, Task } from "../registry/types.ts";
 import type { Assessment } from "../status/assessor.ts";
 import { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
-import { count } from "../support/text.ts";
+import { count, withoutRepeats } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { type Base, diffOfWork } from "./base.ts";
 import {
@@ -28,6 +29,10 @@ export interface TestCount {
   base: number | null;
   /** Null where the run gave no count. */
   now: number | null;
+  /** For a task that the branch has renamed. */
+  nameOnBase?: string;
+  /** The base's version of the task does not count its tests, so no run of it is a baseline. */
+  uncountedOnBase?: true;
 }
 
 /** A task's baseline, as JSON gives it. */
@@ -45,6 +50,7 @@ export interface BaselineSummary {
 export interface TestComparison {
   task: Task;
   nameOnBase: string;
+  countsOnBase: boolean;
   run: RunRecord;
   baseline: (Baseline & Blame) | undefined;
 }
@@ -77,9 +83,14 @@ export async function testComparisons(
     const { task, nameOnBase, run } = pass;
     const found = baselines.get(pass);
     const baseline = found && { ...found, ...(await blameFor(found, project, base)) };
-    if (baseline || run.tests) comparisons.push({ task, nameOnBase, run, baseline });
+    const countsOnBase = countsTests(taskNamed(base.registry, nameOnBase));
+    if (baseline || run.tests) comparisons.push({ task, nameOnBase, countsOnBase, run, baseline });
   }
   return comparisons;
+}
+
+function countsTests({ expect }: Task): boolean {
+  return expect?.minTests !== undefined || expect?.maxSkipped !== undefined;
 }
 
 function usualSources({ root, registry, layout }: Project, onBase: Registry): Layout[] {
@@ -103,10 +114,17 @@ async function blameFor(
   );
 }
 
-export function testCountOf({ task, run, baseline }: TestComparison): TestCount {
+export function testCountOf(comparison: TestComparison): TestCount {
+  const { task, nameOnBase, countsOnBase, run, baseline } = comparison;
   const base = baseline?.isCountComparable ? executedIn(baseline.run) : null;
-  const where = task.platforms.length > 0 && { platform: run.platform };
-  return { task: task.name, ...where, base, now: executedIn(run) };
+  return {
+    task: task.name,
+    ...(task.platforms.length > 0 && { platform: run.platform }),
+    base,
+    now: executedIn(run),
+    ...(nameOnBase !== task.name && { nameOnBase }),
+    ...(!countsOnBase && { uncountedOnBase: true }),
+  };
 }
 
 export function summaryOf({ task, baseline }: TestComparison): BaselineSummary[] {
@@ -140,20 +158,31 @@ export function missingBaselines(
 ): Finding[] {
   if (comparisons.length === 0 && haveAllPassed) {
     return [
-      noBaseline(null, 'no check counts its tests both here and on the base. Give one an "expect"'),
+      noBaseline(
+        null,
+        'no check counts its tests both here and on the base. Give one an "expect" on the base',
+      ),
     ];
   }
   return comparisons
-    .filter((comparison) => testCountOf(comparison).base === null)
-    .map(({ task, nameOnBase }) =>
-      noBaseline(
-        task.name,
-        `no run of the base can be compared. Make one with: ${baselineCommand([nameOnBase], mergeBase)}`,
-      ),
-    );
+    .map(testCountOf)
+    .filter(({ base }) => base === null)
+    .map((uncompared) => {
+      const { task, platform, uncountedOnBase } = uncompared;
+      if (uncountedOnBase)
+        return noBaseline(task, "it counts no tests on the base, so no run there can be compared");
+      const command = baselineCommand([uncompared], mergeBase);
+      const where = platform ? ` on ${platform}` : "";
+      return noBaseline(
+        task,
+        `no run of the base can be compared. Make one${where} with: ${command}`,
+      );
+    });
 }
 
-export function baselineCommand(names: string[], mergeBase: string): string {
+/** It runs with the base's registry, which knows a renamed task by its old name. */
+export function baselineCommand(uncompared: TestCount[], mergeBase: string): string {
+  const names = withoutRepeats(uncompared.map(({ task, nameOnBase = task }) => nameOnBase));
   return `checkpoint run ${names.join(" ")} --rev ${mergeBase.slice(0, 12)}`;
 }
 

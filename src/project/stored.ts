@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import type { CheckoutOptions } from "../git/checkout.ts";
 import { type GitEntry, listEntries, type StoredContent, stagedContent } from "../git/content.ts";
 import { type Repository, repositoryAround, requireCommit } from "../git/revisions.ts";
@@ -11,6 +11,7 @@ import { existingFolder } from "../registry/root.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { foldersUpFrom, pathInside } from "../support/paths.ts";
+import { commandLine } from "../support/text.ts";
 import { type Project, projectWith } from "./project.ts";
 
 /** Which files a verdict is about. */
@@ -48,13 +49,21 @@ export async function withStoredProject<T>(
   const open = async (tree: FileTree): Promise<T> => {
     const text = await registryInGit(root, tree, target.label);
     if (text === null) {
-      const message = `No ${prefix}${REGISTRY_PATH} in ${target.label}, so it has no checks. Put it there with git add, or create one with: checkpoint init`;
+      const message = `No ${prefix}${REGISTRY_PATH} in ${target.label}, so it has no checks. ${adviceOnNoRegistry(folder, root, target.judged)}`;
       throw new CheckpointError("no-registry", message);
     }
     const registry = parseRegistry(text, `${REGISTRY_PATH} in ${target.label}`);
     return work({ ...target, project: projectWith(root, registry, env), tree });
   };
   return withGitTree({ ...around, prefix }, root, entries, open, { within, signal });
+}
+
+function adviceOnNoRegistry(folder: string, root: string, judged: Judged): string {
+  const onDisk = join(root, REGISTRY_PATH);
+  if (!existsSync(onDisk)) return "Create one with: checkpoint init";
+  const add = commandLine(["git", "add", relative(folder, onDisk).replaceAll(sep, "/")]);
+  if (judged.kind === "index") return `Stage it with: ${add}`;
+  return `Name a commit that has it, or make one with: ${add} && git commit`;
 }
 
 export async function registryInGit(

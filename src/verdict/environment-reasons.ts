@@ -1,6 +1,6 @@
 import type { PackageChange, PartChange } from "../environment/compare.ts";
 import type { EnvironmentDuringRun } from "../environment/during-run.ts";
-import { haveSameKey } from "../environment/machine.ts";
+import { haveSameKey, KEY_IN_HOME } from "../environment/machine.ts";
 import { entryFor } from "../inputs/entry-for.ts";
 import type { Reason } from "../store/record.ts";
 import { listOf, withoutRepeats } from "../support/text.ts";
@@ -16,7 +16,7 @@ export function environmentDiffers(changes: PartChange[]): Reason {
     message: describeAll(changes),
     names: withoutRepeats(changes.map(({ name }) => name.replace(/^\$/, ""))),
     ...(hasLostKey && {
-      hint: "The key is ~/.local/state/checkpoint-runner/key. A new run mends this.",
+      hint: `The key is usually ~/${KEY_IN_HOME}. A new run mends this.`,
     }),
   };
 }

@@ -46,7 +46,7 @@ export const because = {
   failsOnlyWhenClean: (failure: Reason, task: string): Reason => ({
     ...failure,
     message: `${failure.message} in a clean copy, though it passes in the working tree`,
-    hint: `It probably relies on a file that is not among its inputs: an ignored one, a leftover build or one that "files" lacks. To find it: checkpoint audit ${task}`,
+    hint: `It probably relies on a file that is not among its inputs: an ignored one, a leftover build or one that "files" lacks. To find it, on Linux: checkpoint audit ${task}`,
   }),
 
   logDisturbed: (path: string, condition: "missing" | "altered"): Reason =>
