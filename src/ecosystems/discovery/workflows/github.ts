@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import * as z from "zod";
+import { remembered } from "../../../support/memo.ts";
 import { folderAt } from "../../shell/parse.ts";
 import {
   listOfValid,
@@ -55,7 +56,18 @@ type Step = z.infer<typeof stepSchema>;
 type Job = z.infer<typeof jobSchema>;
 type Workflow = z.infer<typeof workflowSchema>;
 
+/** What a step stands for: itself, or the steps of the local action that it uses. */
+interface Expansion {
+  steps: Step[];
+  lines: number;
+}
+
 export function readGitHub(root: Folder): Found[] {
+  const actions = new Map<string, Expansion | null>();
+  const expand = (step: Step): Expansion => {
+    const { uses = "" } = step;
+    return remembered(actions, uses, () => localAction(root, uses)) ?? expansionOf([step]);
+  };
   return root.matching(/^\.github\/workflows\/[^/]+\.ya?ml$/).flatMap((source): Found[] => {
     const workflow = readYaml(root.text(source), workflowSchema);
     if (!workflow) return [{ warnings: [unreadable(source)] }];
@@ -73,14 +85,15 @@ export function readGitHub(root: Folder): Found[] {
         : whyJobIsNoCheck(`${id} ${job.name ?? ""}`);
       if (why) return [{ skipped: [{ name: `${file}: ${id}`, source, reason: why }] }];
       if (job.uses) return [calledWorkflow(root, source, job)];
-      const steps = job.steps.flatMap((step) => stepsOfLocalAction(root, step) ?? step);
+      const expansions = job.steps.map(expand);
       const combinations = combinationsOf(job.strategy?.matrix);
       const size = {
-        lines: combinations.length * steps.reduce((sum, { run }) => sum + lineCount(run), 1),
+        lines: combinations.length * expansions.reduce((sum, { lines }) => sum + lines, 1),
         variables: sharedVariables + Object.keys(job.env).length,
       };
       if (!allowance.spend(size))
         return [{ skipped: [{ name: `${file}: ${id}`, source, reason: TOO_LARGE }] }];
+      const steps = expansions.flatMap((expansion) => expansion.steps);
       return combinations.flatMap((values) => readJob({ source, workflow, job, steps }, values));
     });
   });
@@ -201,10 +214,15 @@ function systemOf(runner: string): string {
   return /windows|macos/i.exec(runner)?.[0].toLowerCase() ?? "linux";
 }
 
-function stepsOfLocalAction(root: Folder, { uses }: Step): Step[] | undefined {
-  if (!uses?.startsWith("./")) return undefined;
+function localAction(root: Folder, uses: string): Expansion | null {
+  if (!uses.startsWith("./")) return null;
   const text = root.text(`${uses}/action.yml`) || root.text(`${uses}/action.yaml`);
-  return readYaml(text, actionSchema)?.runs.steps;
+  const steps = readYaml(text, actionSchema)?.runs.steps;
+  return steps ? expansionOf(steps) : null;
+}
+
+function expansionOf(steps: Step[]): Expansion {
+  return { steps, lines: steps.reduce((sum, { run }) => sum + lineCount(run), 0) };
 }
 
 /** A job may check the project out into a folder of its workspace. */
