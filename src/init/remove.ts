@@ -9,13 +9,9 @@ import { parseRegistry } from "../registry/load.ts";
 import { taskNamed } from "../registry/select.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError } from "../support/errors.ts";
-import { listOf } from "../support/text.ts";
+import { listOf, withoutRepeats } from "../support/text.ts";
 
-export interface RemoveReport {
-  version: 1;
-  ok: true;
-  root: string;
-  executed: false;
+export interface Removal {
   task: string;
   /** The profiles that listed it. */
   profiles: string[];
@@ -23,40 +19,47 @@ export interface RemoveReport {
   guide: { path: string; removed: boolean } | null;
 }
 
-/** Takes a task out of the registry, and notes its command so that `init` does not bring it back. */
-export function removeTask({ root }: Project, name: string): Promise<RemoveReport> {
+/**
+ * Takes the tasks out of the registry, all or none, and notes their commands so that `init` does
+ * not bring them back.
+ */
+export function removeTasks({ root }: Project, names: string[]): Promise<Removal[]> {
   return withEditLock(root, async () => {
-    const { task, profiles } = await editRegistry(root, async (text = "") => {
+    const { registry, tasks } = await editRegistry(root, async (text = "") => {
       const registry = parseRegistry(text);
-      const task = taskNamed(registry, name);
-      const dependents = [...registry.tasks.values()].filter(({ needs }) =>
-        needs.includes(task.name),
-      );
-      if (dependents.length > 0)
-        throw stillNeeded(
-          task.name,
-          dependents.map((each) => each.name),
-        );
-      const profiles = [...registry.profiles].flatMap(([profile, members]) =>
-        members.includes(task.name) ? profile : [],
-      );
-      return { contents: withTaskRemoved(text, task), result: { task: task.name, profiles } };
+      const tasks = withoutRepeats(names.map((name) => taskNamed(registry, name)));
+      const staying = [...registry.tasks.values()].filter((task) => !tasks.includes(task));
+      for (const { name } of tasks) {
+        const dependents = staying.flatMap((task) => (task.needs.includes(name) ? task.name : []));
+        if (dependents.length > 0) throw stillNeeded(name, dependents);
+      }
+      return { contents: tasks.reduce(withTaskRemoved, text), result: { registry, tasks } };
     });
 
-    const path = guidePath(task);
-    const file = await readGuideOf(root, path, task);
-    const removed = file.kind === "valid" && !isWrittenIn(file.body, task);
-    if (removed) rmSync(join(root, path));
-    const guide = file.kind === "absent" ? null : { path, removed };
-    return { version: 1, ok: true, root, executed: false, task, profiles, guide };
+    const removals: Removal[] = [];
+    for (const { name } of tasks) {
+      const profiles = [...registry.profiles].flatMap(([profile, members]) =>
+        members.includes(name) ? profile : [],
+      );
+      removals.push({ task: name, profiles, guide: await removeUneditedGuide(root, name) });
+    }
+    return removals;
   });
+}
+
+async function removeUneditedGuide(root: string, task: string): Promise<Removal["guide"]> {
+  const path = guidePath(task);
+  const file = await readGuideOf(root, path, task);
+  const removed = file.kind === "valid" && !isWrittenIn(file.body, task);
+  if (removed) rmSync(join(root, path));
+  return file.kind === "absent" ? null : { path, removed };
 }
 
 function stillNeeded(task: string, dependents: string[]): CheckpointError {
   const [verb, them] = dependents.length === 1 ? ["needs", "that"] : ["need", "those"];
   return new CheckpointError(
     "task-needed",
-    `${task} was not removed, because ${listOf(dependents)} ${verb} it. Take it out of "needs" in ${REGISTRY_PATH}, ` +
-      `or remove ${them} first: checkpoint remove ${dependents[0]}`,
+    `Nothing was removed, because ${listOf(dependents)} ${verb} ${task}. Take it out of "needs" in ${REGISTRY_PATH}, ` +
+      `or remove ${them} first: checkpoint remove ${dependents.join(" ")}`,
   );
 }

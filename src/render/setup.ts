@@ -1,7 +1,7 @@
 import type { WorkflowChange } from "../ci/workflow/write.ts";
 import type { AddReport } from "../init/add.ts";
 import type { InitReport } from "../init/init.ts";
-import type { RemoveReport } from "../init/remove.ts";
+import type { Removal } from "../init/remove.ts";
 import type { SwitchReport } from "../init/switch.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
@@ -107,15 +107,16 @@ export function renderAdd(report: AddReport, style: Style): string {
   ]);
 }
 
-export function renderRemove({ task, profiles, guide }: RemoveReport): string {
-  const lines = [
+export function renderRemove(removals: Removal[]): string {
+  const lines = removals.flatMap(({ task, profiles, guide }) => [
     `Removed ${task} from ${listOf([REGISTRY_PATH, ...profiles.map((name) => `the profile ${name}`)], 6)}.`,
     guide &&
       (guide.removed
         ? `Deleted its unedited guide, ${guide.path}.`
         : `Kept its guide, ${guide.path}.`),
-    `init will not bring it back unless you take it out of "removed" there.`,
-  ];
+  ]);
+  const it = removals.length === 1 ? "it" : "them";
+  lines.push(`init will not bring ${it} back unless you take ${it} out of "removed" there.`);
   return asLines(lines.filter((line) => line !== null).map(printable));
 }
 

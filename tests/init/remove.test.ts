@@ -44,6 +44,26 @@ test("a task that another needs is not removed, and the advice leads on", async 
   expect(JSON.parse(p.read(REGISTRY)).tasks).toEqual({});
 });
 
+test("several tasks are removed together, or not at all", async () => {
+  const tasks = { build: ["x"], test: { argv: ["y"], needs: ["build"] }, lint: ["z"] };
+  const p = project({ tasks, profiles: { quick: ["lint", "test"] } });
+  const before = p.read(REGISTRY);
+
+  for (const second of ["build", "unknown"]) {
+    expect([(await p.cli("remove", "lint", second)).code, p.read(REGISTRY)]).toEqual([2, before]);
+  }
+
+  expect((await p.ok("remove", "build", "test", "build", "--json")).json.tasks).toEqual([
+    { task: "build", profiles: [], guide: null },
+    { task: "test", profiles: ["quick"], guide: null },
+  ]);
+  expect(JSON.parse(p.read(REGISTRY))).toEqual({
+    tasks: { lint: ["z"] },
+    profiles: { quick: ["lint"] },
+    removed: { build: ["x"], test: ["y"] },
+  });
+});
+
 test("add --min-tests sets a floor, and --force keeps what the task expects", async () => {
   const p = project({
     files: { a: "" },
