@@ -1,15 +1,24 @@
 import { availableParallelism } from "node:os";
-import { defineConfig } from "vitest/config";
+import { configDefaults, defineConfig } from "vitest/config";
 
-// Tests that drive a real toolchain take seconds each, and are `npm run test:slow`.
-const SLOW_TESTS = "tests/**/*.slow.test.ts";
-const files = process.env.SLOW
-  ? { include: [SLOW_TESTS] }
-  : { include: ["tests/**/*.test.ts"], exclude: [SLOW_TESTS] };
+// `npm run test:slow`: the tests that drive a toolchain, a tracer, a browser, several clones or the
+// release's stored data, and the long seeded ones.
+const SLOW_TESTS = [
+  "tests/**/*.slow.test.ts",
+  "tests/{audit,ci,compatibility,fuzz,sharing,signing}/**/*.test.ts",
+];
+
+const project = (name, files) => ({ extends: true, test: { name, ...files } });
 
 export default defineConfig({
   test: {
-    ...files,
+    projects: [
+      project("quick", {
+        include: ["tests/**/*.test.ts"],
+        exclude: [...configDefaults.exclude, ...SLOW_TESTS],
+      }),
+      project("slow", { include: SLOW_TESTS }),
+    ],
     // The work is done by the processes that tests start, and those often wait for the disk.
     maxWorkers: availableParallelism() + 1,
     // No test mocks a module, and a new worker for each file would load them all again.
