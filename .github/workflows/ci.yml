@@ -16,7 +16,7 @@ jobs:
   check:
     name: ${{ matrix.os }}, Node ${{ matrix.node }}
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 30
+    timeout-minutes: 45
     strategy:
       fail-fast: false
       matrix:
@@ -56,7 +56,7 @@ jobs:
       # The tests drive sh, signals, FIFOs and symbolic links, so they do not run on Windows.
       - name: Test
         if: runner.os == 'macOS'
-        run: npm test
+        run: npm test && npm run test:slow
 
       - name: Test on Windows
         if: runner.os == 'Windows'
