@@ -1,3 +1,4 @@
+import { remembered } from "../../support/memo.ts";
 import { listOf } from "../../support/text.ts";
 import { stepsAmong, textOf } from "./calls.ts";
 import { roleByName } from "./roles.ts";
@@ -91,20 +92,31 @@ export function leaveOutRepeats(all: Candidate[]): void {
         nameCost(b) - nameCost(a),
     );
 
+  // Indexed, since a monorepo has thousands of candidates.
+  const largestFirst = [...open].toSorted((a, b) => sizeOf(b) - sizeOf(a));
+  const doersOf = new Map<string, Candidate[]>();
+  for (const each of largestFirst) {
+    for (const item of work.get(each) ?? []) remembered(doersOf, item, () => []).push(each);
+  }
+  const withNeeds = [...open].filter(({ needs }) => needs.length > 0);
+
   for (const candidate of firstToGo) {
     if (candidate.proposal.own) continue;
-    const dependents = [...open].filter(({ needs }) => needs.includes(candidate));
+    const dependents = withNeeds.filter((each) => open.has(each) && each.needs.includes(candidate));
     // A type check that needs the build must not have to wait for tests that also build.
     const mayStandIn = (other: Candidate): boolean =>
+      open.has(other) &&
       other !== candidate &&
       !other.proposal.isPrerequisite &&
       (dependents.length === 0 || other.role === "build");
-    const others = [...open].filter(mayStandIn).toSorted((a, b) => sizeOf(b) - sizeOf(a));
     const doers = [...(work.get(candidate) ?? [])].map((item) =>
-      others.find((other) => work.get(other)?.has(item)),
+      doersOf.get(item)?.find(mayStandIn),
     );
     // One that only copies files has no work to compare, but may be called by another.
-    if (doers.length === 0) doers.push(others.find((other) => callsRecipeOf(other, candidate)));
+    if (doers.length === 0)
+      doers.push(
+        largestFirst.find((other) => mayStandIn(other) && callsRecipeOf(other, candidate)),
+      );
     const standIns = [...new Set(doers)].filter((doer) => doer !== undefined);
     if (doers.includes(undefined)) continue;
 

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { withoutRepeats } from "../../support/text.ts";
 import { countedUnless } from "../discovery/floors.ts";
 import { markedBy, named } from "../discovery/generated-paths.ts";
-import type { Folder } from "../discovery/project-files.ts";
+import { type Folder, oncePerFolder } from "../discovery/project-files.ts";
 import type { Call, Facts, GeneratedPath, Program } from "../discovery/types.ts";
 import { BUILDS_IN_PLACE } from "./extensions.ts";
 import {
@@ -15,6 +15,8 @@ import {
 export const SETTINGS = /^(\.?pytest\.(ini|toml)|pyproject\.toml|setup\.cfg|tox\.ini)$/;
 const COVERAGE_FILES = named(".coverage", "coverage.xml", "htmlcov/");
 
+const pytestFactsOf = oncePerFolder(readPytestFacts);
+
 const CHECKS: Program[] = [
   {
     command: /^pytest( |$)/,
@@ -22,7 +24,7 @@ const CHECKS: Program[] = [
     ignoredFlags:
       / (-q|-r\w+|-x|--(tb|durations|junit-?xml|basetemp|cov-report|cov-config)[= ]\S+|-n ?\w+|--cov [^-]\S*)(?= |$)/g,
     floor: countedUnless(/-qq|[\s"']-q\b[\s\S]*[\s"']-q\b|no:terminal|--collect-only/, SETTINGS),
-    facts: pytestFacts,
+    facts: ({ folder }) => pytestFactsOf(folder),
   },
   { command: /^unittest( |$)/, role: "test", ignoredFlags: / discover$/g, floor: countedUnless() },
   {
@@ -112,7 +114,7 @@ function fixesByItself({ folder, line }: Call): boolean {
   return !line.includes("--no-fix") && settings.some((text) => /^fix\s*=\s*true/m.test(text));
 }
 
-function pytestFacts({ folder }: Call): Facts {
+function readPytestFacts(folder: Folder): Facts {
   const settings = settingsIn(folder);
   // Options in the settings write reports and coverage data, too.
   const options = /^addopts\s*=\s*(\[[^\]]*\]|.*(\n[ \t]+.*)*)/m.exec(settings)?.[0] ?? "";
