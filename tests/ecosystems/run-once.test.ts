@@ -168,3 +168,10 @@ test.each([
     expect((await plan(files)).commands).toEqual(commands);
   },
 );
+
+test("one command of a tox environment does not stand for another with the same program", async () => {
+  const tox = "[testenv:lint]\ncommands =\n    ruff check src\n    ruff check tests\n";
+  const { tasks } = await plan({ "pyproject.toml": "", "tox.ini": tox });
+  const commands = Object.values(tasks).map(({ argv }) => argv.join(" "));
+  expect(commands.sort()).toEqual(["ruff check src", "ruff check tests"]);
+});

@@ -111,7 +111,11 @@ function leaveOutDefaults(all: Candidate[]): void {
   const doers = kept(all).filter(({ proposal }) => ["ci", "named"].includes(proposal.origin));
   for (const candidate of kept(all).filter(({ proposal }) => proposal.origin === "default")) {
     const [job = ""] = jobsOf(candidate);
-    const doer = doers.find((other) => jobsOf(other).includes(job));
+    const { partOf } = candidate.proposal;
+    // tox's `pytest tests/unit` does not stand for the `pytest tests/api` on its next line.
+    const isSibling = (other: Candidate): boolean =>
+      partOf !== undefined && other.proposal.partOf === partOf;
+    const doer = doers.find((other) => !isSibling(other) && jobsOf(other).includes(job));
     if (doer && !candidate.proposal.isPrerequisite) candidate.leftOut = alreadyRunBy([doer.name]);
     else if (tolerated.includes(job)) candidate.leftOut = MAY_FAIL;
     else doers.push(candidate);
