@@ -56,3 +56,11 @@ test("objects are generated files also above the Makefile that compiles them", a
   const { excluded } = await plan({ "a.h": "", "a.c": "", "test/makefile": makefile });
   expect(excluded).toContain("**/*.o");
 });
+
+test.each([
+  ["test", "check"],
+  ["check", "test"],
+])("`%s: %s` runs the suite once, though neither is phony", async (alias, original) => {
+  const Makefile = `t: t.c\n\tcc -o t t.c\n${alias}: ${original}\n${original}: t\n\t./t\n`;
+  expect((await plan({ Makefile, "t.c": "" })).commands).toEqual(["test: make test"]);
+});

@@ -59,7 +59,17 @@ export function makeRecipe(words: string[], folder: Folder): Recipe | undefined 
   const { prerequisites = [] } = rules.get(target) ?? {};
   const phony = prerequisites.filter((each) => isPhony(rules, each) && rules.has(each));
   const files = filesBehind(rules, target).filter((each) => !kept.includes(each));
+  const original = aliasedBy(rules, target);
   const lines = recipesOf(rules, [...files, target]);
+  const commands = [
+    ...[
+      ...phony,
+      ...files.flatMap(
+        (each) => rules.get(each)?.prerequisites.filter((name) => isPhony(rules, name)) ?? [],
+      ),
+    ].map((each) => make(folder.path, each)),
+    ...lines.flatMap((line) => commandsIn(asShell(line), folder.path)),
+  ];
   const unfit = files
     .concat(prerequisites)
     .find((each) => /^(deploy|publish|upload|release)$/.test(each));
@@ -74,15 +84,7 @@ export function makeRecipe(words: string[], folder: Folder): Recipe | undefined 
       target,
       ...variables,
     ],
-    commands: [
-      ...[
-        ...phony,
-        ...files.flatMap(
-          (each) => rules.get(each)?.prerequisites.filter((name) => isPhony(rules, name)) ?? [],
-        ),
-      ].map((each) => make(folder.path, each)),
-      ...lines.flatMap((line) => commandsIn(asShell(line), folder.path)),
-    ],
+    commands: original === undefined ? commands : [make(folder.path, original)],
     // Its prerequisites would lose the variables that it sets for them, or the files that it makes.
     isIndivisible:
       files.length > 0 ||
@@ -115,6 +117,16 @@ function argumentsOf(words: string[]): {
     // Which compiler to use is for each machine to say.
     variables: plain.filter((word) => word.includes("=") && !/^(CC|CXX)=/.test(word)),
   };
+}
+
+/** `test: check` is a second name for one check, also where neither is declared phony. */
+function aliasedBy(rules: Map<string, Rule>, target: string): string | undefined {
+  const [only, ...others] = rules.get(target)?.prerequisites ?? [];
+  const isAlias =
+    others.length === 0 &&
+    recipesOf(rules, [target]).length === 0 &&
+    [target, only].every((name) => /^(check|tests?)$/.test(name ?? ""));
+  return isAlias && rules.has(only ?? "") ? only : undefined;
 }
 
 /** The files that a target needs, up to the next phony one. */
