@@ -205,3 +205,15 @@ test("a test script that uses CI's own CMake build is listed, in a job named for
   expect(reasons["python scripts/run-tests.py"]).toContain("what CI built");
   expect(warnings).toEqual([expect.stringContaining("None of the checks")]);
 });
+
+test.each([
+  ["script: (cd ci && ./check.sh)", /^it runs "\(cd ci && \.\/check\.sh\)", but/],
+  ["script: [a, skip]\njobs: { include: [{ script: [a, b] }, 1] }", /^it runs "a" and "b", but/],
+  ["script: [a, b, c, d, e, f, g, h, i, j, k, l]\nmatrix: 1", /"j" and 2 more, but/],
+  ["language: go", /^checks are taken only from/],
+  ["script: [", /^checks are taken only from/],
+])("what Travis runs is named, and not registered: %s", async (text, reason) => {
+  const { tasks, reasons } = await plan({ ...scripts({ test: "jest" }), ".travis.yml": text });
+  expect(Object.keys(tasks)).toEqual(["test"]);
+  expect(reasons[".travis.yml"]).toMatch(reason);
+});

@@ -1,7 +1,8 @@
-import type { ProjectFiles } from "../project-files.ts";
-import type { Found } from "../types.ts";
+import type { Folder, ProjectFiles } from "../project-files.ts";
+import type { Found, Skipped } from "../types.ts";
 import { readGitHub } from "./github.ts";
 import { readGitLab } from "./gitlab.ts";
+import { scriptsOfTravis } from "./travis.ts";
 
 const UNREAD =
   /^(\.travis\.yml|\.circleci\/config\.yml|azure-pipelines\.yml|\.?appveyor\.yml|Jenkinsfile|bitbucket-pipelines\.yml|\.drone\.yml|\.cirrus\.yml|\.woodpecker\.ya?ml|\.buildkite\/pipeline\.yml)$/;
@@ -10,8 +11,7 @@ const UNREAD =
 export function readCi(tree: ProjectFiles): Required<Found> {
   const root = tree.folder(".");
   const found = [...readGitHub(root), ...readGitLab(root)];
-  const reason = "only GitHub's and GitLab's CI files are read";
-  const unread = root.matching(UNREAD).map((source) => ({ name: source, source, reason }));
+  const unread = root.matching(UNREAD).map((source) => onlyListed(root, source));
   // The jobs of a matrix mostly run the same commands.
   const proposals = found.flatMap((each) => each.proposals ?? []);
   return {
@@ -19,4 +19,10 @@ export function readCi(tree: ProjectFiles): Required<Found> {
     skipped: [...found.flatMap(({ skipped = [] }) => skipped), ...unread],
     warnings: found.flatMap(({ warnings = [] }) => warnings),
   };
+}
+
+function onlyListed(root: Folder, source: string): Skipped {
+  const scripts = source === ".travis.yml" ? scriptsOfTravis(root.text(source)) : undefined;
+  const rule = "checks are taken only from GitHub's and GitLab's CI files";
+  return { name: source, source, reason: scripts ? `it runs ${scripts}, but ${rule}` : rule };
 }
