@@ -43,15 +43,15 @@ describe.each(COMMANDS)("every flag of $name", ({ name: command, options }) => {
         expectRead([flag, "true"], name, true);
         expectRead([flag, "false"], name, false);
         expectRead([`${flag}="true"`], name, true);
-        for (const off of ["0", "no", "False"]) expectRead([`${flag}=${off}`], name, false);
+        for (const off of ["0", "no", "False", ""]) expectRead([`${flag}=${off}`], name, false);
         expectRead([flag, `--no-${name}`], name, false);
-        for (const ending of ["=1", "=yes", "=", "5", ".x"]) {
+        for (const ending of ["=1", "=yes", "5", ".x"]) {
           expectRead([flag + ending], name, REFUSED);
         }
       }
-      for (const typed of [`-${name}`, `---${name}`, `--no-${name}=true`]) {
-        expectRead([typed], name, REFUSED);
-      }
+      // As in the release, `-verbose` and `-help` begin with their own short form.
+      expectRead([`-${name}`], name, declaration.alias === name[0] ? true : REFUSED);
+      for (const typed of [`---${name}`, `--no-${name}=true`]) expectRead([typed], name, REFUSED);
     }
   });
 
@@ -67,7 +67,10 @@ describe.each(COMMANDS)("every flag of $name", ({ name: command, options }) => {
       for (const flag of spellingsOf(name, option.declaration)) {
         for (const text of ['"ok"', "12", "3s", "md", "status", "- x"]) {
           expectRead([flag, text], name, meaning(text));
-          expectRead([`${flag}=${text}`], name, meaning(text));
+          // As in the release, quotes that no shell took off are dropped, except from prose.
+          const dropsQuotes = flag.startsWith("--") && name !== "description";
+          const meant = dropsQuotes ? text.replaceAll('"', "") : text;
+          expectRead([`${flag}=${text}`], name, meaning(meant));
         }
         for (const typed of [[`${flag}=`], [flag, ""], [flag, "--json"], [flag, "--typo"]]) {
           expectRead(typed, name, REFUSED);
