@@ -1,4 +1,4 @@
-// Times checkpoint against Turborepo and Wireit, and prints Markdown. See docs/performance.md.
+// Times checkpoint against Turborepo, and prints Markdown. See docs/performance.md.
 import { existsSync, statSync } from "node:fs";
 import { cpus, tmpdir, totalmem } from "node:os";
 import { join } from "node:path";
@@ -81,8 +81,6 @@ if (options.only.includes("sizes")) {
       row("turbo, first run", (r) => cost(r.turboFirst)),
       row("turbo's binary, no change", (r) => cost(r.binary)),
       row("turbo's binary, first run", (r) => cost(r.binaryFirst)),
-      row("wireit, no change", (r) => cost(r.wireit)),
-      row("wireit, first run", (r) => cost(r.wireitFirst)),
       row("size of `state.json`", (r) => `${r.stateBytes} bytes`),
     ],
   );

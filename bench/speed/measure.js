@@ -5,7 +5,7 @@ const GNU_TIME = "/usr/bin/time";
 
 /**
  * Times each case `rounds` times, taking turns, so that a slow minute falls on all alike. A case is
- * `{ argv, before?, after?, expect?, mostRounds? }`. An extra first round warms up, and checks what
+ * `{ argv, before?, after?, expect? }`. An extra first round warms up, and checks what
  * each prints.
  */
 export function race(cases, { cwd, env, rounds }) {
@@ -14,8 +14,7 @@ export function race(cases, { cwd, env, rounds }) {
   const peaks = new Map();
   for (let round = 0; round <= rounds; round++) {
     for (const name of round % 2 === 0 ? names : names.toReversed()) {
-      const { argv, before, after, expect, mostRounds = rounds } = cases[name];
-      if (round > mostRounds) continue;
+      const { argv, before, after, expect } = cases[name];
       const where = { cwd: cases[name].cwd ?? cwd, env };
       before?.();
       if (round === 0) peaks.set(name, warmUp(argv, where, expect));

@@ -6,13 +6,11 @@ import { sourcePath, write } from "./tree.js";
 
 const OUR_RECORDS = ["state.json", "evidence"];
 const TURBO_CACHES = [".turbo", "node_modules"];
-// It takes several times as long as the others, and no ratio rests on it.
-const WIREIT_ROUNDS = 1;
 const VERIFIED = /^VERIFIED/m;
 
 /** One task over the whole tree: first runs, then everything that follows a pass. */
 export function oneTask(cwd, tools, rounds) {
-  const { checkpoint, executable, floor, turbo, turboBinary, wireit, env } = tools;
+  const { checkpoint, executable, floor, turbo, turboBinary, env } = tools;
   const options = { cwd, env, rounds };
   const cold = (argv, paths, expect) => ({ argv, expect, before: () => forget(cwd, ...paths) });
   const first = race(
@@ -21,7 +19,6 @@ export function oneTask(cwd, tools, rounds) {
       turboFirst: cold(turbo, TURBO_CACHES, /cache miss/),
       floorFirst: { argv: floor("run") },
       binaryFirst: cold(turboBinary, TURBO_CACHES, /cache miss/),
-      wireitFirst: { ...cold(wireit, [".wireit"], /Ran 1 script/), mostRounds: WIREIT_ROUNDS },
     },
     options,
   );
@@ -42,7 +39,6 @@ export function oneTask(cwd, tools, rounds) {
         before: () => appendFileSync(edited, "\n"),
         after: () => writeFileSync(edited, original),
       },
-      wireit: { argv: wireit, expect: /skipped 1/, mostRounds: WIREIT_ROUNDS },
     },
     options,
   );

@@ -7,12 +7,12 @@ import { write } from "./tree.js";
 const CLI = fileURLToPath(new URL("../../dist/checkpoint.cjs", import.meta.url));
 const EXECUTABLE = fileURLToPath(new URL("../../build/checkpoint", import.meta.url));
 const FLOOR = fileURLToPath(new URL("floor.cjs", import.meta.url));
-const PEERS = ["turbo@2.11", "wireit@0.15"];
+const PEERS = ["turbo@2.11"];
 
 /** Installs the peers into `folder` if they are not there, and says how to start each tool. */
 export function prepareTools(folder) {
   const modules = join(folder, "node_modules");
-  if (!existsSync(join(modules, ".bin", "wireit"))) {
+  if (!existsSync(join(modules, ".bin", "turbo"))) {
     mkdirSync(folder, { recursive: true });
     write(folder, "package.json", { private: true });
     execFileSync("npm", ["install", "--no-audit", "--no-fund", ...PEERS], { cwd: folder });
@@ -22,14 +22,13 @@ export function prepareTools(folder) {
   const turboArgs = ["run", "check", "--no-daemon", "--cache=local:rw"];
 
   return {
-    versions: `turbo ${versionOf("turbo")}, wireit ${versionOf("wireit")}`,
+    versions: `turbo ${versionOf("turbo")}`,
     checkpoint: (...args) => [process.execPath, CLI, ...args],
     executable: existsSync(EXECUTABLE) ? EXECUTABLE : undefined,
     floor: (job) => [process.execPath, FLOOR, job],
     // As npm installs it: a Node script that starts the binary.
     turbo: [process.execPath, join(modules, "turbo", "bin", "turbo"), ...turboArgs],
     turboBinary: [join(modules, "@turbo", platform, "bin", "turbo"), ...turboArgs],
-    wireit: ["npm", "run", "wired"],
     // Nothing else: NODE_EXTRA_CA_CERTS, for one, adds 70 ms to every start of Node.
     env: {
       PATH: [join(modules, ".bin"), process.env.PATH].join(delimiter),
@@ -54,8 +53,7 @@ export function configure(root, argv, registryKeys = {}) {
   write(root, "package.json", {
     name: "bench",
     packageManager: "npm@11.0.0",
-    scripts: { check: command, wired: "wireit" },
-    wireit: { wired: { command, files: ["src/**"], output: [] } },
+    scripts: { check: command },
   });
 }
 

@@ -28,7 +28,7 @@ export function generateTree(root, count, seed) {
   for (let index = 0; index < count; index++) {
     write(root, sourcePath(index), noise.update(zeros).toString("base64"));
   }
-  write(root, ".gitignore", "node_modules\n.turbo\n.wireit\nstate.json\nevidence\n");
+  write(root, ".gitignore", "node_modules\n.turbo\nstate.json\nevidence\n");
 }
 
 export function commitAll(root) {
