@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { check, describe, Project, showsDamage } from "./project.js";
 import {
   anyMoment,
+  hasEnded,
   LONGEST_SURVIVAL_MS,
   runUntil,
   signalGroup,
@@ -167,6 +168,7 @@ async function signalDuringCheck(p, way, args, { exit, signal }) {
   if (!(pid > 1 && survivors(p).includes(String(pid))))
     throw new Error("No detached runner is there.");
   process.kill(pid, signal);
+  await until(() => hasEnded(pid), LONGEST_SURVIVAL_MS);
   return { ...result, isHit: true };
 }
 

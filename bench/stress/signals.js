@@ -63,6 +63,16 @@ export async function until(condition, mostMs) {
   return elapsedMs();
 }
 
+/** A killed process loses its working folder before its last thread ends, and runs until then. */
+export function hasEnded(pid) {
+  try {
+    const status = readFileSync(`/proc/${pid}/status`, "utf8");
+    return /^State:\s+[ZX]/m.test(status) && /^Threads:\s+[01]$/m.test(status);
+  } catch {
+    return true;
+  }
+}
+
 /** Checks and git work somewhere in our home; the watchdog has our temporary folder in its argv. */
 export function survivors(p) {
   const isOurs = (pid) => {
