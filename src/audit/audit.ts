@@ -103,7 +103,8 @@ async function attempt(
   if (!task.enabled)
     return { refusal: refusals.disabled(), nextStep: { kind: "enable", task: task.name } };
 
-  const prerequisites = task.needs.length > 0 ? await session.assessor().prerequisites(task) : [];
+  const prerequisites =
+    task.needs.length > 0 ? await session.assessor().prerequisites.of(task) : [];
   const unready = prerequisites.filter((need) => need.kind !== "ready" && !passed.has(need.task));
   if (unready.length > 0) {
     const names = unready.map((need) => need.task.name);

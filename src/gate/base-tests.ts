@@ -3,7 +3,7 @@ import type { ScanObserver } from "../inputs/hasher.ts";
 import type { Project } from "../project/project.ts";
 import { taskNamed } from "../registry/select.ts";
 import type { Registry, Task } from "../registry/types.ts";
-import type { Assessment } from "../status/assessor.ts";
+import type { Assessment } from "../status/assessment.ts";
 import { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
 import { count, withoutRepeats } from "../support/text.ts";

@@ -6,7 +6,7 @@ import type { CurrentInputs, Scan } from "../inputs/scan.ts";
 import { untilSettled } from "../inputs/stamp.ts";
 import type { Project } from "../project/project.ts";
 import type { Task } from "../registry/types.ts";
-import type { Readiness } from "../status/assessor.ts";
+import type { Readiness } from "../status/prerequisites.ts";
 import { readBuilt } from "../store/built.ts";
 import type { RunRecord } from "../store/record.ts";
 import type { RootPath } from "../support/paths.ts";

@@ -1,6 +1,6 @@
 import { capture } from "../capture/capture.ts";
 import type { Task } from "../registry/types.ts";
-import type { Readiness } from "../status/assessor.ts";
+import type { Readiness } from "../status/prerequisites.ts";
 import type { Owner } from "../store/owner.ts";
 import type { RunRecord } from "../store/record.ts";
 import { judgeRun } from "../verdict/of-run.ts";

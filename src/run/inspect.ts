@@ -20,9 +20,10 @@ import type { Project } from "../project/project.ts";
 import { cachedScan, saveCache } from "../project/scans.ts";
 import { profileNamed, taskNamed } from "../registry/select.ts";
 import type { Expect, Task } from "../registry/types.ts";
-import { Assessor, type Readiness } from "../status/assessor.ts";
+import { Assessor } from "../status/assessor.ts";
 import { type NextFields, nextFields, nextStepFor } from "../status/next-step.ts";
 import { patternFindings } from "../status/pattern-findings.ts";
+import type { Readiness } from "../status/prerequisites.ts";
 import type { EnvironmentPart } from "../store/environment.ts";
 import type { Reason, Status } from "../store/record.ts";
 import type { Finding } from "../verdict/findings.ts";
@@ -108,7 +109,7 @@ export async function inspect(
   if (options.profile !== undefined) profileNamed(registry, options.profile);
   const assessor = new Assessor(project, cachedScan(project, options));
   const assessment = await assessor.assess(task);
-  const prerequisites = await assessor.prerequisites(task);
+  const prerequisites = await assessor.prerequisites.of(task);
   saveCache(project, assessor.scan.cache);
 
   const { inputs, fingerprint, unreadable } = assessment.current;

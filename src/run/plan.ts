@@ -3,7 +3,8 @@ import { cleanTasks, withPrerequisites } from "../registry/graph.ts";
 import { runsOnlyOn } from "../registry/platforms.ts";
 import { demandedTasks, type Selection, tasksChosenBy } from "../registry/select.ts";
 import type { Registry, Task } from "../registry/types.ts";
-import { Assessor, holdsHere } from "../status/assessor.ts";
+import { holdsHere } from "../status/assessment.ts";
+import { Assessor } from "../status/assessor.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { hasStaleOutputs } from "./outputs.ts";
 import { logRefusal } from "./refusals.ts";
@@ -132,7 +133,7 @@ export async function newlyDue(
 async function duePrerequisites(assessor: Assessor, tasks: Task[]): Promise<Task[]> {
   const stale = new Set<string>();
   const due: Task[] = [];
-  for (const { kind, task: need } of await assessor.prerequisites(tasks)) {
+  for (const { kind, task: need } of await assessor.prerequisites.of(tasks)) {
     if (kind === "ready" && !need.needs.some((name) => stale.has(name))) continue;
     stale.add(need.name);
     if (need.enabled && !need.manual) due.push(need);

@@ -4,7 +4,7 @@ import { maskText } from "../capture/mask.ts";
 import type { StaleInstall } from "../ecosystems/environment-types.ts";
 import type { Project } from "../project/project.ts";
 import { THIS_PLATFORM } from "../registry/platforms.ts";
-import type { Readiness } from "../status/assessor.ts";
+import type { Readiness } from "../status/prerequisites.ts";
 import { describeHolder, liveness, type Owner } from "../store/owner.ts";
 import { recordRefusal } from "../store/refusals.ts";
 import { CheckpointError } from "../support/errors.ts";

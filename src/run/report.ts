@@ -103,7 +103,7 @@ async function withAttempt(
   const task = taskNamed(assessor.project.registry, row.name);
   const next = nextFields(
     refusal?.nextStep ??
-      nextStepFor(await assessor.assess(task), await assessor.blockingPrerequisites(task)),
+      nextStepFor(await assessor.assess(task), await assessor.prerequisites.blocking(task)),
   );
   return isHidden
     ? {

@@ -9,7 +9,8 @@ import { saveCache } from "../project/scans.ts";
 import type { StoredProject } from "../project/stored.ts";
 import type { Task } from "../registry/types.ts";
 import type { Signer } from "../signing/signer.ts";
-import { Assessor, type Readiness, type ReadyEarlier } from "../status/assessor.ts";
+import { Assessor } from "../status/assessor.ts";
+import type { Readiness, ReadyEarlier } from "../status/prerequisites.ts";
 import type { Layout } from "../store/layout.ts";
 import type { RunRecord } from "../store/record.ts";
 import { stopCauseOf } from "./stop-causes.ts";
@@ -88,9 +89,8 @@ export class Session {
   }
 
   prerequisitesOf(task: Task): Promise<Readiness[]> {
-    return new Assessor(this.project, this.#scan, undefined, this.#readyEarlier).prerequisites(
-      task,
-    );
+    const assessor = new Assessor(this.project, this.#scan, undefined, this.#readyEarlier);
+    return assessor.prerequisites.of(task);
   }
 
   /** The saved cache describes the working tree, and no other files. */

@@ -1,7 +1,8 @@
 import type { Judged } from "../project/stored.ts";
 import type { Selection } from "../registry/select.ts";
 import { commandLine } from "../support/text.ts";
-import type { Assessment, Readiness } from "./assessor.ts";
+import type { Assessment } from "./assessment.ts";
+import type { Readiness } from "./prerequisites.ts";
 
 /** What brings the work nearer to a pass. Later releases may add kinds. */
 export type NextStep =

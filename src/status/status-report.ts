@@ -62,7 +62,7 @@ export async function reportOn(
       const assessment = await assessor.assess(task);
       const isOpen = assessment.status !== "passed";
       const step = isOpen
-        ? nextStepFor(assessment, await assessor.blockingPrerequisites(task))
+        ? nextStepFor(assessment, await assessor.prerequisites.blocking(task))
         : undefined;
       const found = isOpen ? await findGuide(root, task.name, selection.profile) : undefined;
       return {

@@ -20,7 +20,7 @@ export async function startableAmong(
     !isHeldBack(task.name);
   const startable: string[] = [];
   for (const task of due.filter(mayRun)) {
-    const needs = await assessor.prerequisites(task);
+    const needs = await assessor.prerequisites.of(task);
     if (needs.every((need) => need.kind === "ready" || mayRun(need.task)))
       startable.push(task.name);
   }

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Assessment } from "../../status/assessor.ts";
+import type { Assessment } from "../../status/assessment.ts";
 import type { RunRecord, StateEntry } from "../../store/record.ts";
 import type { Look } from "./look.ts";
 
