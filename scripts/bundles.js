@@ -50,6 +50,14 @@ function asAscii(source) {
   return Buffer.from(source.replace(/[\u0080-\uffff]/g, asEscape));
 }
 
+/**
+ * esbuild wraps each module in an object whose one key is the module's path. V8 makes a hidden class
+ * for every such key, and hundreds of them took 8 ms of each command.
+ */
+function withOneModuleKey(source) {
+  return source.replace(/(__(?:esm|commonJS)\(\s*\{\s*)"[^"]+"(?=\s*\()/g, "$1load");
+}
+
 /** Leaves out what the other commands would load: even unused code takes time to start. */
 function onlyFor(command) {
   const setup = (bundler) =>
@@ -95,7 +103,7 @@ export async function bundleCommandLine({ isSingleExecutable = false } = {}) {
     bundles.flatMap(({ inputs }) => inputs),
   );
   return new Map([
-    ...bundles.map(({ name, text }) => [name, asAscii(text)]),
+    ...bundles.map(({ name, text }) => [name, asAscii(withOneModuleKey(text))]),
     [LAUNCHER, Buffer.from(launcher.outputFiles[0].contents)],
     [LICENCES, Buffer.from(licences)],
   ]);

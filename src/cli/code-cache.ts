@@ -9,13 +9,14 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, join } from "node:path";
+import { crc32 } from "node:zlib";
 import { cacheFolder } from "../support/cache-folder.ts";
 import { sha256 } from "../support/digest.ts";
 
 /** Filled in by the build. */
 declare const BUILD_HASH: string;
 
-const CHECKSUM_LENGTH = 64;
+const CHECKSUM_BYTES = 4;
 const MOST_FILES = 64;
 
 /** V8's compiled form of a bundle, kept in the user's cache folder. Losing it only costs time. */
@@ -45,9 +46,9 @@ export class CodeCache {
     try {
       if (!this.#folder || !isPrivate(this.#folder)) return undefined;
       const bytes = readFileSync(join(this.#folder, this.#fileName));
-      const code = bytes.subarray(CHECKSUM_LENGTH);
+      const code = bytes.subarray(CHECKSUM_BYTES);
       // V8 does not check the body, and crashes on a damaged one.
-      return bytes.toString("latin1", 0, CHECKSUM_LENGTH) === sha256(code) ? code : undefined;
+      return bytes.readUInt32LE() === crc32(code) ? code : undefined;
     } catch {
       return undefined;
     }
@@ -61,7 +62,9 @@ export class CodeCache {
       this.#forgetOldBuilds(this.#folder);
       const code = compile();
       const file = join(this.#folder, this.#fileName);
-      writeFileSync(`${file}.${process.pid}`, Buffer.concat([Buffer.from(sha256(code)), code]));
+      const checksum = Buffer.alloc(CHECKSUM_BYTES);
+      checksum.writeUInt32LE(crc32(code));
+      writeFileSync(`${file}.${process.pid}`, Buffer.concat([checksum, code]));
       renameSync(`${file}.${process.pid}`, file);
     } catch {
       // A read-only home is no reason to fail.

@@ -16,10 +16,10 @@ import { parseRegistry } from "../registry/load.ts";
 import { taskNamed } from "../registry/select.ts";
 import {
   type Expect,
+  isTaskName,
   NAME_RULE,
   REGISTRY_PATH,
   type Registry,
-  TASK_NAME,
   type Task,
 } from "../registry/types.ts";
 import { CheckpointError } from "../support/errors.ts";
@@ -67,7 +67,7 @@ export async function addTask(
 ): Promise<AddReport> {
   const root = rootToSetUp(folder);
   const name = request.name.normalize();
-  if (!TASK_NAME.test(name)) {
+  if (!isTaskName(name)) {
     throw new CheckpointError("usage", `The name "${shorten(name, 80)}" ${NAME_RULE}.`);
   }
 

@@ -3,7 +3,7 @@ import type { Discovery } from "../ecosystems/discovery/discover.ts";
 import { alreadyRunBy } from "../ecosystems/discovery/run-once.ts";
 import type { Candidate } from "../ecosystems/discovery/types.ts";
 import type { Registry, Task } from "../registry/types.ts";
-import { TASK_NAME } from "../registry/types.ts";
+import { isTaskName } from "../registry/types.ts";
 import { caseFolded } from "../support/file-names.ts";
 import { namingTests } from "./test-naming.ts";
 
@@ -125,5 +125,5 @@ function legal(name: string, suffix = ""): string {
   const plain = name.normalize().replace(/[^\p{L}\p{M}\p{N}._:-]+/gu, "-");
   const characters = [...plain.replace(/^[^\p{L}\p{N}]+/u, "")];
   const result = characters.slice(0, LONGEST_NAME - suffix.length).join("") + suffix;
-  return TASK_NAME.test(result) ? result : `check${suffix}`;
+  return isTaskName(result) ? result : `check${suffix}`;
 }

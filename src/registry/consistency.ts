@@ -8,7 +8,7 @@ import { nameOf } from "./explain.ts";
 import { findCycle } from "./graph.ts";
 import type { RegistryFile } from "./keys.ts";
 import { isNegated } from "./normalize.ts";
-import { NAME_RULE, REPORT_KEYS, type Registry, TASK_NAME } from "./types.ts";
+import { isTaskName, NAME_RULE, REPORT_KEYS, type Registry } from "./types.ts";
 
 // Braces multiply: one megabyte of them can stand for twenty million entries.
 const MOST_ENTRIES = 250_000;
@@ -71,7 +71,7 @@ function* badNames(section: string, names: string[]): Generator<Mistake> {
   const byFoldedName = new Map<string, string>();
   for (const name of names) {
     const where = { path: [section, name], inKey: true };
-    if (!TASK_NAME.test(name.normalize())) {
+    if (!isTaskName(name.normalize())) {
       yield { ...where, message: `the name "${shorten(name, 80)}" ${NAME_RULE}.` };
     }
     const folded = caseFolded(name);

@@ -1,5 +1,11 @@
 export const REGISTRY_PATH = "checks/registry.json";
-export const TASK_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._:-]{0,63}$/u;
+
+export function isTaskName(name: string): boolean {
+  // A pattern with Unicode's classes takes milliseconds to compile, and few names need it.
+  if (/^[A-Za-z0-9][\w.:-]{0,63}$/.test(name)) return true;
+  return /^[\p{L}\p{N}][\p{L}\p{M}\p{N}._:-]{0,63}$/u.test(name);
+}
+
 export const NAME_RULE =
   "must start with a letter or digit, go on with those or . _ : - and have at most 64 characters";
 

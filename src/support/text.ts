@@ -27,10 +27,15 @@ export function shorten(text: string, most: number): string {
 
 /** An argv as one would type it into a POSIX shell. For display: we never hand it to one. */
 export function commandLine(argv: readonly string[]): string {
-  const isPlain = (word: string): boolean => /^[\p{L}\p{M}\p{N}_@%+=:,./-]+$/u.test(word);
   return argv
-    .map((word) => (isPlain(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .map((word) => (needsNoQuotes(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
     .join(" ");
+}
+
+function needsNoQuotes(word: string): boolean {
+  // A pattern with Unicode's classes takes milliseconds to compile, and few words need it.
+  if (/^[ -~]*$/.test(word)) return /^[\w@%+=:,./-]+$/.test(word);
+  return /^[\p{L}\p{M}\p{N}_@%+=:,./-]+$/u.test(word);
 }
 
 export function withoutRepeats<T>(items: Iterable<T>): T[] {
