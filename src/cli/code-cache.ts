@@ -8,7 +8,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { cacheFolder } from "../support/cache-folder.ts";
 import { sha256 } from "../support/digest.ts";
@@ -25,12 +25,13 @@ export class CodeCache {
   readonly #fileName: string;
 
   /** `file` is the one that holds the bundle. */
-  constructor(bundle: string, file: string) {
+  constructor(command: string, bundle: string, file: string) {
     // V8 would accept a cache made for any other source of the same length.
     const { size, ctimeMs, ino } = statSync(file);
     const { version, arch, execArgv, env } = process;
     const key = JSON.stringify([
       BUILD_HASH,
+      bundle,
       size,
       ctimeMs,
       ino,
@@ -39,7 +40,7 @@ export class CodeCache {
       execArgv,
       env.NODE_OPTIONS,
     ]);
-    this.#fileName = `${basename(bundle, ".cjs")}-${sha256(key).slice(0, 24)}.v8`;
+    this.#fileName = `${command}-${sha256(key).slice(0, 24)}.v8`;
   }
 
   read(): Buffer | undefined {

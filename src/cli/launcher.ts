@@ -30,7 +30,12 @@ const name = hasSlimBundle ? `cli-${firstWord}.cjs` : "cli.cjs";
 const file = join(__dirname, name);
 
 const source = isSingleExecutable ? embeddedBundle(name) : readFileSync(file, "latin1");
-const cache = new CodeCache(name, isSingleExecutable ? process.execPath : file);
+// Each command has a cache of its own, which holds the functions that it calls and no others.
+const commandName = /^[a-z]{2,16}$/.test(firstWord) ? firstWord : "any";
+const cache = new CodeCache(
+  `${basename(name, ".cjs")}-${commandName}`,
+  isSingleExecutable ? process.execPath : file,
+);
 const script = new Script(`(function (module, require, __filename, __dirname) {${source}\n})`, {
   filename: file,
   cachedData: cache.read(),
@@ -47,4 +52,6 @@ void main(args, { isFolderGone }).then((exitCode) => {
   const hasWorked = exitCode !== 2 && !args.some((word) => /^(-h|--help|--version)$/.test(word));
   const wasCached = script.cachedDataRejected === false;
   if (hasWorked && !wasCached) cache.write(() => script.createCachedData());
+  // Once all output is written. Left to itself, Node would first take its heap apart.
+  process.once("beforeExit", () => process.exit());
 });
