@@ -37,7 +37,7 @@ const outlineSchema = z.looseObject({
 
 /** The bytes that this process last read or wrote. A run of 500 tasks would parse them 1,000 times. */
 let lastSeen: { bytes: Buffer; state: State } | undefined;
-const ENTRY_TEXTS = new WeakMap<StateEntry, string>();
+const ENTRY_BYTES = new WeakMap<StateEntry, Buffer>();
 
 export function emptyState(): State {
   return { tasks: new Map(), others: {} };
@@ -143,22 +143,25 @@ export function updateState(
 }
 
 export function writeState(layout: Layout, state: State): Promise<void> {
-  const bytes = Buffer.from(textOf(state));
+  const bytes = bytesOf(state);
   lastSeen = { bytes, state: copyOf(state) };
   return writeDurably(layout.state, bytes);
 }
 
-/** As `JSON.stringify` would lay it out, but a record that stays is not turned into text again. */
-function textOf({ tasks, others }: State): string {
-  const indented = (entry: StateEntry): string =>
-    JSON.stringify(entry, null, 2).replaceAll("\n", "\n    ");
-  const entries = [...tasks].map(([name, entry]) => {
-    const text = remembered(ENTRY_TEXTS, entry, () => indented(entry));
-    return `    ${JSON.stringify(name)}: ${text}`;
-  });
-  const body = entries.length > 0 ? `{\n${entries.join(",\n")}\n  }` : "{}";
+/** As `JSON.stringify` would lay it out, but a record that stays is not encoded again. */
+function bytesOf({ tasks, others }: State): Buffer {
   const outline = JSON.stringify({ version: STATE_VERSION, ...others, tasks: {} }, null, 2);
-  return `${outline.slice(0, outline.lastIndexOf("{}"))}${body}\n}\n`;
+  if (tasks.size === 0) return Buffer.from(`${outline}\n`);
+
+  const encoded = (entry: StateEntry): Buffer =>
+    Buffer.from(JSON.stringify(entry, null, 2).replaceAll("\n", "\n    "));
+  const parts: Buffer[] = [Buffer.from(outline.slice(0, outline.lastIndexOf("{}")))];
+  for (const [name, entry] of tasks) {
+    const separator = parts.length === 1 ? "{" : ",";
+    parts.push(Buffer.from(`${separator}\n    ${JSON.stringify(name)}: `));
+    parts.push(remembered(ENTRY_BYTES, entry, () => encoded(entry)));
+  }
+  return Buffer.concat([...parts, Buffer.from("\n  }\n}\n")]);
 }
 
 /** `signal` ends the wait for another holder. */
