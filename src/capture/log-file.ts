@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { crc32 } from "node:zlib";
 import { diagnoseWrite } from "../support/write-errors.ts";
 import { LiveFile } from "./live-file.ts";
 import { Ring } from "./ring.ts";
@@ -18,6 +19,8 @@ export type LogOutcome =
       /** The SHA-256 and the size of the final file. */
       readonly hash: string;
       readonly bytes: number;
+      /** Its CRC-32, by which it can be read back without hashing it again. */
+      readonly checksum: number;
       readonly omittedBytes: number;
     }
   | { readonly kind: "failed"; readonly cause: string };
@@ -48,6 +51,7 @@ export function openLog({ path, copyPath, maxBytes }: LogOptions): Log {
   const tail = new Ring(maxBytes - headBytes);
   // Hashed on the way in, not read back, so that tampering during the run shows as a mismatch.
   const hash = createHash("sha256");
+  let checksum = 0;
   let received = 0;
 
   function write(chunk: Buffer): void {
@@ -59,6 +63,7 @@ export function openLog({ path, copyPath, maxBytes }: LogOptions): Log {
     if (isGettingLarge) copy.becomeLinkTo(latest);
     const head = chunk.subarray(0, Math.max(0, headBytes - received));
     hash.update(head);
+    checksum = crc32(head, checksum);
     tail.push(chunk.subarray(head.length));
     received += chunk.length;
   }
@@ -79,7 +84,13 @@ export function openLog({ path, copyPath, maxBytes }: LogOptions): Log {
     }
     const bytes = received - omittedBytes + marker.length;
     const digest = hash.update(ending).digest("hex");
-    return { kind: "written", hash: digest, bytes, omittedBytes };
+    return {
+      kind: "written",
+      hash: digest,
+      bytes,
+      checksum: crc32(ending, checksum),
+      omittedBytes,
+    };
   }
 
   return { write, close };

@@ -6,7 +6,13 @@ import { encodeName, systemPath } from "../support/raw-names.ts";
 import type { FileType, InputFile } from "./input-file.ts";
 import { isWorthAThread, readInParallel } from "./parallel/second-thread.ts";
 import type { SharedReadings } from "./parallel/shared-readings.ts";
-import { type FileReading, type FileStats, hashAnyFile, hashSmallFile } from "./read-file.ts";
+import {
+  checksumOfFile,
+  type FileReading,
+  type FileStats,
+  hashAnyFile,
+  hashSmallFile,
+} from "./read-file.ts";
 import { type Hashed, Readings, type Source } from "./readings.ts";
 import { linkText } from "./resolve.ts";
 import { StatCache } from "./stat-cache.ts";
@@ -16,6 +22,12 @@ export interface ScanObserver {
   onProgress?: ((done: number, total: number) => void) | undefined;
   /** Hashing throws the signal's reason soon after it aborts. */
   signal?: AbortSignal | undefined;
+}
+
+export interface WrittenBytes {
+  hash: string;
+  checksum: number;
+  bytes: number;
 }
 
 /** One list of files that is being hashed. */
@@ -61,6 +73,18 @@ export class Hasher {
     const source: Source = { path, location, kind: "file", isExecutable: undefined };
     const { files, unreadable } = await this.hashAll([source], false);
     return files[0] ?? unreadable[0];
+  }
+
+  /**
+   * For a file that this process hashed while writing it. If it reads back with the same checksum,
+   * `hashOne` gives that hash. Otherwise `hashOne` reads it, and so finds what is wrong.
+   */
+  async readBack(location: DiskPath, path: string, written: WrittenBytes): Promise<void> {
+    const readAt = Date.now();
+    const found = await checksumOfFile(location, this.#pause).catch(() => undefined);
+    if (found?.checksum !== written.checksum || found.stats.size !== written.bytes) return;
+    const source: Source = { path, location, kind: "file", isExecutable: undefined };
+    this.#cache.remember(path, inputFile(source, found.stats, written.hash), readAt);
   }
 
   async #hashBatch(sources: readonly Source[], normalizesEol: boolean): Promise<Hashed> {

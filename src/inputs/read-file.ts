@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
+import { crc32 } from "node:zlib";
 import { sha256 } from "../support/digest.ts";
 import { READ_WITHOUT_FOLLOWING } from "../support/files.ts";
 import type { DiskPath } from "../support/paths.ts";
@@ -58,6 +59,25 @@ export async function hashAnyFile(
       await pause();
     }
     return { stats, hash: hash.update(heldBack).digest("hex") };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** The CRC-32 of a regular file, which takes a fraction of the time of its hash. */
+export async function checksumOfFile(
+  location: DiskPath,
+  pause: () => Promise<void> | undefined,
+): Promise<{ stats: FileStats; checksum: number }> {
+  const descriptor = openSync(systemPath(location), READ_WITHOUT_FOLLOWING);
+  try {
+    const stats = regularStats(descriptor);
+    let checksum = 0;
+    for (let bytes = nextChunk(descriptor); bytes.length > 0; bytes = nextChunk(descriptor)) {
+      checksum = crc32(bytes, checksum);
+      await pause();
+    }
+    return { stats, checksum };
   } finally {
     closeSync(descriptor);
   }

@@ -1,5 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
+import type { LogOutcome } from "../capture/log-file.ts";
 import type { EnvironmentDuringRun } from "../environment/during-run.ts";
 import { checkStored } from "../history/find-run.ts";
 import type { CurrentInputs, Scan } from "../inputs/scan.ts";
@@ -19,7 +20,10 @@ import { sortWrittenInputs } from "./written-inputs.ts";
 const LARGE_LOG_BYTES = 32 * 2 ** 20;
 
 /** What a run has put into the evidence folder, by root-relative path. */
-export type WrittenFiles = Record<"log" | "manifest", { path: RootPath; hash: string | null }>;
+export interface WrittenFiles {
+  log: { path: RootPath; outcome: LogOutcome };
+  manifest: { path: RootPath; hash: string | null };
+}
 
 export interface AfterRun extends Afterwards {
   outputs: NonNullable<RunRecord["outputs"]>;
@@ -43,20 +47,35 @@ export async function checkAfterRun(
 ): Promise<AfterRun> {
   const { task, written } = run;
   const current = await scan.current(task);
-  // Only a file whose stamp has settled is cached, and the final report would hash it again.
-  const log = lstatSync(join(project.layout.root, written.log.path), { throwIfNoEntry: false });
-  if (log && log.size > LARGE_LOG_BYTES) await untilSettled([log]);
+  await readBackLargeLog(project, scan, written.log);
   const changes = await run.changesSeenBy(scan);
+  const { path, outcome } = written.log;
+  const logHash = outcome.kind === "written" ? outcome.hash : null;
   return {
     current,
     changes,
     writtenInputs: await sortWrittenInputs(project, task, run.before.inputs, changes),
     outputs: { digest: await scan.outputsDigest(task), files: await scan.outputCounts(task) },
     environment: await run.environment?.after(scan),
-    log: await checkStored(project.layout.root, scan.hasher, written.log),
+    log: await checkStored(project.layout.root, scan.hasher, { path, hash: logHash }),
     manifest: await checkStored(project.layout.root, scan.hasher, written.manifest),
     prerequisites: disturbedPrerequisites(project, run, current),
   };
+}
+
+/** Spares a large log a second hashing, both here and in the closing report. */
+async function readBackLargeLog(
+  { layout }: Project,
+  { hasher }: Scan,
+  { path, outcome }: WrittenFiles["log"],
+): Promise<void> {
+  if (outcome.kind !== "written" || outcome.bytes <= LARGE_LOG_BYTES) return;
+  const location = join(layout.root, path);
+  const stats = lstatSync(location, { throwIfNoEntry: false });
+  if (!stats) return;
+  // Only a file whose stamp has settled is cached.
+  await untilSettled([stats]);
+  await hasher.readBack(location, path, outcome);
 }
 
 function disturbedPrerequisites(

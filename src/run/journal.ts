@@ -83,7 +83,7 @@ export class Journal {
   written({ log }: Captured): WrittenFiles {
     const { task, runId, manifestHash } = this.#record;
     return {
-      log: { path: this.#record.log, hash: log.kind === "written" ? log.hash : null },
+      log: { path: this.#record.log, outcome: log },
       manifest: { path: this.#layout.runFilePath(task, runId, "manifest"), hash: manifestHash },
     };
   }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { crc32 } from "node:zlib";
 import { expect, test } from "vitest";
 import { openLog } from "../../src/capture/log-file.ts";
 import { buildScript, canMountDisk, onTinyDisk } from "../platform/rig.ts";
@@ -30,6 +31,7 @@ test.each([
     kind: "written",
     hash,
     bytes: text.length,
+    checksum: crc32(text),
     omittedBytes,
   });
   expect([readFileSync(path, "utf8"), readFileSync(copyPath, "utf8")]).toEqual([text, text]);

@@ -252,6 +252,21 @@ test("a check that removes or writes to its own evidence does not pass; its lock
   expect(storedAsPassed).toEqual(["locks"]);
 });
 
+test("a large log, which is read back by its checksum, shows one changed byte all the same", async () => {
+  const print = "head -c 34000000 /dev/zero";
+  const tasks = {
+    intact: sh(print),
+    overwrites: sh(`${print}; printf T 1<>evidence/overwrites.log`),
+  };
+  const p = project({ tasks, maxLogBytes: 2 ** 26, files: { a: "" } });
+
+  await p.start("run", { stdio: "ignore" }).done;
+
+  expect(p.record("overwrites").status).toBe("unverified");
+  expect(await p.verdicts()).toEqual({ intact: "passed", overwrites: "unverified log-altered" });
+  expect((await p.cli("verify", "intact")).code).toBe(0);
+});
+
 test("a check that cleans away all our files is recorded, and told what to spare", async () => {
   const p = project({ tasks: { t: ["git", "clean", "-qfdx"] }, files: { a: "" }, git: true });
 
