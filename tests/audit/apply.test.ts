@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -57,6 +58,19 @@ describe.skipIf(!canTrace)(`audit --apply ${SKIP_REASON}`, () => {
       "its entry .vscode would match nothing",
     ]);
     expect(filesOf(p, "t")).toEqual(["**", ".vscode", "!.github/**/*.yml"]);
+  });
+
+  test.each([
+    ["test -f public/logo.png", "public", "docs"],
+    ["test -r public/logo.png", "public", "docs"],
+    ["test -f logo", "logo", "docs/logo.png"],
+  ])("`%s` keeps the file that it reaches through a link", async (script, link, target) => {
+    const p = project({ tasks: { t: sh(`cat src/a.js && ${script}`) }, files });
+    symlinkSync(target, p.path(link));
+
+    const { edit } = await applied(p, "t");
+
+    expect(edit.kept).toMatchObject([{ kind: "pictures", reason: "t looked for docs/logo.png" }]);
   });
 
   test("a prerequisite keeps what a dependent has only through it", async () => {

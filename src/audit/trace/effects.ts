@@ -77,10 +77,10 @@ export class Effects {
         this.#move(call, this.#name(first), this.#name(second));
         break;
       case "test":
-        this.#tracker.probe("tested", first);
+        this.#probe("tested", call, first);
         break;
       case "stat":
-        this.#tracker.probe("statted", first);
+        this.#probe("statted", call, first);
         break;
       case "link":
         this.#tracker.link(this.#name(first), this.#name(second));
@@ -112,6 +112,15 @@ export class Effects {
     this.#tracker.read(program);
     const interpreter = depth < MOST_INTERPRETERS ? interpreterOf(program) : undefined;
     if (interpreter !== undefined) this.#execute(from(cwd, interpreter), cwd, depth + 1);
+  }
+
+  /** With `public` a link to `art`, `test -f public/logo.png` depends on `art/logo.png`. */
+  #probe(how: "tested" | "statted", { name, args }: Call, asked: string): void {
+    const stopsAtLink = name.startsWith("lstat") || args.includes("AT_SYMLINK_NOFOLLOW");
+    const { links, destination } = stopsAtLink
+      ? this.#links.followToLastName(asked)
+      : this.#links.follow(asked);
+    for (const location of [asked, ...links, destination]) this.#tracker.probe(how, location);
   }
 
   #remove(location: DiskPath): void {
