@@ -11,13 +11,13 @@ import type { Task } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { pathInside } from "../support/paths.ts";
 import { byteOrder } from "../support/raw-names.ts";
+import { isBytecode } from "./bytecode.ts";
 import type { EntryBefore, FilesBefore } from "./files-before.ts";
 import type { Accesses } from "./trace/access-tracker.ts";
 import { Links } from "./trace/links.ts";
 import type { OtherReads } from "./types.ts";
 
 export const GIT_FOLDERS = Glob.of(["**/.git"]);
-const BYTECODE = /(^|\/)__pycache__\/([^/]+?)\.[^/.]+-\d+[^/]*\.pyc$/;
 
 export interface Uncovered {
   path: string;
@@ -73,7 +73,7 @@ export function classify(
   };
   if (accesses.made.size > 0) summarise("made", null, accesses.made.size);
 
-  for (const spelling of withPythonSources(accesses.read, filesBefore)) {
+  for (const spelling of accesses.read) {
     const before = filesBefore.at(spelling);
     const node = before.kind === "found" ? before.node : undefined;
     if (node?.kind === "folder" || node?.kind === "special") continue;
@@ -86,7 +86,7 @@ export function classify(
     else if (before.kind === "absent") summarise("made");
     else if (producer === task) summarise("outputs");
     else if (producer) summarise("prerequisite-outputs", producer.name);
-    else if (BYTECODE.test(path) && !isDependency(before)) summarise("cache", "**/__pycache__");
+    else if (isBytecode(path) && !isDependency(before)) summarise("cache", "**/__pycache__");
     else if (before.kind === "summarised") summarise(before.folder.kind, before.folder.path);
     else result.uncovered.push({ path, node });
   }
@@ -98,13 +98,4 @@ export function classify(
 
 function isDependency(before: EntryBefore): boolean {
   return before.kind === "summarised" && before.folder.kind === "dependencies";
-}
-
-/** Python opens only the bytecode of a module that it has compiled before, yet the source decides. */
-function withPythonSources(read: ReadonlySet<string>, filesBefore: FilesBefore): Set<string> {
-  const sources = [...read]
-    .filter((path) => BYTECODE.test(path))
-    .map((path) => path.replace(BYTECODE, "$1$2.py"))
-    .filter((path) => filesBefore.at(path).kind === "found");
-  return new Set([...read, ...sources]);
 }

@@ -9,6 +9,7 @@ import type { Session } from "../run/session.ts";
 import { type Built, forgetBuilt, readBuilt, recordBuilt } from "../store/built.ts";
 import { childReasons } from "../verdict/of-run.ts";
 import { ReplayWatcher } from "./apply/incomplete.ts";
+import { withPythonSources } from "./bytecode.ts";
 import { classify, declaredPaths, GIT_FOLDERS } from "./classify.ts";
 import { FilesBefore } from "./files-before.ts";
 import { withFixes } from "./fixes.ts";
@@ -42,7 +43,7 @@ export async function execute(session: Session, task: Task, strace: Strace): Pro
   await session.emit({ kind: "started", task: task.name, argv, lastDurationMs: null });
   const startedAt = Date.now();
   const replays = new ReplayWatcher();
-  const { child, judgement, accesses, daemons } = await trace(project, task, {
+  const traced = await trace(project, task, {
     strace,
     timeoutMs,
     stop,
@@ -54,6 +55,8 @@ export async function execute(session: Session, task: Task, strace: Strace): Pro
   });
   stop.throwIfAborted();
 
+  const { child, judgement, daemons } = traced;
+  const accesses = withPythonSources(traced.accesses, filesBefore);
   const failures = childReasons({ child, unmet: judgement.unmet, timeoutMs });
   const after = session.rescan();
   if (built && failures.length === 0 && (await changesSeenBy(after)).modified.length === 0) {

@@ -118,6 +118,28 @@ describe.skipIf(!canTrace)(`audit --apply ${SKIP_REASON}`, () => {
     expect(await p.verdicts()).toEqual(expected);
   });
 
+  test("a Python source that was loaded from its bytecode counts as opened", async () => {
+    const bytecode = ["a/tests/__pycache__/helper", "b/__pycache__/main"].map(
+      (module) => `${module}.cpython-312.pyc`,
+    );
+    const sources = ["a/pyproject.toml", "a/tests/helper.py", "b/main.py"];
+    const reader = (...paths) => ({ argv: sh(`cd .. && cat ${paths.join(" ")}`), cwd: "b" });
+    const p = project({
+      tasks: { partly: reader("b/main.py", bytecode[0]), wholly: reader(...bytecode) },
+      files: {
+        ".gitignore": "__pycache__\n",
+        ...Object.fromEntries([...sources, ...bytecode].map((path) => [path, ""])),
+      },
+    });
+
+    const { audits } = await applied(p, "--all");
+
+    expect(audits.map(({ edit }) => edit)).toMatchObject([
+      { leftOut: [], kept: [{ reason: "partly opened a/tests/helper.py" }] },
+      { leftOut: [], kept: [{ reason: "wholly opened a/tests/helper.py" }] },
+    ]);
+  });
+
   test.each([
     ["inconclusive", "a failure", "cat src/a.js; false"],
     ["incremental", "a stamp", "test -f built || cat src/a.js"],
