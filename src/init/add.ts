@@ -114,16 +114,16 @@ function register(
     throw new CheckpointError("task-exists", message);
   }
 
+  // No flag sets most of `expect`, and without it the check would prove less.
   const written = nodeAt(text, ["tasks", name, "expect"]);
   const expect = {
     ...expectSchema.parse(written ? getNodeValue(written) : {}),
     ...definition.expect,
   };
-  // Replacing a task must not let it run where it could not before.
   const task = {
     ...definition,
-    // No flag sets most of these, and without them the check would prove less.
     expect: Object.keys(expect).length > 0 ? expect : undefined,
+    // Replacing a task must not let it run where it could not before.
     ...(old?.manual && { manual: true }),
     ...(old?.enabled === false && { enabled: false }),
   };

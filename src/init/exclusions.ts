@@ -4,7 +4,7 @@ import { anchorsOf, Glob, splitEntries } from "../inputs/glob.ts";
 import type { Registry } from "../registry/types.ts";
 import { withoutRepeats } from "../support/text.ts";
 
-const LEAST_MERGED = 4;
+const FEWEST_PACKAGES_FOR_A_WILDCARD = 4;
 
 /** One list serves every task, since each would otherwise be voided by the files that the others generate. */
 export function exclusionsFor(
@@ -41,7 +41,9 @@ function acrossPackages({ files, tracked }: ProjectFiles, entries: string[]): st
   );
   const narrow = Glob.of(entries);
   return withoutRepeats(widened)
-    .filter((wide) => widened.filter((other) => other === wide).length >= LEAST_MERGED)
+    .filter(
+      (wide) => widened.filter((other) => other === wide).length >= FEWEST_PACKAGES_FOR_A_WILDCARD,
+    )
     .filter((wide) => matching([...files, ...tracked], wide).every((file) => narrow.matches(file)));
 }
 

@@ -1,11 +1,10 @@
 import type { ProjectFiles } from "../ecosystems/discovery/project-files.ts";
 import type { Call } from "../ecosystems/discovery/types.ts";
 import { editFile } from "../project/edit-file.ts";
-import { type JsonStyle, jsonStyleOf } from "../registry/edit/format.ts";
-import { nodeAt } from "../registry/edit/splice.ts";
 import { encodeLike } from "../registry/encoding.ts";
 import { REGISTRY_PATH, type Registry } from "../registry/types.ts";
 import { decodeText, listOf, withoutRepeats } from "../support/text.ts";
+import { settingsStyle } from "./formatter-style.ts";
 import { withLines } from "./scaffold.ts";
 import { hasRoomForList, withListItems } from "./settings-list.ts";
 
@@ -13,7 +12,14 @@ import { hasRoomForList, withListItems } from "./settings-list.ts";
 // formatters that the project uses are told to leave them alone.
 
 const HEADING = "# checkpoint's files";
-const LINE_WIDTH = 80;
+/** Every edit adds this, so a file that has it was edited before. */
+const GUIDES = "checks/*.md";
+/** We cannot edit their settings, and only warn. */
+const OTHER_LINTERS = ["markdownlint-cli2", "cspell", "remark", "editorconfig-checker", "mdformat"];
+
+const WHOLE_PROJECT = /^(\.\/?|\*+)$/;
+/** A glob that starts at the root, and names JSON or Markdown or takes any ending. */
+const GLOB_OVER_OUR_FILES = /^(\.\/)?[*{].*(json|md|\*$)/;
 
 export interface SettingsEdit {
   path: string;
@@ -27,38 +33,26 @@ export function formatterEdits(
   { state, evidence }: Registry,
 ): { edits: SettingsEdit[]; warnings: string[] } {
   const root = tree.folder(".");
-  const ours = [REGISTRY_PATH, "checks/*.md", state, evidence];
+  const ours = [REGISTRY_PATH, GUIDES, state, evidence];
   const lines = seen.filter(({ folder }) => folder === root).map(({ line }) => line);
   const uses = (program: RegExp): boolean => lines.some((line) => program.test(line));
   const [biome] = root.matching(/^biome\.jsonc?$/);
   const [dprint] = root.matching(/^\.?dprint\.jsonc?$/);
   const [deno] = root.matching(/^deno\.jsonc?$/);
-  const prettier = lines.filter(
-    (line) => /^(prettier|oxfmt)\b/.test(line) && mayReachOurFiles(line),
-  );
-  const prettierLists = prettier.map(
-    (line) => /--ignore-path[= ](\S+)/.exec(line)?.[1] ?? ".prettierignore",
-  );
 
   const edits = [
-    ...withoutRepeats(prettierLists)
-      .filter((list) => /^\.prettier[\w.-]*$/.test(list))
-      .map((list) => ignoreFile(list, ours)),
-    uses(/^markdownlint /) && ignoreFile(".markdownlintignore", ["checks/*.md"]),
+    ...prettierIgnoreFiles(lines).map((path) => ignoreFile(path, ours)),
+    uses(/^markdownlint /) && ignoreFile(".markdownlintignore", [GUIDES]),
     biome !== undefined &&
-      jsonList(biome, "overrides", [biomeOverride(tree, biome, ours, evidence)], tree),
-    dprint !== undefined && jsonList(dprint, "excludes", ours, tree),
-    deno !== undefined && uses(/^deno fmt\b/) && jsonList(deno, "exclude", ours, tree),
+      jsonList(tree, biome, "overrides", [biomeOverride(tree, biome, ours, evidence)]),
+    dprint !== undefined && jsonList(tree, dprint, "excludes", ours),
+    deno !== undefined && uses(/^deno fmt\b/) && jsonList(tree, deno, "exclude", ours),
   ].filter((edit) => edit !== false);
 
-  const others = [
-    ...["markdownlint-cli2", "cspell", "remark", "editorconfig-checker", "mdformat"].filter(
-      (name) => uses(new RegExp(`^${name}( |$)`)),
-    ),
-    root.text("pom.xml").includes("apache-rat-plugin") && "Apache Rat",
-  ].filter((name) => name !== false);
+  const others = OTHER_LINTERS.filter((name) => uses(new RegExp(`^${name}( |$)`)));
+  if (root.text("pom.xml").includes("apache-rat-plugin")) others.push("Apache Rat");
   return {
-    edits: edits.filter(({ path }) => !tree.text(path).includes("checks/*.md")),
+    edits: edits.filter(({ path }) => !tree.text(path).includes(GUIDES)),
     warnings:
       others.length > 0
         ? [`If ${listOf(others)} should object to the files in checks/, have it ignore them.`]
@@ -68,33 +62,30 @@ export function formatterEdits(
 
 export async function applyEdit(root: string, { path, apply }: SettingsEdit): Promise<void> {
   await editFile(root, path, async (bytes) => {
-    const isDone = bytes !== undefined && decodeText(bytes).includes("checks/*.md");
+    const isDone = bytes !== undefined && decodeText(bytes).includes(GUIDES);
     return { contents: isDone ? undefined : apply(bytes), result: undefined };
   });
 }
 
+/** Only Prettier's own: an entry in `--ignore-path .gitignore` would hide the registry from git. */
+function prettierIgnoreFiles(lines: string[]): string[] {
+  const paths = lines
+    .filter((line) => /^(prettier|oxfmt)\b/.test(line) && mayReachOurFiles(line))
+    .map((line) => /--ignore-path[= ](\S+)/.exec(line)?.[1] ?? ".prettierignore");
+  return withoutRepeats(paths).filter((path) => /^\.prettier[\w.-]*$/.test(path));
+}
+
 /** `prettier --check src` and `prettier --check "**\/*.ts"` do not. */
 function mayReachOurFiles(line: string): boolean {
-  const paths = line
-    .split(" ")
-    .slice(1)
-    .filter((word) => !word.startsWith("-"));
-  return (
-    paths.length === 0 ||
-    paths.some((path) => /^(\.\/?$|(\.\/)?[*{].*(json|md|\*$)|\*+$)/.test(path))
-  );
+  const [, ...words] = line.split(" ");
+  const paths = words.filter((word) => !word.startsWith("-"));
+  if (paths.length === 0) return true;
+  return paths.some((path) => WHOLE_PROJECT.test(path) || GLOB_OVER_OUR_FILES.test(path));
 }
 
 function ignoreFile(path: string, ours: string[]): SettingsEdit {
-  return {
-    path,
-    apply: (bytes) =>
-      withLines(
-        bytes,
-        HEADING,
-        ours.map((each) => `/${each}`),
-      ),
-  };
+  const rules = ours.map((each) => `/${each}`);
+  return { path, apply: (bytes) => withLines(bytes, HEADING, rules) };
 }
 
 /** Biome 1 says `include`, and Biome 2 `includes`. */
@@ -113,36 +104,15 @@ function biomeOverride(tree: ProjectFiles, file: string, ours: string[], evidenc
 }
 
 function jsonList(
+  tree: ProjectFiles,
   path: string,
   key: string,
   items: unknown[],
-  tree: ProjectFiles,
 ): SettingsEdit | false {
   const text = tree.text(path);
-  const setting = (name: string): unknown =>
-    (nodeAt(text, ["json", "formatter", name]) ?? nodeAt(text, ["formatter", name]))?.value;
-  const width = Number(setting("lineWidth") ?? editorConfig(tree, "max_line_length") ?? LINE_WIDTH);
-  const tabWidth = Number(setting("indentWidth") ?? 2);
-  const usesTabs = path.startsWith("biome") && setting("indentStyle") !== "space";
-  const style = { width, tabWidth, unit: usesTabs ? "\t" : " ".repeat(tabWidth) };
+  if (!hasRoomForList(text, key)) return false;
+  const style = settingsStyle(tree, path);
   const apply = (bytes: Buffer = Buffer.from(text)): Buffer =>
     encodeLike(bytes, withListItems(decodeText(bytes), key, items, style));
-  return hasRoomForList(text, key) && { path, apply };
-}
-
-/** Under `--ignore-path .gitignore`, Prettier reads the registry all the same, so it is laid out to suit. */
-export function registryStyle(tree: ProjectFiles, text: string): JsonStyle {
-  const files = tree.folder(".").matching(/^(\.prettierrc.*|prettier\.config\.\w+|package\.json)$/);
-  const settings = files.map((file) => tree.text(file)).join("\n");
-  const setting = (name: string): string | undefined =>
-    new RegExp(`\\b${name}\\W+(\\d+)`).exec(settings)?.[1];
-  return {
-    ...jsonStyleOf(text),
-    width: Number(setting("printWidth") ?? editorConfig(tree, "max_line_length") ?? LINE_WIDTH),
-    tabWidth: Number(setting("tabWidth") ?? editorConfig(tree, "tab_width") ?? 2),
-  };
-}
-
-function editorConfig(tree: ProjectFiles, name: string): string | undefined {
-  return new RegExp(`^${name}\\s*=\\s*(\\d+)`, "m").exec(tree.text(".editorconfig"))?.[1];
+  return { path, apply };
 }

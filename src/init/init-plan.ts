@@ -35,6 +35,7 @@ export interface InitPlan {
   warnings: string[];
 }
 
+type Registrations = Map<Candidate, Registration>;
 type TaskPath = ClassifiedPath & Pick<GeneratedPath, "isProduct" | "isOurs">;
 
 /** What a discovery adds to a registry, and the folders that we chose for it. It changes nothing that is there. */
@@ -44,7 +45,8 @@ export async function planInit(
   registry: Registry,
 ): Promise<{ plan: InitPlan; ownFolders: string[] }> {
   const registrations = registrationsOf(discovery, registry);
-  leaveOutUnneeded(discovery.candidates, registrations);
+  skipDependentsOfRemoved(discovery.candidates, registrations);
+  dropUnusedPrerequisites(discovery.candidates, registrations);
   const warnings = [...discovery.warnings, ...hiddenTrackedFiles(tree, registry)];
   const plan: InitPlan = {
     added: [],
@@ -75,12 +77,12 @@ export async function planInit(
       });
       if (warning) warnings.push(warning);
       append(paths, generated);
-      if (candidate.role === "test" && !hasFloor(candidate)) uncounted.push(name);
+      if (candidate.role === "test" && !countsTests(candidate)) uncounted.push(name);
     } else if (registration.kind === "known") {
       plan.existing.push(name);
       append(warnings, [
         ...uncoveredFolders(candidate, registration.task),
-        ...lackedRebuild(candidate, registration.task),
+        ...missingRebuild(candidate, registration.task),
       ]);
     } else {
       plan.skipped.push({ name, source, reason: registration.reason });
@@ -101,28 +103,37 @@ export async function planInit(
   return { plan, ownFolders: withoutRepeats(ours.map(({ entry }) => entry)) };
 }
 
-/** Without the build that it needs, a check could test an old one. A step that only prepares is of no use alone. */
-function leaveOutUnneeded(
-  candidates: Candidate[],
-  registrations: Map<Candidate, Registration>,
-): void {
-  const allBehind = (starts: Candidate[]): Set<Candidate> => {
-    const reached = new Set(starts);
-    for (const { needs } of reached) for (const need of needs) reached.add(need);
-    return reached;
-  };
-  const kindOf = (candidate: Candidate): string | undefined => registrations.get(candidate)?.kind;
-  for (const candidate of candidates.filter((each) => kindOf(each) === "new")) {
-    const gone = [...allBehind(candidate.needs)].find((need) => kindOf(need) === "removed");
-    const reason = `it needs ${gone?.name}, which was removed`;
-    if (gone) registrations.set(candidate, { kind: "removed", name: candidate.name, reason });
+/** Without the build that it needs, a check could test an old one. */
+function skipDependentsOfRemoved(candidates: Candidate[], registrations: Registrations): void {
+  const isRemoved = (need: Candidate): boolean => registrations.get(need)?.kind === "removed";
+  for (const candidate of newAmong(candidates, registrations)) {
+    const removed = [...withAllNeeds(candidate.needs)].find(isRemoved);
+    if (!removed) continue;
+    const reason = `it needs ${removed.name}, which was removed`;
+    registrations.set(candidate, { kind: "removed", name: candidate.name, reason });
   }
-  const wanted = allBehind(
-    candidates.filter((each) => !each.proposal.isPrerequisite && kindOf(each) === "new"),
-  );
-  for (const candidate of candidates) {
-    if (kindOf(candidate) === "new" && !wanted.has(candidate)) registrations.delete(candidate);
+}
+
+/** A step that only prepares is of no use alone. */
+function dropUnusedPrerequisites(candidates: Candidate[], registrations: Registrations): void {
+  const added = newAmong(candidates, registrations);
+  const wanted = withAllNeeds(added.filter(({ proposal }) => !proposal.isPrerequisite));
+  for (const candidate of added) {
+    if (!wanted.has(candidate)) registrations.delete(candidate);
   }
+}
+
+function newAmong(candidates: Candidate[], registrations: Registrations): Candidate[] {
+  return candidates.filter((candidate) => registrations.get(candidate)?.kind === "new");
+}
+
+function withAllNeeds(candidates: Candidate[]): Set<Candidate> {
+  const reached = new Set(candidates);
+  // Iterating over a set also visits what is added meanwhile.
+  for (const { needs } of reached) {
+    for (const need of needs) reached.add(need);
+  }
+  return reached;
 }
 
 function taskNameOf(registration: Registration | undefined): string | undefined {
@@ -130,7 +141,7 @@ function taskNameOf(registration: Registration | undefined): string | undefined 
   return registration?.kind === "new" ? registration.name : registration?.task.name;
 }
 
-function hasFloor({ definition: { expect = {} } }: Candidate): boolean {
+function countsTests({ definition: { expect = {} } }: Candidate): boolean {
   return Boolean(expect.minTests ?? expect.junit ?? expect.tap);
 }
 
@@ -153,17 +164,17 @@ function definitionOf(candidate: Candidate, needs: string[], generated: TaskPath
   const { argv, files, optionalFiles, outputs, allowRewrite = [], ...rest } = candidate.definition;
   const { path } = candidate.folder;
   const products = generated.filter(({ isProduct }) => isProduct);
-  const entries = (isInput: boolean): string[] =>
-    products.filter(({ kind }) => (kind === "input") === isInput).map(({ entry }) => entry);
+  const committed = products.filter(({ kind }) => kind === "input").map(({ entry }) => entry);
+  const uncommitted = products.filter(({ kind }) => kind !== "input").map(({ entry }) => entry);
   return {
     argv,
     cwd: path === "." ? undefined : path,
     files,
     optionalFiles,
     needs: nonEmpty(needs),
-    outputs: outputs ?? nonEmpty(entries(false)),
+    outputs: outputs ?? nonEmpty(uncommitted),
     // A committed build stays an input, and building it again must give the same bytes.
-    allowRewrite: nonEmpty([...allowRewrite, ...entries(true)]),
+    allowRewrite: nonEmpty([...allowRewrite, ...committed]),
     ...rest,
   };
 }
@@ -179,7 +190,7 @@ function uncoveredFolders({ definition }: Candidate, { name, files }: Task): str
   return [`${name} depends on ${listOf(missing)}, which its "files" do not cover. Add that.`];
 }
 
-function lackedRebuild({ definition: { rebuild } }: Candidate, task: Task): string[] {
+function missingRebuild({ definition: { rebuild } }: Candidate, task: Task): string[] {
   if (!rebuild || task.rebuild || task.clean) return [];
   return [`${task.name} could test an old build. Add to it: "rebuild": ${formatInline(rebuild)}`];
 }

@@ -7,10 +7,11 @@ import { projectWith } from "../project/project.ts";
 import { withExclusions, withNewTasks } from "../registry/edit/changes.ts";
 import { decodeRegistry, parseRegistry } from "../registry/load.ts";
 import { taskNamed } from "../registry/select.ts";
-import { REGISTRY_PATH } from "../registry/types.ts";
+import { REGISTRY_PATH, type Registry } from "../registry/types.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { commandLine } from "../support/text.ts";
-import { applyEdit, formatterEdits, registryStyle } from "./formatters.ts";
+import { registryStyle } from "./formatter-style.ts";
+import { applyEdit, formatterEdits, type SettingsEdit } from "./formatters.ts";
 import { type InitPlan, type PlannedTask, planInit } from "./init-plan.ts";
 import {
   addIgnoreRules,
@@ -59,15 +60,11 @@ export async function init(
   const discovery = discover(tree, ECOSYSTEMS, { workspaces });
   if (discovery.candidates.length === 0) await refuseStrayRegistry(root, env);
 
-  const plan = async (text: string | undefined): Promise<Edit<string, InitReport>> => {
+  const setUp = async (text: string | undefined): Promise<Edit<string, InitReport>> => {
     const before = text ?? firstRegistry(tree);
-    const { plan: planned, ownFolders } = await planInit(tree, discovery, parseRegistry(before));
+    const { plan, ownFolders } = await planInit(tree, discovery, parseRegistry(before));
     const style = registryStyle(tree, before);
-    const contents = withExclusions(
-      withNewTasks(before, planned.added, style),
-      planned.excluded,
-      style,
-    );
+    const contents = withExclusions(withNewTasks(before, plan.added, style), plan.excluded, style);
     const { registry } = projectWith(root, parseRegistry(contents), env);
     const formatters = formatterEdits(tree, discovery.seen, registry);
     const report: InitReport = {
@@ -79,9 +76,9 @@ export async function init(
       created: text === undefined,
       state: registry.state,
       evidence: registry.evidence,
-      ...planned,
-      added: planned.added.map((task) => ({ ...task, guide: plannedGuide(root, task.name) })),
-      warnings: [...planned.warnings, ...(text === undefined ? formatters.warnings : [])],
+      ...plan,
+      added: plan.added.map((task) => ({ ...task, guide: plannedGuide(root, task.name) })),
+      warnings: [...plan.warnings, ...(text === undefined ? formatters.warnings : [])],
       ignored: [
         ...(await missingIgnoreRules(tree, registry)),
         ...ownFolders.map((path) => `${ignoreRuleFor(path)}/`),
@@ -90,20 +87,26 @@ export async function init(
       taskCount: registry.tasks.size,
     };
     // The registry is written last, so that an `init` that is killed finds all still to do next time.
-    if (!dryRun) {
-      for (const { name } of report.added)
-        await writeGuideIfAbsent(root, taskNamed(registry, name));
-      await addIgnoreRules(root, report.ignored);
-      for (const edit of formatters.edits) await applyEdit(root, edit);
-    }
+    if (!dryRun) await writeOtherFiles(report, registry, formatters.edits);
     return { contents, result: report };
   };
 
   if (dryRun) {
     const bytes = readForEditing(root, REGISTRY_PATH);
-    return (await plan(bytes && decodeRegistry(bytes))).result;
+    return (await setUp(bytes && decodeRegistry(bytes))).result;
   }
-  return withEditLock(root, () => editRegistry(root, plan));
+  return withEditLock(root, () => editRegistry(root, setUp));
+}
+
+/** The guides, `.gitignore` and the formatters' settings. */
+async function writeOtherFiles(
+  { root, added, ignored }: InitReport,
+  registry: Registry,
+  edits: SettingsEdit[],
+): Promise<void> {
+  for (const { name } of added) await writeGuideIfAbsent(root, taskNamed(registry, name));
+  await addIgnoreRules(root, ignored);
+  for (const edit of edits) await applyEdit(root, edit);
 }
 
 /** An empty registry in a subfolder would hide the project's own from whoever works there. */

@@ -1,13 +1,21 @@
-import { posix } from "node:path";
 import type { Discovery } from "../ecosystems/discovery/discover.ts";
 import { alreadyRunBy } from "../ecosystems/discovery/run-once.ts";
 import type { Candidate } from "../ecosystems/discovery/types.ts";
 import type { Registry, Task } from "../registry/types.ts";
-import { TASK_NAME } from "../registry/types.ts";
 import { caseFolded } from "../support/file-names.ts";
+import { legalName, namesFor } from "./task-names.ts";
 import { namingTests } from "./test-naming.ts";
 
-const LONGEST_NAME = 64;
+const WAS_REMOVED = "it was removed";
+
+// What differs between the spellings of one command. They are matched in its words, joined by NUL.
+const SCRIPT_HOOK_FLAG = /^--(ignore-scripts|config\.enable-pre-post-scripts=false)$/;
+const SCRIPT_RUNNER = /^(npm|pnpm|yarn|bun(?=\0run))\0(run(-script)?\0)?/;
+/** `uv run`, `python3 -m` or `.venv/bin/`, before a Python tool. */
+const PYTHON_LAUNCHER =
+  /^((uv|poetry|pdm)\0run\0)?([^\0]*python[\d.]*\0-m\0|\.?venv\/\w+\/)?(?=pytest|unittest|ruff|mypy)/;
+const BUILD_WRAPPER = /^(?:sh\0)?(?:\.\/)?(mvn|gradle)w/;
+const WITH_B_FLAG = /^(make|mvn)\0-B/;
 
 export type Registration =
   | { kind: "new"; name: string }
@@ -24,55 +32,77 @@ export function registrationsOf(
   discovery: Discovery,
   registry: Registry,
 ): Map<Candidate, Registration> {
-  const { candidates } = discovery;
-  const tasks = [...registry.tasks.values()];
-  const registrations = new Map<Candidate, Registration>();
-  const unclaimed = new Map(tasks.map((task) => [caseFolded(task.name), task]));
-  const workOf = ({ argv, cwd }: Command): Set<string> =>
-    discovery.workOf({ words: argv, folder: cwd });
-  const work = new Map(
-    [...tasks, ...registry.removed].map((task): [Command, Set<string>] => [task, workOf(task)]),
-  );
+  const registrations = matchByCommand(discovery, registry);
+  const unmatched = discovery.candidates.filter((candidate) => !registrations.has(candidate));
+  const byName = matchByName(unmatched, registry, [...registrations.values()]);
+  return new Map([...registrations, ...byName]);
+}
 
-  for (const candidate of candidates) {
+/** The candidates whose command, or all of whose work, belongs to a task or to a removed one. */
+function matchByCommand(discovery: Discovery, registry: Registry): Map<Candidate, Registration> {
+  const tasks = [...registry.tasks.values()];
+  const work = new Map<Command, Set<string>>();
+  for (const task of [...tasks, ...registry.removed]) {
+    work.set(task, discovery.workOf({ words: task.argv, folder: task.cwd }));
+  }
+
+  const registrationOf = (candidate: Candidate): Registration | undefined => {
     const own = [...discovery.workOf(candidate.calls[0].command)];
     const doesItsWork = (other: Command): boolean =>
       own.length > 0 && own.every((item) => work.get(other)?.has(item));
     const runsIt = (other: Command): boolean => isSameCommand(other, candidate);
-    const [task, doer] = [tasks.find(runsIt), tasks.find(doesItsWork)];
-    const gone = registry.removed.find(runsIt) ?? registry.removed.find(doesItsWork);
-    const name = legal(candidate.name);
-    if (task) {
-      registrations.set(candidate, { kind: "known", name: task.name, task });
-      unclaimed.delete(caseFolded(task.name));
-    } else if (gone) {
-      registrations.set(candidate, { kind: "removed", name: gone.name, reason: "it was removed" });
-    } else if (doer) {
-      registrations.set(candidate, {
-        kind: "replaced",
-        name,
-        task: doer,
-        reason: alreadyRunBy([doer.name]),
-      });
-    }
-  }
 
-  const holders = new Map(tasks.map(({ name, argv }) => [caseFolded(name), argv]));
+    const same = tasks.find(runsIt);
+    if (same) return { kind: "known", name: same.name, task: same };
+    const removed = registry.removed.find(runsIt) ?? registry.removed.find(doesItsWork);
+    if (removed) return { kind: "removed", name: removed.name, reason: WAS_REMOVED };
+    const task = tasks.find(doesItsWork);
+    if (!task) return undefined;
+    const reason = alreadyRunBy([task.name]);
+    return { kind: "replaced", name: legalName(candidate.name), task, reason };
+  };
+
+  const registrations = new Map<Candidate, Registration>();
+  for (const candidate of discovery.candidates) {
+    const registration = registrationOf(candidate);
+    if (registration) registrations.set(candidate, registration);
+  }
+  return registrations;
+}
+
+/**
+ * Gives each candidate the first of its names that no other candidate has. A task of that name is
+ * taken for the user's version of it.
+ */
+function matchByName(
+  candidates: Candidate[],
+  registry: Registry,
+  matched: Registration[],
+): Map<Candidate, Registration> {
+  const tasks = new Map([...registry.tasks.values()].map((task) => [caseFolded(task.name), task]));
   const removed = new Set(registry.removed.map(({ name }) => caseFolded(name)));
-  for (const candidate of candidates.filter((other) => !registrations.has(other))) {
-    for (const name of namesFor(candidate, holders.get(caseFolded(legal(candidate.name))))) {
+  const commands = new Map([...tasks].map(([key, { argv }]) => [key, argv]));
+  const taken = new Set(
+    matched.filter(({ kind }) => kind === "known").map(({ name }) => caseFolded(name)),
+  );
+
+  const registrationAs = (name: string): Registration => {
+    const task = tasks.get(caseFolded(name));
+    const reason = "a task of that name runs another command";
+    if (task) return { kind: "replaced", name: task.name, task, reason };
+    if (removed.has(caseFolded(name))) return { kind: "removed", name, reason: WAS_REMOVED };
+    return { kind: "new", name };
+  };
+
+  const registrations = new Map<Candidate, Registration>();
+  for (const candidate of candidates) {
+    const rival = commands.get(caseFolded(legalName(candidate.name)));
+    for (const name of namesFor(candidate, rival)) {
       const key = caseFolded(name);
-      const task = unclaimed.get(key);
-      if (!task && holders.has(key)) continue;
-      const reason = task ? "a task of that name runs another command" : "it was removed";
-      if (task) registrations.set(candidate, { kind: "replaced", name: task.name, task, reason });
-      else
-        registrations.set(
-          candidate,
-          removed.has(key) ? { kind: "removed", name, reason } : { kind: "new", name },
-        );
-      unclaimed.delete(key);
-      holders.set(key, task?.argv ?? candidate.definition.argv);
+      if (taken.has(key)) continue;
+      taken.add(key);
+      if (!commands.has(key)) commands.set(key, candidate.definition.argv);
+      registrations.set(candidate, registrationAs(name));
       break;
     }
   }
@@ -88,42 +118,10 @@ function isSameCommand({ name, argv, cwd }: Command, candidate: Candidate): bool
 /** Equal for the usual spellings of one command, such as `npm test` and `pnpm run test`. */
 function identityOf(argv: string[]): string {
   return argv
-    .filter((word) => !/^--(ignore-scripts|config\.enable-pre-post-scripts=false)$/.test(word))
+    .filter((word) => !SCRIPT_HOOK_FLAG.test(word))
     .join("\0")
-    .replace(/^(npm|pnpm|yarn|bun(?=\0run))\0(run(-script)?\0)?/, "script\0")
-    .replace(
-      /^((uv|poetry|pdm)\0run\0)?([^\0]*python[\d.]*\0-m\0|\.?venv\/\w+\/)?(?=pytest|unittest|ruff|mypy)/,
-      "",
-    )
-    .replace(/^(sh\0)?(\.\/)?(mvn|gradle)w/, "$3")
-    .replace(/^(make|mvn)\0-B/, "$1");
-}
-
-/** `rival` is the command that has its name already. */
-function* namesFor(
-  { name, definition: { argv } }: Candidate,
-  rival: string[] = [],
-): Generator<string> {
-  yield legal(name);
-  const [program = ""] = argv;
-  const own = argv
-    .filter((word) => !rival.includes(word) && /[\p{L}\p{N}]/u.test(word))
-    .slice(0, 2);
-  if (program === rival[0] && own.length > 0) {
-    yield legal(
-      `${name}:${own
-        .join("-")
-        .replace(/[^\p{L}\p{N}]+/gu, "-")
-        .replace(/^-|-$/g, "")}`,
-    );
-  }
-  yield legal(`${posix.basename(program).replace(/[\d.]+$/, "")}:${name}`);
-  for (let number = 2; ; number++) yield legal(name, `-${number}`);
-}
-
-function legal(name: string, suffix = ""): string {
-  const plain = name.normalize().replace(/[^\p{L}\p{M}\p{N}._:-]+/gu, "-");
-  const characters = [...plain.replace(/^[^\p{L}\p{N}]+/u, "")];
-  const result = characters.slice(0, LONGEST_NAME - suffix.length).join("") + suffix;
-  return TASK_NAME.test(result) ? result : `check${suffix}`;
+    .replace(SCRIPT_RUNNER, "script\0")
+    .replace(PYTHON_LAUNCHER, "")
+    .replace(BUILD_WRAPPER, "$1")
+    .replace(WITH_B_FLAG, "$1");
 }

@@ -77,11 +77,9 @@ export async function missingIgnoreRules(
   const rules: string[] = [];
   const isForeign = examineState(new Layout(tree.root, registry)).kind === "foreign";
   if (!isForeign && !(await tree.ignores(state))) {
-    rules.push(
-      ignoreRuleFor(state),
-      `${ignoreRuleFor(state)}.[0-9]*`,
-      `${ignoreRuleFor(state)}.damaged-*`,
-    );
+    const rule = ignoreRuleFor(state);
+    // The state itself, what a crash leaves of a write, and the copies that are set aside.
+    rules.push(rule, `${rule}.[0-9]*`, `${rule}.damaged-*`);
   }
   if (!(await tree.ignores(`${evidence}/runs/`))) rules.push(`${ignoreRuleFor(evidence)}/`);
   return rules;
@@ -106,13 +104,15 @@ export function withLines(
   lines: string[],
 ): Buffer {
   const old = bytes.toString();
-  const lacked = lines.filter((line) => !old.split(/\r?\n/).includes(line));
-  if (lacked.length === 0) return bytes;
+  const present = new Set(old.split(/\r?\n/));
+  const missing = lines.filter((line) => !present.has(line));
+  if (missing.length === 0) return bytes;
   const eol = old.includes("\r\n") ? "\r\n" : "\n";
   const gap = old === "" ? "" : eol.repeat(old.endsWith("\n") ? 1 : 2);
-  return Buffer.concat([bytes, Buffer.from(gap + [heading, ...lacked, ""].join(eol))]);
+  return Buffer.concat([bytes, Buffer.from(gap + [heading, ...missing, ""].join(eol))]);
 }
 
+/** A broken link counts as present, so that it is not overwritten. */
 export function plannedGuide(root: DiskPath, task: string): GuideChange {
   const path = guidePath(task);
   return { path, created: !lstatAt(join(root, path)) };
@@ -122,5 +122,3 @@ export async function writeGuideIfAbsent(root: DiskPath, task: Task): Promise<vo
   const { path, created } = plannedGuide(root, task.name);
   if (created) await writeDurably(join(root, path), guideTemplate(task, randomUUID()));
 }
-
-/** A broken link counts as present, so that it is not overwritten. */

@@ -36,8 +36,9 @@ export async function switchTask(
   const { name } = taskNamed(project.registry, task);
   const changed = await withEditLock(root, () =>
     editRegistry(root, async (text = "") => {
-      const moves = taskNamed(parseRegistry(text), name).enabled !== enabled;
-      return { contents: moves ? withTaskEnabled(text, name, enabled) : undefined, result: moves };
+      const changes = taskNamed(parseRegistry(text), name).enabled !== enabled;
+      const contents = changes ? withTaskEnabled(text, name, enabled) : undefined;
+      return { contents, result: changes };
     }),
   );
   return reportOn(project, name, { switch: "execution", path: REGISTRY_PATH, enabled, changed });
@@ -81,8 +82,8 @@ async function switched(bytes: Buffer, enabled: boolean): Promise<Buffer> {
 function reportOn(
   { root, registry }: Project,
   task: string,
-  move: Pick<SwitchReport, "switch" | "path" | "enabled" | "changed">,
+  change: Pick<SwitchReport, "switch" | "path" | "enabled" | "changed">,
 ): SwitchReport {
   const { required } = taskNamed(registry, task);
-  return { version: 1, ok: true, root, executed: false, task, ...move, required };
+  return { version: 1, ok: true, root, executed: false, task, ...change, required };
 }
