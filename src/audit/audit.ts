@@ -61,14 +61,14 @@ async function auditEach(
     const report = reportOf(session, task, outcome);
     audits.push({ report, observation: outcome.observation });
     options.onAudited?.(report);
-    if (session.stop.aborted) return audits.map((audited) => audited.report);
+    if (session.stop.aborted) break;
     if (outcome.reasons?.length === 0) passed.add(task);
   }
-  if (options.apply === undefined) return audits.map(({ report }) => report);
-  const reports = await session.unlessStopped(() =>
-    applyAudits(project, audits, options.apply === "dry-run"),
-  );
-  return reports ?? audits.map(({ report }) => report);
+
+  const reports = audits.map(({ report }) => report);
+  if (options.apply === undefined || session.stop.aborted) return reports;
+  const isDryRun = options.apply === "dry-run";
+  return (await session.unlessStopped(() => applyAudits(project, audits, isDryRun))) ?? reports;
 }
 
 function reportOf(session: Session, task: Task, outcome: Outcome): AuditReport {

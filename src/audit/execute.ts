@@ -8,7 +8,7 @@ import { watchInputs } from "../run/inputs-during-run.ts";
 import type { Session } from "../run/session.ts";
 import { type Built, forgetBuilt, readBuilt, recordBuilt } from "../store/built.ts";
 import { childReasons } from "../verdict/of-run.ts";
-import { ReplayWatcher } from "./apply/incomplete.ts";
+import { ReplayWatcher } from "./apply/replay-watcher.ts";
 import { withPythonSources } from "./bytecode.ts";
 import { classify, declaredPaths, GIT_FOLDERS } from "./classify.ts";
 import { FilesBefore } from "./files-before.ts";

@@ -33,23 +33,8 @@ export async function withFixes(
   uncovered: Uncovered[],
   afterAudit: AfterAudit,
 ): Promise<Pick<Coverage, "undeclared" | "add">> {
-  const fixes = new Map<TreeNode, Fix>();
   const nodes = uncovered.flatMap(({ node }) => node ?? []);
-  const open = (): TreeNode[] => nodes.filter((node) => !fixes.has(node));
-
-  const producerOf = producersFor(afterAudit);
-  for (const node of nodes) {
-    const producer = producerOf(node.path);
-    if (producer) fixes.set(node, { key: "needs", entry: producer.name });
-    // As an input, a cache that the check keeps for itself would change in every run.
-    else if (node.isIgnored && wasChanged(node, afterAudit.startedAt))
-      fixes.set(node, { key: "outputs", entry: entryFor(node.path) });
-  }
-  for (const propose of [byFolder, byName]) {
-    const proposals = await propose(open(), afterAudit);
-    for (const [node, fix] of await verified(proposals, afterAudit)) fixes.set(node, fix);
-  }
-
+  const fixes = await fixesFor(nodes, afterAudit);
   const undeclared = uncovered.map(
     ({ path, node }): UndeclaredRead => ({
       path,
@@ -57,14 +42,38 @@ export async function withFixes(
       fix: (node && fixes.get(node)) ?? null,
     }),
   );
+  return { undeclared, add: entriesToAdd(undeclared, afterAudit.task) };
+}
+
+async function fixesFor(nodes: TreeNode[], afterAudit: AfterAudit): Promise<Map<TreeNode, Fix>> {
+  const fixes = new Map<TreeNode, Fix>();
+  const producerOf = producersFor(afterAudit);
+  for (const node of nodes) {
+    const producer = producerOf(node.path);
+    if (producer) {
+      fixes.set(node, { key: "needs", entry: producer.name });
+    } else if (node.isIgnored && wasChanged(node, afterAudit.startedAt)) {
+      // As an input, a cache that the check keeps for itself would change in every run.
+      fixes.set(node, { key: "outputs", entry: entryFor(node.path) });
+    }
+  }
+  for (const propose of [byFolder, byName]) {
+    const unfixed = nodes.filter((node) => !fixes.has(node));
+    const proposals = await propose(unfixed, afterAudit);
+    for (const [node, fix] of await verified(proposals, afterAudit)) fixes.set(node, fix);
+  }
+  return fixes;
+}
+
+function entriesToAdd(undeclared: UndeclaredRead[], task: Task): Coverage["add"] {
   const add: Coverage["add"] = {};
   for (const key of FIX_KEYS) {
     const entries = undeclared.flatMap(({ fix }) => (fix?.key === key ? fix.entry : []));
     if (entries.length > 0) add[key] = withoutRepeats(entries);
   }
-  // It may be implied, and then writing any other entry would drop it.
-  if (afterAudit.task.files[0] === "**") add.files?.unshift("**");
-  return { undeclared, add };
+  // `**` may be implied, and then writing any other entry would drop it.
+  if (task.files[0] === "**") add.files?.unshift("**");
+  return add;
 }
 
 /** Finds the task that writes a path, among those that this one could need without a cycle. */
@@ -137,7 +146,9 @@ async function verified(
     const entries = withoutRepeats([...task[key], ...tried.map(([, { entry }]) => entry)]);
     const { inputs } = await scan.current({ ...task, [key]: entries });
     const covered = new Set(inputs.files().map(({ path }) => path));
-    for (const proposal of tried) if (covered.has(proposal[0].path)) working.push(proposal);
+    for (const [node, fix] of tried) {
+      if (covered.has(node.path)) working.push([node, fix]);
+    }
   }
   return working;
 }

@@ -8,10 +8,10 @@ import { REGISTRY_PATH, type Task } from "../../registry/types.ts";
 import { recordNeededKinds } from "../../store/needed-kinds.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { withoutRepeats } from "../../support/text.ts";
-import type { Audited, Observation } from "../observation.ts";
+import type { Audited } from "../observation.ts";
 import { type AuditEdit, type AuditReport, type EditRefusal, FIX_KEYS } from "../types.ts";
 import { whyIncomplete } from "./incomplete.ts";
-import { Narrower } from "./narrow.ts";
+import { Narrower, type Narrowing } from "./narrow.ts";
 
 const INCONCLUSIVE: EditRefusal = {
   code: "inconclusive",
@@ -37,41 +37,40 @@ export async function applyAudits(
     const { report, observation } = audited;
     const refusal = refusals.get(audited);
     if (refusal || !observation) {
-      const edit = {
-        applied: false,
-        refusal: refusal ?? INCONCLUSIVE,
-        add: {},
-        leftOut: [],
-        kept: [],
-      };
-      reports.push({ ...report, ok: false, edit });
+      reports.push(refused(report, refusal ?? INCONCLUSIVE));
       continue;
     }
-    const { leftOut, kept, remaining } = await narrower.narrow(observation);
-    const add = newEntries(
-      observation,
-      report.add,
-      leftOut.flatMap(({ entries }) => entries),
-    );
-    const applied = !isDryRun && Object.keys(add).length > 0;
-    const ok = report.undeclared.every(({ fix }) => applied && fix);
-    reports.push({ ...report, ok, edit: { applied, refusal: null, add, leftOut, kept } });
-    remainingOf.set(report.task, remaining);
+    const narrowing = await narrower.narrow(observation);
+    reports.push(withEdit(report, observation.task, narrowing, isDryRun));
+    remainingOf.set(report.task, narrowing.remaining);
   }
-
   if (isDryRun) return reports;
-  await write(
-    project,
-    reports.filter(({ edit }) => edit?.applied),
-  );
+
+  const edited = reports.filter(({ edit }) => edit?.applied);
+  await writeEdits(project, edited);
   for (const [task, paths] of remainingOf) {
-    recordNeededKinds(
-      project.layout,
-      task,
-      withoutRepeats(paths.flatMap((path) => kindOfFile(path) ?? [])),
-    );
+    const kinds = withoutRepeats(paths.flatMap((path) => kindOfFile(path) ?? []));
+    recordNeededKinds(project.layout, task, kinds);
   }
   return reports;
+}
+
+function refused(report: AuditReport, refusal: EditRefusal): AuditReport {
+  const edit = { applied: false, refusal, add: {}, leftOut: [], kept: [] };
+  return { ...report, ok: false, edit };
+}
+
+function withEdit(
+  report: AuditReport,
+  task: Task,
+  { leftOut, kept }: Narrowing,
+  isDryRun: boolean,
+): AuditReport {
+  const exclusions = leftOut.flatMap(({ entries }) => entries);
+  const add = newEntries(task, report.add, exclusions);
+  const applied = !isDryRun && Object.keys(add).length > 0;
+  const ok = report.undeclared.every(({ fix }) => applied && fix);
+  return { ...report, ok, edit: { applied, refusal: null, add, leftOut, kept } };
 }
 
 async function refusalOf({ report, observation }: Audited): Promise<EditRefusal | undefined> {
@@ -79,11 +78,7 @@ async function refusalOf({ report, observation }: Audited): Promise<EditRefusal 
   return whyIncomplete(observation, (await observation.scan.current(observation.task)).inputs);
 }
 
-function newEntries(
-  { task }: Observation,
-  found: AuditEdit["add"],
-  exclusions: string[],
-): AuditEdit["add"] {
+function newEntries(task: Task, found: AuditEdit["add"], exclusions: string[]): AuditEdit["add"] {
   const wanted = { ...found, files: [...(found.files ?? []), ...exclusions] };
   const add: AuditEdit["add"] = {};
   for (const key of FIX_KEYS) {
@@ -93,7 +88,7 @@ function newEntries(
   return add;
 }
 
-async function write({ root, registry }: Project, reports: AuditReport[]): Promise<void> {
+async function writeEdits({ root, registry }: Project, reports: AuditReport[]): Promise<void> {
   if (reports.length === 0) return;
   await withEditLock(root, () =>
     editRegistry(root, async (old = "") => {

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import type { TaskInputs } from "../../inputs/task-inputs.ts";
-import { plainText } from "../../support/plain-text.ts";
 import { count } from "../../support/text.ts";
 import type { Observation } from "../observation.ts";
 import type { EditRefusal } from "../types.ts";
@@ -14,23 +13,6 @@ const FEWEST_SOURCES_FOR_A_SHARE = 10;
 
 const SOURCE =
   /\.([cm]?[jt]sx?|vue|svelte|py|go|rs|c|cc|cpp|cxx|java|kt|scala|cs|fs|rb|php|swift|dart|exs?|hs|ml|zig)$/;
-
-/** What Go, Bazel, Gradle, Turborepo and Nx print for a result from a cache outside the project. */
-const REPLAYED =
-  /\t\(cached\)|\(cached\) PASSED|> Task \S*:(test|compile\w+) (UP-TO-DATE|FROM-CACHE)|cache hit, (replaying|suppressing)|\[(local|remote) cache\]|existing outputs match the cache/;
-const LONGEST_MATCH = 300;
-
-/** Watches a check's output for a sign that it replayed a result. */
-export class ReplayWatcher {
-  found: string | undefined;
-  #end = "";
-
-  write(chunk: Buffer): void {
-    const text = this.#end + chunk.toString("latin1");
-    this.found ??= REPLAYED.exec(plainText(text))?.[0].trim();
-    this.#end = text.slice(-LONGEST_MATCH);
-  }
-}
 
 /** Why the trace may lack files that the check depends on, if it may. */
 export function whyIncomplete(
@@ -46,8 +28,10 @@ export function whyIncomplete(
     const message = `it replayed a cached result ("${replayed}"). Clear that cache, as with go clean -testcache`;
     return { code: "incremental", message };
   }
+  return whyTooFewOpened(observation, sourcesOf(observation, inputs));
+}
 
-  const sources = sourcesOf(observation, inputs);
+function whyTooFewOpened(observation: Observation, sources: string[]): EditRefusal | undefined {
   const { read, statted } = observation.accesses;
   const unread = sources.filter((path) => !read.has(path));
   const share = 1 - unread.length / sources.length;
@@ -57,9 +41,9 @@ export function whyIncomplete(
     const message = `${amount}, and used ${reused} from an earlier run. Clean the build and its caches`;
     return { code: "incremental", message };
   }
-  const isTelling =
+  const isShareMeaningful =
     sources.length >= FEWEST_SOURCES_FOR_A_SHARE || unread.some((path) => statted.has(path));
-  if (isTelling && share < LEAST_SHARE) {
+  if (isShareMeaningful && share < LEAST_SHARE) {
     const message = `${amount}, as an incremental run would. Clean the build or, if it needs no more, narrow its "files" or set its "cwd" by hand`;
     return { code: "incremental", message };
   }

@@ -4,6 +4,8 @@ import type { Observation } from "../observation.ts";
 
 /** They spare no work on a source: reading bytecode counts as reading it, and pytest keeps only names. */
 const HARMLESS_CACHE = /(^|\/)(__pycache__|\.pytest_cache)(\/|$)/;
+/** An ignored dotfile, such as `.env`, holds settings, unless its name says otherwise. */
+const SETTINGS_FILE = /(^|\/)\.(?!.*(cache|stamp))[^/]*$/;
 
 /** A sign that a check depends on one of the project's own files. */
 export interface Use {
@@ -48,21 +50,14 @@ export function reusedProduct({ task, accesses, filesBefore }: Observation): str
     if (before.folder.kind === "cache") return !HARMLESS_CACHE.test(path);
     return path.includes("node_modules/.cache/") && accesses.read.has(path);
   };
+  const mayBeProduct = (path: string): boolean => {
+    const before = filesBefore.at(path);
+    if (before.kind !== "found" || before.node.kind !== "file") return false;
+    return before.node.isIgnored && !SETTINGS_FILE.test(path);
+  };
   const consulted = [...accesses.read, ...accesses.tested, ...accesses.statted];
-  return (
-    consulted.find(isProduct) ??
-    [...accesses.read, ...singledOut(accesses)].find((path) => {
-      const before = filesBefore.at(path);
-      // An ignored dotfile, such as `.env`, holds settings, unless its name says otherwise.
-      const isSettings = /(^|\/)\.(?!.*(cache|stamp))[^/]*$/.test(path);
-      return (
-        before.kind === "found" &&
-        before.node.kind === "file" &&
-        before.node.isIgnored &&
-        !isSettings
-      );
-    })
-  );
+  const askedForByName = [...accesses.read, ...singledOut(accesses)];
+  return consulted.find(isProduct) ?? askedForByName.find(mayBeProduct);
 }
 
 /**

@@ -18,9 +18,11 @@ const BYTES = String.raw`(?:\\x[\da-f]{2})*`;
 const LINE = /^(\d+) +(.*)/;
 const FIRST_HALF = / <(?:unfinished|pid changed to \d+) \.\.\.>$/;
 const SECOND_HALF = /^<\.\.\. \w+ resumed>/;
+/** `name(args) = 3<where it leads>` */
 const SUCCESS = new RegExp(String.raw`^(\w+)\((.*)\) += (\d+)(?:<(${BYTES}))?`);
 /** A socket that does not block is connected later, by no call of its own. */
 const CONNECTING = / = -1 EINPROGRESS .*$/;
+/** `"path"`, or `AT_FDCWD<folder>, "path"`, or the same with a descriptor. */
 const PATH_ARGUMENT = new RegExp(`(?:(?:AT_FDCWD|\\d+)(?:<(${BYTES})[^"]*?)?, )?"(${BYTES})"`, "g");
 const FIRST_DESCRIPTOR = new RegExp(`^\\d+<(${BYTES})`);
 

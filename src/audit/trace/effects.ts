@@ -49,7 +49,7 @@ export class Effects {
     // Newer releases of strace show the working folder, which stays right if it is renamed.
     if (call.args.startsWith("AT_FDCWD<")) cwd.location = paths[0]?.folder ?? cwd.location;
     const [first = descriptorArgument(call), second = ""] = paths.map(({ path, folder }) =>
-      from(folder ?? cwd.location, path),
+      absolute(folder ?? cwd.location, path),
     );
     if (first === undefined) return;
 
@@ -64,17 +64,17 @@ export class Effects {
         cwd.location = this.#follow(first);
         break;
       case "readLink":
-        this.#tracker.read(this.#name(first));
+        this.#tracker.read(this.#followToLastName(first));
         break;
       case "truncate":
         if (call.name === "creat" || call.args.endsWith(", 0"))
           this.#tracker.replace(this.#follow(first));
         break;
       case "remove":
-        this.#remove(this.#name(first));
+        this.#remove(this.#followToLastName(first));
         break;
       case "move":
-        this.#move(call, this.#name(first), this.#name(second));
+        this.#move(call, this.#followToLastName(first), this.#followToLastName(second));
         break;
       case "test":
         this.#probe("tested", call, first);
@@ -83,11 +83,11 @@ export class Effects {
         this.#probe("statted", call, first);
         break;
       case "link":
-        this.#tracker.link(this.#name(first), this.#name(second));
+        this.#tracker.link(this.#followToLastName(first), this.#followToLastName(second));
         break;
       case "symlink":
-        this.#tracker.replace(this.#name(second));
-        this.#links.made(this.#name(second), paths[0]?.path ?? "");
+        this.#tracker.replace(this.#followToLastName(second));
+        this.#links.made(this.#followToLastName(second), paths[0]?.path ?? "");
         break;
     }
   }
@@ -111,7 +111,7 @@ export class Effects {
     const program = this.#follow(asked);
     this.#tracker.read(program);
     const interpreter = depth < MOST_INTERPRETERS ? interpreterOf(program) : undefined;
-    if (interpreter !== undefined) this.#execute(from(cwd, interpreter), cwd, depth + 1);
+    if (interpreter !== undefined) this.#execute(absolute(cwd, interpreter), cwd, depth + 1);
   }
 
   /** With `public` a link to `art`, `test -f public/logo.png` depends on `art/logo.png`. */
@@ -139,7 +139,7 @@ export class Effects {
     return this.#readLinksOn(this.#links.follow(location));
   }
 
-  #name(location: DiskPath): string {
+  #followToLastName(location: DiskPath): string {
     return this.#readLinksOn(this.#links.followToLastName(location));
   }
 
@@ -151,6 +151,6 @@ export class Effects {
 }
 
 /** Not normalised: after a link, `..` is the parent of its target. */
-function from(folder: string, path: string): string {
+function absolute(folder: string, path: string): string {
   return posix.isAbsolute(path) ? path : `${folder}/${path}`;
 }

@@ -35,20 +35,19 @@ function optionsFor(tracesProbes: boolean): string[] {
   ];
 }
 
+function findStrace(cwd: string, env: NodeJS.ProcessEnv): string {
+  const isLinux = process.platform === "linux";
+  const strace = isLinux ? findExecutable("strace", cwd, env) : undefined;
+  if (strace !== undefined) return strace;
+  const cure = isLinux
+    ? "Install it, for example with: apt-get install strace"
+    : "Run it in a Linux container, a virtual machine or CI.";
+  throw new CheckpointError("missing-program", `An audit needs Linux and strace on PATH. ${cure}`);
+}
+
 /** It is tried first, since an strace that cannot attach lets the check run untraced. */
 export function requireStrace(cwd: string, env: NodeJS.ProcessEnv, tracesProbes: boolean): Strace {
-  const strace = process.platform === "linux" ? findExecutable("strace", cwd, env) : undefined;
-  if (strace === undefined) {
-    const cure =
-      process.platform === "linux"
-        ? "Install it, for example with: apt-get install strace"
-        : "Run it in a Linux container, a virtual machine or CI.";
-    throw new CheckpointError(
-      "missing-program",
-      `An audit needs Linux and strace on PATH. ${cure}`,
-    );
-  }
-
+  const strace = findStrace(cwd, env);
   const tryWith = (options: string[]): SpawnSyncReturns<string> =>
     spawnSync(strace, [...options, "-o", "/dev/null", "--", strace, "-V"], {
       env,

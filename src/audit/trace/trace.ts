@@ -12,10 +12,11 @@ import type { Task } from "../../registry/types.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { realLocation } from "../../support/paths.ts";
 import { type Accesses, AccessTracker } from "./access-tracker.ts";
-import { Connections, Survivors } from "./daemons.ts";
+import { Connections } from "./connections.ts";
 import { Effects } from "./effects.ts";
 import { Processes } from "./processes.ts";
 import { type Strace, withStrace } from "./strace.ts";
+import { Survivors } from "./survivors.ts";
 
 export interface Traced extends Observed {
   accesses: Accesses;
