@@ -23,12 +23,7 @@ export function sourcesIn(given: string, from: string, registry: Registry): Sour
         `--from ${given} is not a folder. If it is an archive, unpack it first.`,
       );
     }
-    const children = namesIn(top).sort();
-    const places = withoutRepeats(
-      ["", ...children].flatMap((child) =>
-        ["", registry.evidence, basename(registry.evidence)].map((inner) => join(child, inner)),
-      ),
-    ).filter((place) => existsSync(join(top, place, "runs")));
+    const places = evidenceFoldersIn(top, registry);
     if (places.length > 0) return places.map((place) => sourceAt(top, place, given, registry));
     const message = `--from ${given} holds no evidence: there is no runs folder in it, or one level down. Upload the whole ${registry.evidence} folder.`;
     throw new CheckpointError("usage", message);
@@ -38,9 +33,17 @@ export function sourcesIn(given: string, from: string, registry: Registry): Sour
   }
 }
 
+/** Relative to `top`. */
+function evidenceFoldersIn(top: string, { evidence }: Registry): string[] {
+  const parents = ["", ...namesIn(top).sort()];
+  const names = ["", evidence, basename(evidence)];
+  const places = parents.flatMap((parent) => names.map((name) => join(parent, name)));
+  return withoutRepeats(places).filter((place) => existsSync(join(top, place, "runs")));
+}
+
 function sourceAt(top: string, place: string, given: string, { maxLogBytes }: Registry): Source {
   // To skip a linked folder could hide a failure, and to follow it could read anything.
-  const unlinked = (...names: string[]): string => {
+  const refusingLinks = (...names: string[]): string => {
     const location = join(top, place, ...names);
     const isLink = lstatSync(location, { throwIfNoEntry: false })?.isSymbolicLink();
     const real = pathInside(top, realLocation(location));
@@ -49,13 +52,15 @@ function sourceAt(top: string, place: string, given: string, { maxLogBytes }: Re
     const message = `${join(given, place, ...names)} leads through a symbolic link, so nothing was pulled. Put a copy in its place.`;
     throw new CheckpointError("foreign-data", message);
   };
-  const tasks = namesIn(unlinked("runs")).filter((name) =>
-    lstatSync(unlinked("runs", name)).isDirectory(),
+  const tasks = namesIn(refusingLinks("runs")).filter((name) =>
+    lstatSync(refusingLinks("runs", name)).isDirectory(),
   );
   return {
     label: join(given, place),
-    runs: new Map(tasks.map((name) => [name.normalize(), folderOnDisk(unlinked("runs", name))])),
-    notes: folderOnDisk(unlinked("notes")),
+    runs: new Map(
+      tasks.map((name) => [name.normalize(), folderOnDisk(refusingLinks("runs", name))]),
+    ),
+    notes: folderOnDisk(refusingLinks("notes")),
     mostRunBytes: maxLogBytes + ALLOWANCE_BYTES,
   };
 }

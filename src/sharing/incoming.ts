@@ -32,7 +32,7 @@ export async function importRuns(target: ImportTarget, sources: Source[]): Promi
   const problems = new Map<string, Sourced<RunProblem>>();
   // A failure may have been left out because a pass lifts it. If that pass is damaged, choose again.
   while (waiting.size > 0) {
-    const due = choose(target, present, waiting);
+    const due = nextToImport(target, present, waiting);
     if (due.length === 0) break;
     const importer = new RunImporter(layout, task, present);
     for (const incoming of due) {
@@ -54,7 +54,7 @@ export async function importRuns(target: ImportTarget, sources: Source[]): Promi
 }
 
 /** Passes come last, so that a pull that is killed leaves no pass without the run that overruled it. */
-function choose(
+function nextToImport(
   { keepRuns, isSpared }: ImportTarget,
   present: ListedRun[],
   candidates: Set<SourceRun>,

@@ -40,8 +40,9 @@ export interface TaskToShare {
 export async function outgoingRuns(
   layout: Layout,
   blobOf: BlobMaker,
-  { task, fingerprint, holding, doubt }: TaskToShare,
+  share: TaskToShare,
 ): Promise<Outgoing> {
+  const { task, fingerprint, doubt } = share;
   const current = { fingerprint: shortFingerprint(fingerprint) };
   const runs = listRuns(layout, task).filter(
     (run) => canDecide(run) && mayShareInputs(run, current),
@@ -61,7 +62,7 @@ export async function outgoingRuns(
   const outgoing: Outgoing = { runs: [], problems: [] };
   let isLaterPassGoing = false;
   for (const name of runs.filter((run) => !cannotGo(run)).reverse()) {
-    const { runId, outcome } = name;
+    const { runId } = name;
     const report = (code: RunProblem["code"], message: string): void =>
       void outgoing.problems.push({ task, runId, code, message });
     const why = isPass(name) ? (doubt ?? whyItStays(name)) : undefined;
@@ -73,31 +74,37 @@ export async function outgoingRuns(
     const validated = await validateRun(folder, task, { name, mostBytes: MOST_RUN_BYTES });
     if (validated.kind !== "whole") {
       const code = validated.kind === "too-large" ? "too-large" : "damaged";
-      const fate = outcome === "passed" ? "this pass stays here" : "only its outcome is shared";
+      const fate = isPass(name) ? "this pass stays here" : "only its outcome is shared";
       report(code, `${fate}, because ${validated.cause}`);
-      if (outcome === "passed") {
-        if (code === "damaged")
-          unsent.push({ run: { ...name, outcome: "unverified" }, fault: "is damaged" });
-        continue;
+      if (isPass(name) && code === "damaged") {
+        // It may have been a failure, so it holds back the older passes.
+        unsent.push({ run: { ...name, outcome: "unverified" }, fault: "is damaged" });
       }
+      if (isPass(name)) continue;
     }
-    isLaterPassGoing ||= outcome === "passed";
+    isLaterPassGoing ||= isPass(name);
     const isOriginal = !name.isImported && validated.kind !== "damaged";
     outgoing.runs.push({ task, name, files: blobsOf(name, validated, folder, blobOf), isOriginal });
   }
   outgoing.runs.reverse();
-  const elsewhere = decidingRun(
-    outgoing.runs.map(({ name }) => name),
-    fingerprint,
-  );
-  const pass = outgoing.runs.find(({ name }) => holding.includes(name.runId))?.name;
-  // Only here is it known that the failure was in an environment that has since been left.
-  if (pass && elsewhere && !isPass(elsewhere) && elsewhere.platform === pass.platform) {
-    const command = `checkpoint run ${task}${elsewhere.isClean?.() ? " --clean" : ""}`;
-    const message = `this pass holds here, but for others run ${elsewhere.runId}, from another environment, overrules it. Run ${command}, and push again`;
-    outgoing.problems.push({ task, runId: pass.runId, code: "overruled", message });
-  }
+  const going = outgoing.runs.map(({ name }) => name);
+  const problem = passOverruledElsewhere(going, share);
+  if (problem) outgoing.problems.push(problem);
   return outgoing;
+}
+
+/** Only here is it known that the failure was in an environment that has since been left. */
+function passOverruledElsewhere(
+  going: ListedRun[],
+  { task, fingerprint, holding }: TaskToShare,
+): RunProblem | undefined {
+  const pass = going.find(({ runId }) => holding.includes(runId));
+  const deciding = decidingRun(going, fingerprint);
+  if (!pass || !deciding || isPass(deciding) || deciding.platform !== pass.platform)
+    return undefined;
+  const command = `checkpoint run ${task}${deciding.isClean?.() ? " --clean" : ""}`;
+  const message = `this pass holds here, but for others run ${deciding.runId}, from another environment, overrules it. Run ${command}, and push again`;
+  return { task, runId: pass.runId, code: "overruled", message };
 }
 
 function blobsOf(

@@ -28,35 +28,44 @@ export async function publish(
   for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
     const state = await fetchRef(place);
     const theirs = note && (await noteOnRef(place, state, note.branch));
-    const noteStays = note !== undefined && theirs !== undefined && supersedes(theirs, note);
-    const isConflict = note !== undefined && theirs !== undefined && areInConflict(theirs, note);
-    const notes = noteStays
-      ? { note: undefined }
-      : { note, displacedNote: isConflict && theirs.text !== null ? theirs : undefined };
-    const update = {
-      ...(await planUpdate(place, state, { ...contents, ...notes })),
-      isNoteInConflict: noteStays && note.text !== null && isConflict,
-    };
+    const { isNoteInConflict, ...notes } = notesToSend(note, theirs);
+    const planned = await planUpdate(place, state, { ...contents, ...notes });
+    const update = { ...planned, isNoteInConflict };
     const { write, remove } = update.edits;
     if (dryRun || write.size + remove.size === 0) return update;
 
-    // With a parent commit git sends only what is new, but expired files stay reachable through it.
-    const base = state.commit;
-    const keepsHistory =
-      base !== null &&
-      update.expired.length === 0 &&
-      (await historyLength(ref.cwd, base)) < MOST_COMMITS;
-    const commit = await commitEdits(ref.cwd, update.edits, {
-      base,
-      keepsHistory,
-      time: update.committedAt,
-    });
-    if ((await ref.swap(base, commit)) === "swapped") return update;
+    const commit = await commitUpdate(ref.cwd, state.commit, update);
+    if ((await ref.swap(state.commit, commit)) === "swapped") return update;
     // The workers of a matrix finish together, and must not keep retrying in step.
     await sleep(Math.random() * BACKOFF_MS * attempt);
   }
   const message = `Others pushed to ${ref.label} first, ${MOST_ATTEMPTS} times in a row. Nothing was sent; try again.`;
   throw new CheckpointError("git-failed", message);
+}
+
+/** Ours stays here if the ref's supersedes it. One that ours replaces unseen is kept beside it. */
+function notesToSend(
+  ours: StoredNote | undefined,
+  theirs: StoredNote | undefined,
+): Pick<PushContents, "note" | "displacedNote"> & Pick<Publication, "isNoteInConflict"> {
+  if (!ours || !theirs) return { note: ours, isNoteInConflict: false };
+  const isConflict = areInConflict(theirs, ours);
+  if (supersedes(theirs, ours)) {
+    return { note: undefined, isNoteInConflict: isConflict && ours.text !== null };
+  }
+  const displacedNote = isConflict && theirs.text !== null ? theirs : undefined;
+  return { note: ours, displacedNote, isNoteInConflict: false };
+}
+
+async function commitUpdate(
+  cwd: string,
+  base: string | null,
+  { edits, expired, committedAt }: RefUpdate,
+): Promise<string> {
+  // With a parent commit git sends only what is new, but expired files stay reachable through it.
+  const keepsHistory =
+    base !== null && expired.length === 0 && (await historyLength(cwd, base)) < MOST_COMMITS;
+  return commitEdits(cwd, edits, { base, keepsHistory, time: committedAt });
 }
 
 async function noteOnRef(

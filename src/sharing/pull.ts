@@ -72,20 +72,9 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
       isSpared: ({ fingerprint }) => fingerprint === current,
       isWanted: (run) => options.only?.(task.name, run) ?? true,
     };
-    prepareFolders(layout, layout.taskLocks, layout.runs(task.name));
-    const locked = await withLock(
-      layout.taskLock(task.name),
-      { waitMs: LOCK_WAIT_MS },
-      async () => {
-        const result = await importRuns(target, sources);
-        await adoptLatest(layout, task.name);
-        pruneTask(layout, task.name, registry.keepRuns, target.isSpared);
-        return result;
-      },
-    );
-    if (locked.kind === "held") busy.push(task.name);
-    // The task is running. Adding runs needs no lock, and skipping them could hide a failure.
-    all.push(locked.kind === "done" ? locked.value : await importRuns(target, sources));
+    const { isBusy, ...result } = await pullTask(target, sources);
+    all.push(result);
+    if (isBusy) busy.push(task.name);
   }
   removeUnusedManifests(layout);
   saveCache(project, scan.cache);
@@ -104,6 +93,23 @@ export async function pull(project: Project, options: PullOptions = {}): Promise
     unknownTasks: [...remaining].map(nameOfFile),
     busy,
   };
+}
+
+async function pullTask(
+  target: ImportTarget,
+  sources: Source[],
+): Promise<ImportResult & { isBusy: boolean }> {
+  const { layout, task, keepRuns, isSpared } = target;
+  prepareFolders(layout, layout.taskLocks, layout.runs(task));
+  const locked = await withLock(layout.taskLock(task), { waitMs: LOCK_WAIT_MS }, async () => {
+    const result = await importRuns(target, sources);
+    await adoptLatest(layout, task);
+    pruneTask(layout, task, keepRuns, isSpared);
+    return result;
+  });
+  if (locked.kind === "done") return { ...locked.value, isBusy: false };
+  // The task is running. Adding runs needs no lock, and skipping them could hide a failure.
+  return { ...(await importRuns(target, sources)), isBusy: true };
 }
 
 async function openSources(

@@ -8,6 +8,8 @@ const DAY_MS = 86_400_000;
 const LONGEST_GAP_MS = 7 * DAY_MS;
 
 const REF_LIMITS = { days: 30, bytes: 500_000_000, entries: 10_000 };
+/** Making some room at once saves the next pushes from each rewriting the ref. */
+const SHARE_AFTER_TRIMMING = 0.75;
 
 /** A run or a note on the ref, with all its files. */
 export interface RefEntry {
@@ -18,6 +20,8 @@ export interface RefEntry {
   /** The day of its last push, unless its marker is missing or dated in the future. */
   pushedAt: number | undefined;
 }
+
+export type Clock = "steady" | "jumped" | "doubtful";
 
 export interface Expiry {
   /** Undefined if this machine's clock is in doubt. Then nothing expires for its age. */
@@ -48,11 +52,7 @@ export function entriesIn(folder: string, files: Map<string, StoredBlob>, now: n
  * over a week from the ref's commit is `doubtful`, until an earlier day's push agrees with it. Then
  * it has `jumped`, and the time in between counts towards no age.
  */
-export function judgeClock(
-  now: number,
-  committedAt: number,
-  entries: RefEntry[],
-): "steady" | "jumped" | "doubtful" {
+export function judgeClock(now: number, committedAt: number, entries: RefEntry[]): Clock {
   const isRecent = (time: number): boolean => Math.abs(now - time) <= LONGEST_GAP_MS;
   const isOfEarlierDay = ({ pushedAt }: RefEntry): boolean =>
     pushedAt !== undefined && now - pushedAt >= DAY_MS && isRecent(pushedAt);
@@ -112,8 +112,7 @@ function entriesOverLimit(
     .sort((a, b) => dayOf(a) - dayOf(b) || (a.subject < b.subject ? -1 : 1));
   const over: RefEntry[] = [];
   for (const entry of leastRecentFirst) {
-    // Making some room at once saves the next pushes from each rewriting the ref.
-    if (!exceeds(0.75)) break;
+    if (!exceeds(SHARE_AFTER_TRIMMING)) break;
     over.push(entry);
     tally(entry, -1);
   }

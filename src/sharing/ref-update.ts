@@ -2,7 +2,7 @@ import type { BlobMaker, Edits, NewBlob, StoredBlob } from "../git/data-commits.
 import { conflictFileName, noteFileName, noteText, type StoredNote } from "../store/notes.ts";
 import { remembered } from "../support/memo.ts";
 import type { OutgoingRun } from "./outgoing.ts";
-import { entriesIn, expiredEntries, judgeClock, type RefEntry } from "./ref-expiry.ts";
+import { type Clock, entriesIn, expiredEntries, judgeClock, type RefEntry } from "./ref-expiry.ts";
 import {
   notesFolder,
   parsePushMarker,
@@ -31,7 +31,7 @@ export interface RefUpdate {
 }
 
 interface Dates {
-  clock: ReturnType<typeof judgeClock>;
+  clock: Clock;
   now: number;
   committedAt: number;
 }
@@ -42,68 +42,87 @@ export async function planUpdate(
   state: RefState,
   { runs, note, displacedNote, blobOf }: PushContents,
 ): Promise<RefUpdate> {
-  const edits: Edits = { write: new Map(), remove: new Set() };
-  const folders = new Map([...state.folders].map(([folder, files]) => [folder, new Map(files)]));
-  const pushed = new Set<string>();
-  const add = (
-    folder: string,
-    subject: string,
-    files: Map<string, NewBlob>,
-    mayReplace: boolean,
-  ): boolean => {
-    pushed.add(`${folder}/${subject}`);
-    const present = remembered(folders, folder, () => new Map<string, StoredBlob>());
-    const lacking = [...files].filter(([name, { id }]) => {
-      const stored = present.get(name);
-      return !stored || (mayReplace && (stored.id !== id || stored.size === null));
-    });
-    for (const [name, blob] of lacking) {
-      edits.write.set(`${folder}/${name}`, blob);
-      present.set(name, blob);
-    }
-    return lacking.length > 0;
-  };
-
+  const draft = new RefDraft(state);
   const sent = runs.filter(({ task, name, files, isOriginal }) =>
-    add(runsFolder(projectFolder, task), name.runId, files, isOriginal),
+    draft.add(runsFolder(projectFolder, task), name.runId, files, { mayReplace: isOriginal }),
   );
   const addNote = (name: string, stored: StoredNote): boolean => {
     const files = new Map([[name, blobOf(Buffer.from(noteText(stored)))]]);
-    return add(notesFolder(projectFolder), name, files, true);
+    return draft.add(notesFolder(projectFolder), name, files, { mayReplace: true });
   };
   const isNoteSent = note !== undefined && addNote(noteFileName(note.branch), note);
   if (displacedNote) addNote(conflictFileName(displacedNote), displacedNote);
 
   const now = Date.now();
   const { committedAt = now } = state;
-  const entries = [...folders].flatMap(([folder, files]) => entriesIn(folder, files, now));
+  const entries = [...draft.folders].flatMap(([folder, files]) => entriesIn(folder, files, now));
   const clock = judgeClock(now, committedAt, entries);
-  const isBeingPushed = ({ folder, subject }: RefEntry): boolean =>
-    pushed.has(`${folder}/${subject}`);
   const expired = await expiredEntries(entries, {
     now: clock === "steady" ? now : undefined,
-    isSpared: isBeingPushed,
-    runsIn: (folder) => runsOnRef(ref.cwd, folder, folders.get(folder) ?? new Map()),
+    isSpared: (entry) => draft.isBeingPushed(entry),
+    runsIn: (folder) => runsOnRef(ref.cwd, folder, draft.folders.get(folder) ?? new Map()),
   });
-  for (const { folder, files } of expired) {
-    for (const name of files.keys()) edits.remove.add(`${folder}/${name}`);
-  }
+  for (const entry of expired) draft.remove(entry);
 
   const gone = new Set(expired);
   const marker = blobOf(Buffer.alloc(0));
   for (const entry of entries.filter((entry) => !gone.has(entry))) {
-    const days = newDaysOf(entry, isBeingPushed(entry), { clock, now, committedAt });
-    if (!days) continue;
-    const wanted = days.map((day) => pushMarkerName(entry.subject, day));
-    for (const name of wanted) {
-      if (!entry.files.has(name)) edits.write.set(`${entry.folder}/${name}`, marker);
-    }
-    for (const name of markersOf(entry)) {
-      if (!wanted.includes(name)) edits.remove.add(`${entry.folder}/${name}`);
-    }
+    const days = newDaysOf(entry, draft.isBeingPushed(entry), { clock, now, committedAt });
+    if (days) draft.setMarkers(entry, days, marker);
   }
   const date = clock === "doubtful" ? committedAt : now;
-  return { edits, committedAt: date, sent, isNoteSent, expired };
+  return { edits: draft.edits, committedAt: date, sent, isNoteSent, expired };
+}
+
+/** Collects the edits of one push. */
+class RefDraft {
+  readonly edits: Edits = { write: new Map(), remove: new Set() };
+  /** The ref's files, with the runs and notes that were added. */
+  readonly folders: RefState["folders"];
+  readonly #pushed = new Set<string>();
+
+  constructor({ folders }: RefState) {
+    this.folders = new Map([...folders].map(([folder, files]) => [folder, new Map(files)]));
+  }
+
+  /** Adds a run or a note, and says whether the ref lacked any of its files. */
+  add(
+    folder: string,
+    subject: string,
+    files: Map<string, NewBlob>,
+    { mayReplace }: { mayReplace: boolean },
+  ): boolean {
+    this.#pushed.add(`${folder}/${subject}`);
+    const present = remembered(this.folders, folder, () => new Map<string, StoredBlob>());
+    const lacking = [...files].filter(([name, { id }]) => {
+      const stored = present.get(name);
+      return !stored || (mayReplace && (stored.id !== id || stored.size === null));
+    });
+    for (const [name, blob] of lacking) {
+      this.edits.write.set(`${folder}/${name}`, blob);
+      present.set(name, blob);
+    }
+    return lacking.length > 0;
+  }
+
+  isBeingPushed({ folder, subject }: RefEntry): boolean {
+    return this.#pushed.has(`${folder}/${subject}`);
+  }
+
+  remove({ folder, files }: RefEntry): void {
+    for (const name of files.keys()) this.edits.remove.add(`${folder}/${name}`);
+  }
+
+  /** Leaves the entry with a marker for each of these days, and no other. */
+  setMarkers(entry: RefEntry, days: number[], marker: NewBlob): void {
+    const wanted = days.map((day) => pushMarkerName(entry.subject, day));
+    for (const name of wanted) {
+      if (!entry.files.has(name)) this.edits.write.set(`${entry.folder}/${name}`, marker);
+    }
+    for (const name of markersOf(entry)) {
+      if (!wanted.includes(name)) this.edits.remove.add(`${entry.folder}/${name}`);
+    }
+  }
 }
 
 /** The dates that the entry's markers should have, unless they are to stay as they are. */

@@ -3,12 +3,15 @@ import { join } from "node:path";
 import { causeOf } from "../support/errors.ts";
 import { namesIn, readIfPresent } from "../support/files.ts";
 
+/** By file name: the bytes, or why they cannot be read. */
+export type FileContents = Map<string, Buffer | { cause: string }>;
+
 /** A flat set of files, in a folder or on the ref: the runs of one task, or the notes. */
 export interface ReadableFolder {
   /** By file name. Null for what is not a regular file. */
   sizes: Map<string, number | null>;
   /** Only for names that have a size. */
-  read(names: string[]): Promise<Map<string, Buffer | { cause: string }>>;
+  read(names: string[]): Promise<FileContents>;
 }
 
 /** A project's evidence somewhere else. Nothing in it is trusted yet. */

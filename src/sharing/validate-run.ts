@@ -3,7 +3,7 @@ import type { RunFiles } from "../store/imports.ts";
 import type { RunRecord } from "../store/record.ts";
 import type { RunName } from "../store/run-names.ts";
 import { sha256 } from "../support/digest.ts";
-import type { ReadableFolder } from "./source.ts";
+import type { FileContents, ReadableFolder } from "./source.ts";
 
 export const ATTACHMENTS = ["log", "manifest", "sig", "tests.gz"] as const;
 
@@ -38,12 +38,26 @@ export async function validateRun(
   if (read.kind === "damaged") return read;
 
   const { record } = read;
-  const files: RunFiles = { record: bytes, attachments: new Map() };
   if (size > mostBytes) {
+    const files: RunFiles = { record: bytes, attachments: new Map() };
     const cause = `it takes ${megabytes(size)} MB, and ${megabytes(mostBytes)} MB is the most`;
     return { kind: "too-large", record, files, cause };
   }
 
+  const { attachments, faults } = checkAttachments(name, record, folder, contents);
+  const files: RunFiles = { record: bytes, attachments };
+  if (faults.length === 0) return { kind: "whole", record, files };
+  return { kind: "incomplete", record, files, cause: faults.join(" and ") };
+}
+
+/** The files that match the record, and what is wrong with the others. */
+function checkAttachments(
+  name: RunName,
+  record: RunRecord,
+  folder: ReadableFolder,
+  contents: FileContents,
+): { attachments: RunFiles["attachments"]; faults: string[] } {
+  const attachments: RunFiles["attachments"] = new Map();
   const faults: string[] = [];
   const take = (kind: string, noun: string, isSound: (content: Buffer) => boolean): void => {
     const file = `${name.runId}.${kind}`;
@@ -53,7 +67,7 @@ export async function validateRun(
     else if (!Buffer.isBuffer(content))
       faults.push(`its ${noun} cannot be read (${content.cause})`);
     else if (!isSound(content)) faults.push(`its ${noun} was altered`);
-    else files.attachments.set(file, content);
+    else attachments.set(file, content);
   };
   const { logHash, manifestHash } = record;
   if (logHash !== null) take("log", "log", (log) => sha256(log) === logHash);
@@ -62,8 +76,7 @@ export async function validateRun(
   if (listHash) take("tests.gz", "list of tests", (list) => sha256(list) === listHash);
   // Whose signature it is, and whether it holds, is for `verify --signers` to say.
   if (folder.sizes.has(`${name.runId}.sig`)) take("sig", "signature", looksLikeSignature);
-  if (faults.length === 0) return { kind: "whole", record, files };
-  return { kind: "incomplete", record, files, cause: faults.join(" and ") };
+  return { attachments, faults };
 }
 
 function looksLikeSignature(bytes: Buffer): boolean {
