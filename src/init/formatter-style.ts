@@ -6,6 +6,7 @@ import { nodeAt } from "../registry/edit/splice.ts";
 
 const LINE_WIDTH = 80;
 const TAB_WIDTH = 2;
+const WIDEST_INDENT = 255;
 const PRETTIER_SETTINGS = /^(\.prettierrc.*|prettier\.config\.\w+|package\.json)$/;
 
 /** Under `--ignore-path .gitignore`, Prettier reads the registry all the same, so it is laid out to suit. */
@@ -27,7 +28,8 @@ export function settingsStyle(tree: ProjectFiles, path: string): Omit<JsonStyle,
   const setting = (name: string): unknown =>
     (nodeAt(text, ["json", "formatter", name]) ?? nodeAt(text, ["formatter", name]))?.value;
   const width = Number(setting("lineWidth") ?? editorConfig(tree, "max_line_length") ?? LINE_WIDTH);
-  const tabWidth = Number(setting("indentWidth") ?? TAB_WIDTH);
+  const indentWidth = Number(setting("indentWidth") ?? TAB_WIDTH);
+  const tabWidth = indentWidth >= 0 && indentWidth <= WIDEST_INDENT ? indentWidth : TAB_WIDTH;
   const usesTabs = path.startsWith("biome") && setting("indentStyle") !== "space";
   return { width, tabWidth, unit: usesTabs ? "\t" : " ".repeat(tabWidth) };
 }

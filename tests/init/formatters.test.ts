@@ -56,6 +56,12 @@ test.each([
   expect((await init(p.root, p.env)).edited).toEqual([]);
 });
 
+test.each([-1, 1e10])("an indentWidth of %d does not stop init", async (indentWidth) => {
+  const settings = { formatter: { indentStyle: "space", indentWidth } };
+  const p = project({ files: { "biome.json": JSON.stringify(settings) } });
+  expect((await init(p.root, p.env)).edited).toEqual(["biome.json"]);
+});
+
 test("the registry is laid out to Prettier's width", async () => {
   const scripts = {
     "lint:a-name-that-is-long-enough": "prettier --check --ignore-path .gitignore .",
