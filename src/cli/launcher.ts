@@ -32,10 +32,7 @@ const file = join(__dirname, name);
 const source = isSingleExecutable ? embeddedBundle(name) : readFileSync(file, "latin1");
 // Each command has a cache of its own, which holds the functions that it calls and no others.
 const commandName = /^[a-z]{2,16}$/.test(firstWord) ? firstWord : "any";
-const cache = new CodeCache(
-  `${basename(name, ".cjs")}-${commandName}`,
-  isSingleExecutable ? process.execPath : file,
-);
+const cache = new CodeCache(commandName, name, isSingleExecutable ? process.execPath : file);
 const script = new Script(`(function (module, require, __filename, __dirname) {${source}\n})`, {
   filename: file,
   cachedData: cache.read(),

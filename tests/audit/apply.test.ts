@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { symlinkSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -59,6 +60,19 @@ describe.skipIf(!canTrace)(`audit --apply ${SKIP_REASON}`, () => {
     expect(filesOf(p, "t")).toEqual(["**", ".vscode", "!.github/**/*.yml"]);
   });
 
+  test.each([
+    ["test -f public/logo.png", "public", "docs"],
+    ["test -r public/logo.png", "public", "docs"],
+    ["test -f logo", "logo", "docs/logo.png"],
+  ])("`%s` keeps the file that it reaches through a link", async (script, link, target) => {
+    const p = project({ tasks: { t: sh(`cat src/a.js && ${script}`) }, files });
+    symlinkSync(target, p.path(link));
+
+    const { edit } = await applied(p, "t");
+
+    expect(edit.kept).toMatchObject([{ kind: "pictures", reason: "t looked for docs/logo.png" }]);
+  });
+
   test("a prerequisite keeps what a dependent has only through it", async () => {
     const tasks = {
       build: sh("cat src/a.js"),
@@ -102,6 +116,28 @@ describe.skipIf(!canTrace)(`audit --apply ${SKIP_REASON}`, () => {
       "b:test": "passed",
     };
     expect(await p.verdicts()).toEqual(expected);
+  });
+
+  test("a Python source that was loaded from its bytecode counts as opened", async () => {
+    const bytecode = ["a/tests/__pycache__/helper", "b/__pycache__/main"].map(
+      (module) => `${module}.cpython-312.pyc`,
+    );
+    const sources = ["a/pyproject.toml", "a/tests/helper.py", "b/main.py"];
+    const reader = (...paths) => ({ argv: sh(`cd .. && cat ${paths.join(" ")}`), cwd: "b" });
+    const p = project({
+      tasks: { partly: reader("b/main.py", bytecode[0]), wholly: reader(...bytecode) },
+      files: {
+        ".gitignore": "__pycache__\n",
+        ...Object.fromEntries([...sources, ...bytecode].map((path) => [path, ""])),
+      },
+    });
+
+    const { audits } = await applied(p, "--all");
+
+    expect(audits.map(({ edit }) => edit)).toMatchObject([
+      { leftOut: [], kept: [{ reason: "partly opened a/tests/helper.py" }] },
+      { leftOut: [], kept: [{ reason: "wholly opened a/tests/helper.py" }] },
+    ]);
   });
 
   test.each([
