@@ -11,13 +11,12 @@ import { isFinished, isPass, mayShareInputs, Precedence } from "../store/precede
 import type { RunRecord } from "../store/record.ts";
 import { oldestFirst, type RunName } from "../store/run-names.ts";
 import { listTombstones } from "../store/tombstones.ts";
+import { DAY_MS } from "../support/duration.ts";
 import { remembered } from "../support/memo.ts";
 import type { RunProblem } from "./shared-run.ts";
 import type { ReadableFolder } from "./source.ts";
 import { placeholderName, type SourceRun, tagOf } from "./source-runs.ts";
 import { ATTACHMENTS, type Validated, validateRun } from "./validate-run.ts";
-
-const DAY_MS = 86_400_000;
 
 export interface ImportOutcome {
   isImported: boolean;

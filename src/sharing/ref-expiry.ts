@@ -1,10 +1,10 @@
 import type { StoredBlob } from "../git/data-commits.ts";
 import type { ListedRun } from "../store/history.ts";
 import { removable } from "../store/retention.ts";
+import { DAY_MS } from "../support/duration.ts";
 import { remembered } from "../support/memo.ts";
 import { parsePushMarker } from "./ref-layout.ts";
 
-const DAY_MS = 86_400_000;
 const LONGEST_GAP_MS = 7 * DAY_MS;
 
 const REF_LIMITS = { days: 30, bytes: 500_000_000, entries: 10_000 };

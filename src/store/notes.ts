@@ -2,6 +2,7 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
 import { maskText } from "../capture/mask.ts";
+import { DAY_MS } from "../support/duration.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { fileNameFor } from "../support/file-names.ts";
 import { namesIn, readIfPresent } from "../support/files.ts";
@@ -20,7 +21,6 @@ export const LARGEST_NOTE_FILE = 2 ** 20;
 const NO_BRANCH = "~no-branch";
 const CONFLICT = ".conflict-";
 const MOST_REPLACED = 100;
-const DAY_MS = 86_400_000;
 
 const isTime = (text: string): boolean => /^\d{4}-/.test(text) && new Date(text).toJSON() === text;
 

@@ -1,3 +1,4 @@
+import { DAY_MS } from "../support/duration.ts";
 import { remembered } from "../support/memo.ts";
 import type { ListedRun } from "./history.ts";
 import { oldestFirst, type RunName } from "./run-names.ts";
@@ -10,7 +11,6 @@ const NEVER_FINISHED = new Set(["started", "interrupted", "unstarted"]);
 /** The outcome in the tombstone of a run that a pass had lifted. Earlier releases wrote `mended`. */
 const LIFTED = new Set(["lifted", "mended"]);
 const MOST_SEEN_OF_OWN_KIND = 20;
-const DAY_MS = 86_400_000;
 
 /** The precedence among one task's runs. */
 export class Precedence {

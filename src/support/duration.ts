@@ -1,4 +1,5 @@
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1e3, m: 6e4, h: 36e5, d: 864e5 };
+export const DAY_MS = 86_400_000;
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1e3, m: 6e4, h: 36e5, d: DAY_MS };
 
 /** A positive number and a unit: `500ms`, `90s`, `10m`, `1.5h`, `7d`. */
 export const DURATION = /^(?=[\d.]*[1-9])(\d{1,12}(?:\.\d+)?)(ms|s|m|h|d)$/;
