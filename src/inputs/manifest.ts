@@ -21,10 +21,23 @@ export interface ManifestDifference {
   modified: { before: ManifestLine; after: ManifestLine }[];
 }
 
+/** By the list's first file. The scan after a check finds the very objects of the one before it. */
+const HASHED_LISTS = new WeakMap<ManifestLine, { files: readonly ManifestLine[]; hash: string }>();
+
 export function manifestHash(files: readonly ManifestLine[]): string {
-  const hash = createHash("sha256");
-  for (const piece of manifestPieces(files)) hash.update(piece);
-  return hash.digest("hex");
+  const [first] = files;
+  const known = first && HASHED_LISTS.get(first);
+  if (known && isSameList(known.files, files)) return known.hash;
+
+  const digest = createHash("sha256");
+  for (const piece of manifestPieces(files)) digest.update(piece);
+  const hash = digest.digest("hex");
+  if (first) HASHED_LISTS.set(first, { files, hash });
+  return hash;
+}
+
+function isSameList(a: readonly ManifestLine[], b: readonly ManifestLine[]): boolean {
+  return a.length === b.length && a.every((file, index) => file === b[index]);
 }
 
 export function manifestText(files: readonly ManifestLine[]): string {
