@@ -4,6 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { processState } from "../../src/platform/index.ts";
+import { lacks } from "../support/cli.ts";
 import { node, project, sh } from "../support/project.ts";
 import { canTrace, SKIP_REASON } from "./support.ts";
 
@@ -138,6 +139,21 @@ describe.skipIf(!canTrace)(`audit --apply ${SKIP_REASON}`, () => {
       { leftOut: [], kept: [{ reason: "partly opened a/tests/helper.py" }] },
       { leftOut: [], kept: [{ reason: "wholly opened a/tests/helper.py" }] },
     ]);
+  });
+
+  test.skipIf(lacks("python3", "-V"))("so does one whose bytecode is kept elsewhere", async () => {
+    const p = project({
+      tasks: {
+        t: { argv: ["python3", "main.py"], cwd: "b", setEnv: { PYTHONPATH: "../a/tests" } },
+      },
+      files: { "a/pyproject.toml": "", "a/tests/helper.py": "", "b/main.py": "import helper" },
+    });
+    p.env.PYTHONPYCACHEPREFIX = join(p.home, "bytecode");
+    await p.ok("run");
+
+    const { edit } = await applied(p, "t");
+
+    expect(edit).toMatchObject({ leftOut: [], kept: [{ reason: "t opened a/tests/helper.py" }] });
   });
 
   test.each([

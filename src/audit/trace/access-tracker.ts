@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { remembered } from "../../support/memo.ts";
 import { type DiskPath, pathInside } from "../../support/paths.ts";
+import { sourceOfMirroredBytecode } from "./mirrored-bytecode.ts";
 
 /** A name that the run has changed, or that lies above one. */
 interface Name {
@@ -43,6 +44,8 @@ export class AccessTracker {
   }
 
   read(location: DiskPath): void {
+    const source = sourceOfMirroredBytecode(this.#root, location);
+    if (source) this.read(source);
     const path = pathInside(this.#root, location);
     if (!path) return;
     const origin = this.#originOf(path);
