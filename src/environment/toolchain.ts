@@ -6,8 +6,10 @@ import type {
   Program,
   Wanted,
 } from "../ecosystems/environment-types.ts";
+import { justRecipesReachedBy } from "../ecosystems/just/reached.ts";
 import { parseMakefile } from "../ecosystems/make/makefile.ts";
 import { recipesReachedBy } from "../ecosystems/make/reached.ts";
+import { tasksReachedBy } from "../ecosystems/taskfile/reached.ts";
 import { findExecutable } from "../platform/index.ts";
 import { append } from "../support/lists.ts";
 import { lazy, remembered } from "../support/memo.ts";
@@ -23,10 +25,10 @@ const LARGEST_SCRIPT = 256 * 1024;
 const MOST_STEPS = 6;
 const SHELL = /^(ba|da|z|k|fi)?sh$/;
 /** Programs that run the commands of a file. */
-const RECIPE_FILES = new Map([
-  ["make", ["GNUmakefile", "makefile", "Makefile"]],
-  ["just", ["justfile", "Justfile", ".justfile"]],
-  ["task", ["Taskfile.yml", "Taskfile.yaml"]],
+const RECIPE_RUNNERS = new Map([
+  ["make", { files: ["GNUmakefile", "makefile", "Makefile"], reachedBy: recipesReachedBy }],
+  ["just", { files: ["justfile", "Justfile", ".justfile"], reachedBy: justRecipesReachedBy }],
+  ["task", { files: ["Taskfile.yml", "Taskfile.yaml"], reachedBy: tasksReachedBy }],
 ]);
 
 export interface Toolchain {
@@ -37,7 +39,7 @@ export interface Toolchain {
   ecosystems: Map<EcosystemEnvironment, boolean>;
   /** The commands that the check may run: its own, and all those of its scripts. */
   commands: string;
-  /** The same, less the rules of a Makefile that the command does not lead to, such as `install`. */
+  /** The same, less the recipes that the command does not lead to, such as `install`. */
   reachedCommands(): string;
 }
 
@@ -60,7 +62,7 @@ export class ToolchainFinder {
     const isKnown = ECOSYSTEMS.some(
       (it) => it.selfContained?.test(start) || first.programs.some((program) => owns(it, program)),
     );
-    const isLauncher = !isKnown || RECIPE_FILES.has(programName(start));
+    const isLauncher = !isKnown || RECIPE_RUNNERS.has(programName(start));
 
     const commandLine = check.argv.join(" ");
     const files = isLauncher ? scriptsOf(check, first.programs) : [];
@@ -77,16 +79,17 @@ export class ToolchainFinder {
       append(lookups, ecosystem.toolchain(check, own).map(lookUp));
     }
     const commands = [commandLine, ...scripts].join("\n");
-    const [makefile] = first.programs[0]?.name === "make" ? files : [];
+    const runner = RECIPE_RUNNERS.get(first.programs[0]?.name ?? "");
+    const [recipes] = files;
     return {
       programs: distinct(lookups.flatMap(({ programs }) => programs)),
       unresolved: new Map(lookups.flatMap(({ unresolved }) => unresolved)),
       ecosystems,
       commands,
       reachedCommands: lazy(() =>
-        makefile === undefined
-          ? commands
-          : withPackageScripts(check, recipesReachedBy(check.argv, makefile)).join("\n"),
+        runner && recipes !== undefined
+          ? withPackageScripts(check, runner.reachedBy(check.argv, recipes)).join("\n")
+          : commands,
       ),
     };
   }
@@ -140,7 +143,7 @@ function hasProjectFile({ projectFiles }: EcosystemEnvironment, { folders }: Che
 /** The shell script that the command runs, or its Makefile. */
 function scriptsOf({ argv, cwd }: Check, [program, interpreter]: Program[]): string[] {
   const name = program?.name ?? "";
-  const files = (RECIPE_FILES.get(name) ?? []).map((file) => join(cwd, file));
+  const files = (RECIPE_RUNNERS.get(name)?.files ?? []).map((file) => join(cwd, file));
   const script = argv.slice(1).find((word) => !word.startsWith("-"));
   if (SHELL.test(name) && script) files.push(resolve(cwd, script));
   if (program && SHELL.test(interpreter?.name ?? "")) files.push(program.location);

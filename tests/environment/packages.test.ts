@@ -87,6 +87,61 @@ test("an install in a Makefile excuses a stale one only where the command leads 
   expect(tasks.filter(({ executed }) => executed).map(({ name }) => name)).toEqual(["all"]);
 });
 
+test.each([
+  [
+    "just",
+    "justfile",
+    `export CI := "1"
+test *args:
+    npm test {{args}}
+
+[group('set-up')]
+@install:
+    npm ci
+needs: install test
+calls:
+    just install && npm test
+`,
+  ],
+  [
+    "task",
+    "Taskfile.yml",
+    `version: "3"
+tasks:
+  default: npm test
+  install:
+    cmds:
+      - npm ci
+  test:
+    desc: Run after install
+    cmds: [npm test]
+  needs:
+    deps:
+      - install
+  calls:
+    cmds:
+      - task: install
+`,
+  ],
+])(
+  "an install excuses a stale one only in a recipe that %s reaches",
+  async (runner, file, text) => {
+    const p = nodeProject({
+      bare: [runner],
+      ...Object.fromEntries(["test", "needs", "calls"].map((name) => [name, [runner, name]])),
+    });
+    p.write(file, text);
+    npmInstall(p, { ms: "2.0.0" }, { lock: true });
+    npmInstall(p, { ms: "1.0.0" });
+    const standIns = install(p, "bin", { [runner]: program(runner) });
+
+    const { tasks } = (await p.cli("run", "--json", withPath(p, standIns))).json;
+
+    const executed = tasks.filter(({ executed }) => executed).map(({ name }) => name);
+    expect(executed).toEqual(["needs", "calls"]);
+  },
+);
+
 test("optional, omitted, linked and extra packages are no mismatch", async () => {
   const p = nodeProject();
   const packages = {
