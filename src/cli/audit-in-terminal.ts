@@ -4,7 +4,7 @@ import { currentBranch } from "../git/work-tree.ts";
 import { renderAudit, renderAuditAll } from "../render/audit.ts";
 import { heading } from "../render/status.ts";
 import type { Context } from "./context.ts";
-import { RunDisplay } from "./run-display.ts";
+import { displayMode, RunDisplay } from "./run-display.ts";
 import { catchingSignals, exitCodeForSignal } from "./signals.ts";
 
 export interface TerminalAudit {
@@ -21,7 +21,7 @@ export async function auditInTerminal(
 ): Promise<number> {
   const project = context.project();
   const where = { root: project.root, branch: await currentBranch(project.root) };
-  const mode = isQuiet ? "quiet" : "streamed";
+  const mode = displayMode(isQuiet);
   const display = new RunDisplay(context, mode, heading(where, context.stdout.style));
 
   return catchingSignals(async (interruption) => {

@@ -15,9 +15,9 @@ export function streamed(output: Output): ChildOutput {
   return { write: (chunk) => output.stream(chunk), end: () => output.endLine() };
 }
 
-/** Whole lines behind a label, so that checks running side by side never mix theirs. */
-export function labelled(output: Output, label: string): ChildOutput {
-  const prefix = Buffer.from(label).toString("latin1");
+/** Whole lines behind the task's name, so that checks running side by side never mix theirs. */
+export function labelled(output: Output, task: string): ChildOutput {
+  const prefix = Buffer.from(output.style.dim(`${task} | `)).toString("latin1");
   // Latin-1 carries every byte through a string unchanged.
   let held = "";
   const print = (lines: string): Promise<void> | undefined =>

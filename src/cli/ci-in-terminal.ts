@@ -16,7 +16,7 @@ import { saveReport } from "../report/save.ts";
 import { writeFailure } from "../store/durable.ts";
 import { CheckpointError } from "../support/errors.ts";
 import type { Context } from "./context.ts";
-import { RunDisplay } from "./run-display.ts";
+import { displayMode, RunDisplay } from "./run-display.ts";
 import { catchingSignals, exitCodeForSignal, exitSoon } from "./signals.ts";
 
 export function ciInTerminal(
@@ -25,8 +25,7 @@ export function ciInTerminal(
   { reportFile, isQuiet }: { reportFile: string | undefined; isQuiet: boolean },
 ): Promise<number> {
   const project = context.project();
-  const loudMode = (options.jobs ?? 1) > 1 ? "labelled" : "streamed";
-  const ofWork = new RunDisplay(context, isQuiet ? "quiet" : loudMode, "Running the checks");
+  const ofWork = new RunDisplay(context, displayMode(isQuiet, options.jobs), "Running the checks");
   const ofBase = new RunDisplay(
     context,
     "quiet",

@@ -2,7 +2,13 @@ import { clipped } from "../render/text.ts";
 import type { Output } from "./output.ts";
 
 const REDRAW_EVERY_MS = 100;
+const MOST_LINES = 10;
 const FRAMES = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
+
+/** The escapes that move the cursor up by `amount` lines, and clear from there down. */
+export function eraseLines(amount: number): string {
+  return `\r\x1b[${amount}A\x1b[J`;
+}
 
 /** Lines at the foot of a terminal that are redrawn in place. On a pipe it writes nothing. */
 export class Progress {
@@ -33,7 +39,7 @@ export class Progress {
 
   /** Call before writing anything else. The lines come back at the next redraw. */
   erase(): void {
-    if (this.#linesDrawn > 0) this.#output.control(`\r\x1b[${this.#linesDrawn}A\x1b[J`);
+    if (this.#linesDrawn > 0) this.#output.control(eraseLines(this.#linesDrawn));
     this.#linesDrawn = 0;
   }
 
@@ -47,7 +53,7 @@ export class Progress {
   #draw(): void {
     const { style } = this.#output;
     const spinner = style.cyan(FRAMES.charAt(this.#frame++ % FRAMES.length));
-    const lines = [...this.#lines.values()].slice(0, 10);
+    const lines = [...this.#lines.values()].slice(0, MOST_LINES);
     if (lines.length === 0) return;
     this.erase();
     this.#output.endLine();

@@ -1,5 +1,5 @@
 import { errorDocument, renderJson } from "../render/json.ts";
-import { printable } from "../render/text.ts";
+import { errorLines } from "../render/text.ts";
 import { codeOf, messageOf } from "../support/errors.ts";
 import { diagnoseWrite, namedIfDiskFailure } from "../support/write-errors.ts";
 import type { Context } from "./context.ts";
@@ -29,7 +29,5 @@ export function reportLostOutput(context: Context): boolean {
 }
 
 function printError(message: string, { stderr }: Context): void {
-  // A line break before an indent is our own; any other came with a user's text.
-  const lines = message.split("\n  ").map(printable);
-  stderr.line(`${stderr.style.red("error")}: ${lines.join("\n  ")}`);
+  stderr.line(`${stderr.style.red("error")}: ${errorLines(message).join("\n")}`);
 }

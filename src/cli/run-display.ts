@@ -7,12 +7,17 @@ import { limitHeapGrowthFor } from "./heap.ts";
 import type { Output } from "./output.ts";
 import type { Progress } from "./progress.ts";
 
-export type DisplayMode = "streamed" | "labelled" | "quiet";
+type DisplayMode = "streamed" | "labelled" | "quiet";
+
+export function displayMode(isQuiet: boolean, jobs = 1): DisplayMode {
+  if (isQuiet) return "quiet";
+  return jobs > 1 ? "labelled" : "streamed";
+}
 
 /** Shows a run as it happens. */
 export class RunDisplay {
   /** Standard error under `--json`, which keeps standard output for its one document. */
-  readonly output: Output;
+  readonly #output: Output;
   readonly #progress: Progress;
   readonly #mode: DisplayMode;
   readonly #heading: string;
@@ -21,7 +26,7 @@ export class RunDisplay {
   #hasEvents = false;
 
   constructor(context: Context, mode: DisplayMode, heading: string) {
-    this.output = context.isJson ? context.stderr : context.stdout;
+    this.#output = context.isJson ? context.stderr : context.stdout;
     this.#progress = context.progress;
     this.#mode = mode;
     this.#heading = context.isJson ? "" : `${heading}\n\n`;
@@ -44,7 +49,7 @@ export class RunDisplay {
     const hasPassed = event.kind === "finished" && event.run.status === "passed";
     if (event.kind === "finished") this.endOutput(event.task, hasPassed);
     if (this.#mode !== "quiet" || !(hasPassed || event.kind === "started")) {
-      this.output.line(eventLine(event, this.output.style));
+      this.#output.line(eventLine(event, this.#output.style));
       this.#hasEvents = true;
     }
     return undefined;
@@ -58,16 +63,16 @@ export class RunDisplay {
 
   /** A terminal echoes Ctrl-C as `^C`, where the next line would start. */
   wipeTypedKey(): void {
-    if (!this.output.isTerminal) return;
-    this.output.endLine();
-    this.output.control("\r\x1b[K");
+    if (!this.#output.isTerminal) return;
+    this.#output.endLine();
+    this.#output.control("\r\x1b[K");
   }
 
   /** Clears the way for the summary. */
   close(): void {
     this.#progress.stop();
     this.#printHeading();
-    if (this.#hasEvents && this.#heading !== "") this.output.line("");
+    if (this.#hasEvents && this.#heading !== "") this.#output.line("");
   }
 
   #start({ task, lastDurationMs }: Extract<RunEvent, { kind: "started" }>): void {
@@ -85,17 +90,17 @@ export class RunDisplay {
   #childOutput(task: string): ChildOutput {
     switch (this.#mode) {
       case "streamed":
-        return streamed(this.output);
+        return streamed(this.#output);
       case "labelled":
-        return labelled(this.output, this.output.style.dim(`${task} | `));
+        return labelled(this.#output, task);
       case "quiet":
-        return endOnFailure(this.output);
+        return endOnFailure(this.#output);
     }
   }
 
   /** Not sooner, so that a refused request prints its error alone. */
   #printHeading(): void {
-    if (!this.#hasHeading) this.output.write(this.#heading);
+    if (!this.#hasHeading) this.#output.write(this.#heading);
     this.#hasHeading = true;
   }
 }

@@ -9,7 +9,7 @@ import type { RunOptions } from "../run/types.ts";
 import type { Context } from "./context.ts";
 import { exitCodeOfRun } from "./exit-code.ts";
 import { reportError } from "./report-error.ts";
-import { type DisplayMode, RunDisplay } from "./run-display.ts";
+import { displayMode, RunDisplay } from "./run-display.ts";
 import { catchingSignals, exitCodeForSignal, exitSoon, type Interruption } from "./signals.ts";
 
 export interface TerminalRun extends RunOptions {
@@ -58,18 +58,14 @@ async function runAndShow(
     root: project.root,
     branch: stored?.label ?? (await currentBranch(project.root)),
   };
-  const display = new RunDisplay(context, modeOf(request), heading(where, context.stdout.style));
+  const mode = displayMode(request.isQuiet, request.jobs);
+  const display = new RunDisplay(context, mode, heading(where, context.stdout.style));
   signal.addEventListener("abort", () => display.wipeTypedKey());
   const report = await run(project, { ...request, onEvent: display.onEvent }, stored);
   display.close();
   await context.github?.announce(context, report, verdictOfRun(report));
   context.answer(report, (style) => renderRunSummary(report, style, !request.isQuiet));
   return exitCodeOfRun(report, signal);
-}
-
-function modeOf({ isQuiet, jobs = 1 }: TerminalRun): DisplayMode {
-  if (isQuiet) return "quiet";
-  return jobs > 1 ? "labelled" : "streamed";
 }
 
 /** Colour only on request: otherwise a check sees the same variables on a terminal as in CI. */

@@ -8,6 +8,7 @@ import { type ChildOutput, endOnFailure, labelled } from "./child-output.ts";
 import type { Context } from "./context.ts";
 import { limitHeapGrowthFor } from "./heap.ts";
 import type { Output } from "./output.ts";
+import { eraseLines } from "./progress.ts";
 
 /** Output comes in bursts, and the table returns after one. */
 const REDRAW_AFTER_MS = 40;
@@ -41,8 +42,8 @@ export class WatchDisplay {
   readonly onEvent = (event: RunEvent | WatchEvent): Promise<void> | undefined => {
     const { progress } = this.#context;
     if (event.kind === "hashing") {
-      // Later on, it would write into the table.
       limitHeapGrowthFor(event.total);
+      // Later on, it would write into the table.
       if (!this.#view) progress.showHashing(event.done, event.total);
       return undefined;
     }
@@ -66,7 +67,7 @@ export class WatchDisplay {
   /** Call before anything else writes to the terminal. The table comes back by itself. */
   erase(): void {
     if (this.#linesDrawn === 0) return;
-    this.#output.control(`\r\x1b[${this.#linesDrawn}A\x1b[J`);
+    this.#output.control(eraseLines(this.#linesDrawn));
     this.#linesDrawn = 0;
     this.#drawAfter(REDRAW_AFTER_MS);
   }
@@ -80,23 +81,22 @@ export class WatchDisplay {
 
   #announce(event: Exclude<RunEvent, { kind: "output" | "hashing" }>): void {
     const output = this.#output;
-    const label = output.style.dim(`${event.task} | `);
     if (event.kind === "started") {
       this.#children.set(
         event.task,
-        this.#isQuiet ? endOnFailure(output) : labelled(output, label),
+        this.#isQuiet ? endOnFailure(output) : labelled(output, event.task),
       );
     }
     const run = event.kind === "finished" ? event.run : undefined;
-    const wasEnded = run?.reasons.find(({ code }) => code === "interrupted");
+    const interruption = run?.reasons.find(({ code }) => code === "interrupted");
     const isUneventful =
-      event.kind === "started" || run?.status === "passed" || wasEnded !== undefined;
+      event.kind === "started" || run?.status === "passed" || interruption !== undefined;
     if (run) this.#children.get(event.task)?.end(isUneventful);
     this.#lastPrinted = "";
     if (this.#isQuiet && isUneventful) return;
     output.line(
-      wasEnded
-        ? output.style.dim(`- ${event.task}  ${wasEnded.message}`)
+      interruption
+        ? output.style.dim(`- ${event.task}  ${interruption.message}`)
         : eventLine(event, output.style),
     );
   }

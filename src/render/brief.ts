@@ -1,7 +1,7 @@
 import type { StatusReport, TaskStatus } from "../status/status-report.ts";
 import { commandLine, listOf, shorten } from "../support/text.ts";
 import { CLAIM_LABEL } from "./note.ts";
-import { verdictOf } from "./status.ts";
+import { verdictText } from "./status.ts";
 import { printable } from "./text.ts";
 
 /** Which copy an agent is told about. */
@@ -58,11 +58,6 @@ export function renderBrief(brief: Brief, room: number): string {
 
 export function placeText({ root, branch }: Pick<Place, "root" | "branch">): string {
   return line(root, 200) + (branch === null ? "" : ` (branch ${line(branch, 60)})`);
-}
-
-export function verdictText(report: StatusReport): string {
-  const { word, summary } = verdictOf(report);
-  return `${word}: ${summary}`;
 }
 
 /** Left to guess, an agent would have npx download another package of that name. */

@@ -1,6 +1,6 @@
 import type { CancelReport } from "../run/cancel.ts";
 import type { DetachReport } from "../run/detach/start.ts";
-import { listOf } from "../support/text.ts";
+import { listOf, withoutRepeats } from "../support/text.ts";
 import { renderRunSummary, verdictOfRun } from "./run.ts";
 import { heading, lastLine, section, type VerdictWords } from "./status.ts";
 import type { Style } from "./style.ts";
@@ -37,7 +37,7 @@ export function verdictOfCancel({ ok, runners }: CancelReport): VerdictWords {
   if (runners.length === 0)
     return { word: "NOTHING TO CANCEL", summary: "no such run is going on." };
   const told = runners.filter(({ problem }) => ok || problem !== null);
-  const tasks = listOf([...new Set(told.flatMap((runner) => runner.tasks))]);
+  const tasks = listOf(withoutRepeats(told.flatMap((runner) => runner.tasks)));
   const run = tasks === "" ? "the run" : `the run of ${tasks}`;
   return ok
     ? { word: "CANCELLED", summary: `${run} has ended.` }

@@ -60,10 +60,15 @@ export function section(lines: string[]): string[] {
 
 export function findingLines(findings: readonly Finding[], style: Style): string[] {
   const marks = { blocks: style.red("✗"), warns: style.yellow("!"), waived: style.dim("-") };
-  return findings.flatMap(({ code, task, message, effect }) => {
-    const subject = [code, task && `(${task})`, effect === "waived" && "[waived]"].filter(Boolean);
-    return bulleted(marks[effect], `${subject.join(" ")}: ${message}`, style.columns);
+  return findings.flatMap((finding) => {
+    const { message, effect } = finding;
+    const waived = effect === "waived" ? " [waived]" : "";
+    return bulleted(marks[effect], `${findingName(finding)}${waived}: ${message}`, style.columns);
   });
+}
+
+export function findingName({ code, task }: Finding): string {
+  return task ? `${code} (${task})` : code;
 }
 
 export function verdictLine(
@@ -138,6 +143,11 @@ export function verdictOf(report: StatusReport): VerdictWords {
   const blocking = findings.filter(({ effect }) => effect === "blocks").length;
   const but = blocking > 0 ? `; ${count(blocking, "finding shuts", "findings shut")} the gate` : "";
   return { word, summary: `${tally}${but}.` };
+}
+
+export function verdictText(report: StatusReport): string {
+  const { word, summary } = verdictOf(report);
+  return `${word}: ${summary}`;
 }
 
 /** What `run` and the hooks let go, since only other platforms can give it. */

@@ -8,9 +8,9 @@ import {
   placeText,
   programLines,
   taskLine,
-  verdictText,
 } from "./brief.ts";
 import { quotedOutput } from "./log-excerpt.ts";
+import { findingName, verdictText } from "./status.ts";
 
 export interface ShutGate extends Place {
   state: GateState;
@@ -57,9 +57,7 @@ function openLines({ tasks, findings }: StatusReport): string[] {
   return [
     ...findings
       .filter(({ effect }) => effect === "blocks")
-      .map(({ code, task, message }) =>
-        line(`- ${code}${task ? ` (${task})` : ""}: ${message}`, 500),
-      ),
+      .map((finding) => line(`- ${findingName(finding)}: ${finding.message}`, 500)),
     ...tasks.filter(({ status }) => status !== "passed").map((task) => taskLine(task, 500)),
   ];
 }

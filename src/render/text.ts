@@ -24,6 +24,11 @@ export function printableLines(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(/[^\n\t]+/g, printable);
 }
 
+/** A line break before an indent is our own; any other came with a user's text, and is shown. */
+export function errorLines(message: string): string[] {
+  return message.split("\n  ").map((line, index) => (index === 0 ? "" : "  ") + printable(line));
+}
+
 /** Terminal columns, for text without escapes. */
 export function widthOf(text: string): number {
   if (PLAIN.test(text)) return text.length;

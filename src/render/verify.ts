@@ -3,6 +3,7 @@ import type { Judged, VerifyReport } from "../gate/verify.ts";
 import { count, listOf } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { baselineLines } from "./baseline.ts";
+import { noCheckText } from "./report/wording.ts";
 import { heading, renderStatus } from "./status.ts";
 import type { Style } from "./style.ts";
 import { aligned, printable, withHomeAsTilde } from "./text.ts";
@@ -46,9 +47,9 @@ function nameOf(judged: Judged): string {
 
 function baseLines(base: BaseComparison, isVerbose: boolean): string[] {
   const { ref, mergeBase, changedFiles } = base;
-  const rows = (isVerbose ? changedFiles : []).map(({ path, change, coveredBy, needsCheck }) => [
-    `  ${SIGNS[change]} ${printable(path)}`,
-    listOf(coveredBy, 6) || (needsCheck ? "no check" : "needs no check"),
+  const rows = (isVerbose ? changedFiles : []).map((file) => [
+    `  ${SIGNS[file.change]} ${printable(file.path)}`,
+    listOf(file.coveredBy, 6) || noCheckText(file),
   ]);
   return [
     `${count(changedFiles.length, "file")} changed since ${ref} (merge base ${mergeBase.slice(0, 7)})`,

@@ -4,15 +4,14 @@ import { listOf } from "../support/text.ts";
 import { findingLines, lastLine, section, verdictOf } from "./status.ts";
 import type { Style } from "./style.ts";
 import { taskTable } from "./task-table.ts";
-import { bulleted, printable, wrapped } from "./text.ts";
+import { bulleted, errorLines, wrapped } from "./text.ts";
 
 /** The table that `run --watch` keeps up to date. */
 export function watchLines({ report, activity, looping }: WatchView, style: Style): string[] {
   const doing = wrapped(activityText(activity), style.columns).map(style.dim);
   if (activity.kind === "broken") {
     // The table would be out of date, and could show a pass that no longer holds.
-    const [first, ...others] = messageOf(activity.error).split("\n  ").map(printable);
-    const lines = [`error: ${first}`, ...others.map((line) => `  ${line}`)];
+    const lines = errorLines(`error: ${messageOf(activity.error)}`);
     return [...lines.flatMap((line) => wrapped(line, style.columns)).map(style.red), ...doing];
   }
 

@@ -3,7 +3,7 @@ import type { HandoffReport, HandoffTask } from "../../report/types.ts";
 import { commandLine } from "../../support/text.ts";
 import type { Finding } from "../../verdict/findings.ts";
 import { CLAIM_LABEL } from "../note.ts";
-import { verdictOf } from "../status.ts";
+import { findingName, verdictText } from "../status.ts";
 import { printable } from "../text.ts";
 import { excerpt } from "./excerpt.ts";
 import { lines, type Markup, markup as xml } from "./markup.ts";
@@ -77,10 +77,11 @@ function caseOfTask(task: HandoffTask): TestCase {
   };
 }
 
-function caseOfFinding({ code, task, message, paths, effect }: Finding): TestCase {
+function caseOfFinding(finding: Finding): TestCase {
+  const { code, message, paths, effect } = finding;
   const element = effect === "blocks" ? "failure" : "skipped";
   return {
-    name: task === null ? code : `${code} (${task})`,
+    name: findingName(finding),
     classname: "checkpoint.findings",
     seconds: 0,
     fault: { element, type: code, message: `${EFFECTS[effect]}: ${message}` },
@@ -89,12 +90,11 @@ function caseOfFinding({ code, task, message, paths, effect }: Finding): TestCas
 }
 
 function caseOfGate(report: HandoffReport): TestCase {
-  const { word, summary } = verdictOf(report);
   return {
     name: "verdict",
     classname: "checkpoint",
     seconds: 0,
-    fault: { element: "error", type: "not-verified", message: `${word}: ${summary}` },
+    fault: { element: "error", type: "not-verified", message: verdictText(report) },
     details: [],
   };
 }
@@ -111,9 +111,8 @@ function elementOf({ name, classname, seconds, fault, details, log }: TestCase):
 }
 
 function propertiesOf(report: HandoffReport): Markup[] {
-  const { word, summary } = verdictOf(report);
   const properties = {
-    verdict: `${word}: ${summary}`,
+    verdict: verdictText(report),
     root: report.root,
     branch: report.branch,
     commit: report.commit,

@@ -92,8 +92,8 @@ export function logCaveatOf({ condition }: LogEnd): string | undefined {
   return caveats[condition];
 }
 
-export function coverageOf({ coveredBy, needsCheck }: ChangedFile): string[] | string {
-  if (coveredBy.length > 0) return coveredBy;
+/** What stands in place of the checks of a file that has none. */
+export function noCheckText({ needsCheck }: ChangedFile): string {
   return needsCheck ? "no check" : "needs no check";
 }
 

@@ -7,9 +7,9 @@ import { excerpt } from "../excerpt.ts";
 import { markup as html, lines, type Markup } from "../markup.ts";
 import {
   byEffect,
-  coverageOf,
   EFFECTS,
   isUncovered,
+  noCheckText,
   UNCOMMITTED_MEANING,
   uncomparedOf,
   uncoveredFirst,
@@ -64,9 +64,8 @@ export function changesSection({ ref, changedFiles: files }: BaseComparison): Ma
 }
 
 function coverageCell(file: ChangedFile): Markup {
-  const coverage = coverageOf(file);
-  if (typeof coverage !== "string") return html`${coverage.join(", ")}`;
-  return html`<span class="${isUncovered(file) ? "pill pending" : "muted"}">${coverage}</span>`;
+  if (file.coveredBy.length > 0) return html`${file.coveredBy.join(", ")}`;
+  return html`<span class="${isUncovered(file) ? "pill pending" : "muted"}">${noCheckText(file)}</span>`;
 }
 
 export function diffSection({ diff }: HandoffReport): Markup | false {

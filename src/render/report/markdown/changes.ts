@@ -5,9 +5,9 @@ import { count, listOf } from "../../../support/text.ts";
 import { excerpt } from "../excerpt.ts";
 import {
   byEffect,
-  coverageOf,
   EFFECTS,
   isUncovered,
+  noCheckText,
   UNCOMMITTED_MEANING,
   uncomparedOf,
   uncoveredFirst,
@@ -45,9 +45,7 @@ export function uncommitted(report: HandoffReport): Section {
 export function changedFiles({ base }: HandoffReport): Section {
   const files = base?.changedFiles ?? [];
   const rowOf = (file: ChangedFile): string => {
-    const coverage = coverageOf(file);
-    const cell =
-      typeof coverage === "string" ? coverage : listOf(coverage.map(code), MOST_COVERING);
+    const cell = listOf(file.coveredBy.map(code), MOST_COVERING) || noCheckText(file);
     return tableRow([code(file.path), file.change, isUncovered(file) ? `⚠️ **${cell}**` : cell]);
   };
   const head = tableHead(["File", "Change", "Covered by"]);
