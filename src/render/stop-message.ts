@@ -1,14 +1,14 @@
 import { lacksInputs, type StatusReport } from "../status/status-report.ts";
 import { commandLine, listOf, shorten } from "../support/text.ts";
 import {
+  boundedLine,
   fitted,
-  type GateState,
-  line,
   type Place,
   placeText,
   programLines,
   taskLine,
-} from "./brief.ts";
+} from "./agent-text.ts";
+import type { GateState } from "./brief.ts";
 import { quotedOutput } from "./log-excerpt.ts";
 import { findingName, verdictText } from "./status.ts";
 
@@ -34,13 +34,13 @@ export function renderReminder(reminder: Reminder, room: number): string {
     state.kind === "judged" ? verdictText(state.report) : "NOT VERIFIED.",
     ...(isUnchanged ? [UNCHANGED] : []),
     ...(reminder.isOutside
-      ? [`You have left it. First: ${line(commandLine(["cd", reminder.root]), 400)}`]
+      ? [`You have left it. First: ${boundedLine(commandLine(["cd", reminder.root]), 400)}`]
       : []),
   ];
   const foot = [...adviceFor(state), ...programLines(reminder), isLast ? LAST_CALL : HONESTY];
   const share = (room - [...head, ...foot].join("\n").length) / 2;
   const reasons = state.kind === "judged" ? openLines(state.report) : [];
-  const problem = state.kind === "broken" ? [line(state.problem, Math.max(200, share))] : [];
+  const problem = state.kind === "broken" ? [boundedLine(state.problem, Math.max(200, share))] : [];
   const output = log ? ["", ...quotedOutput(log.task, log.text, share - 200)] : [];
   const lines = [...head, ...problem, ...fitted(reasons, share), ...output, "", ...foot];
   return shorten(lines.join("\n"), room);
@@ -57,7 +57,7 @@ function openLines({ tasks, findings }: StatusReport): string[] {
   return [
     ...findings
       .filter(({ effect }) => effect === "blocks")
-      .map((finding) => line(`- ${findingName(finding)}: ${finding.message}`, 500)),
+      .map((finding) => boundedLine(`- ${findingName(finding)}: ${finding.message}`, 500)),
     ...tasks.filter(({ status }) => status !== "passed").map((task) => taskLine(task, 500)),
   ];
 }
@@ -69,11 +69,13 @@ function adviceFor(state: GateState): string[] {
   if (findings.some(({ effect }) => effect === "blocks"))
     advice.push("Undo what the findings name. If the user asked for it, tell them instead.");
   const guides = tasks.flatMap(({ guide }) => guide ?? []);
-  if (guides.length > 0) advice.push(line(`Guides: ${listOf(guides, 5)}`, 400));
+  if (guides.length > 0) advice.push(boundedLine(`Guides: ${listOf(guides, 5)}`, 400));
   const lacking = tasks.filter(lacksInputs).map(({ name }) => name);
   if (lacking.length > 0)
-    advice.push(line(`No run of ${listOf(lacking)} can pass until its inputs are there.`, 400));
-  if (next !== null) advice.push(`Next: ${line(next, 400)}`);
+    advice.push(
+      boundedLine(`No run of ${listOf(lacking)} can pass until its inputs are there.`, 400),
+    );
+  if (next !== null) advice.push(`Next: ${boundedLine(next, 400)}`);
   return advice;
 }
 
@@ -94,18 +96,18 @@ export function renderAllowedStop(gate: ShutGate, because: keyof typeof WHY_ALLO
   const { state } = gate;
   const details =
     state.kind === "broken"
-      ? [line(state.problem, 1000)]
+      ? [boundedLine(state.problem, 1000)]
       : [verdictText(state.report), ...fitted(openLines(state.report), 1000)];
   const opening = `checkpoint: the work in ${placeText(gate)} is NOT verified.`;
   return [`${opening} ${WHY_ALLOWED[because]}`, ...details].join("\n");
 }
 
 export function renderAwaited(place: Place, awaited: string): string {
-  return `checkpoint: the checks in ${placeText(place)} hold on this machine; ${line(awaited, 1000)}.`;
+  return `checkpoint: the checks in ${placeText(place)} hold on this machine; ${boundedLine(awaited, 1000)}.`;
 }
 
 export function renderUnjudged(cause: string): string {
-  return `checkpoint: the work is NOT verified, as the hook could not judge it: ${line(cause, 1000)}`;
+  return `checkpoint: the work is NOT verified, as the hook could not judge it: ${boundedLine(cause, 1000)}`;
 }
 
 /** For an open gate that could not be compared with how the conversation began. */
