@@ -35,13 +35,15 @@ export function renderAuditAll({ ok, audits, skipped }: AuditAllReport, style: S
 
 function details(report: AuditReport, style: Style): string[] {
   const { task, edit, daemons } = report;
+  const undeclared = section(undeclaredLines(report, style));
+  // With an edit, what needs no entry would only bury it.
+  if (edit) return [...undeclared, ...editLines(task, edit, style)];
   const ofDaemons = `Reads by a daemon may be missing: ${printable(listOf(daemons))}.`;
   return [
-    ...section(undeclaredLines(report, style)),
-    ...(edit ? editLines(task, edit, style) : section(entryLines(report, style))),
-    // With an edit, what needs no entry would only bury it.
-    ...(edit ? [] : section(summaryLines(report, style))),
-    ...(edit || daemons.length === 0 ? [] : section(wrapped(ofDaemons, style.columns))),
+    ...undeclared,
+    ...section(entryLines(report, style)),
+    ...section(summaryLines(report, style)),
+    ...section(daemons.length > 0 ? wrapped(ofDaemons, style.columns) : []),
   ];
 }
 
@@ -135,7 +137,8 @@ function verdictLine(report: AuditReport, style: Style): string {
   if (reasons.length > 0) {
     const causes = printable(listOf(reasons.map(({ message }) => message)));
     const soFar = undeclared.length > 0 ? ` So far, ${found}` : "";
-    const summary = `${task} did not pass (${causes}), so it may usually read more.${soFar}${report.edit ? " Nothing was applied." : ""}`;
+    const unapplied = report.edit ? " Nothing was applied." : "";
+    const summary = `${task} did not pass (${causes}), so it may usually read more.${soFar}${unapplied}`;
     return lastLine(style.red("INCONCLUSIVE"), summary, next, style);
   }
   const ofEdit = report.edit && editVerdict(report, report.edit, style);

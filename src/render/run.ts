@@ -89,19 +89,22 @@ export function verdictOfRun(report: RunReport): VerdictWords {
     const word = selection === "named" ? "NOT PASSED" : "NOT VERIFIED";
     return { word, summary: "the run was interrupted." };
   }
-  const refused = tasks.filter(({ refusal }) => refusal).length;
-  const notStarted = refused > 0 ? ` ${refused} did not start.` : "";
   if (ok && awaitedText(report)) return verdictOf(report);
-  if (selection === "named") {
-    const passed = tasks.filter(({ status, refusal }) => status === "passed" && !refusal).length;
-    const ofOne = refused > 0 ? "did not start" : holding(ok);
-    const summary =
-      tasks.length === 1
-        ? `the check ${ofOne}.`
-        : `${passed} of ${tasks.length} checks passed.${notStarted}`;
-    return { word: ok ? "PASSED" : "NOT PASSED", summary };
-  }
+  if (selection === "named")
+    return { word: ok ? "PASSED" : "NOT PASSED", summary: namedSummary(report) };
   const { word, summary } = verdictOf(report);
   const wasIdle = ok && !tasks.some(({ executed, awaited }) => executed || awaited);
-  return { word, summary: summary + (wasIdle ? " Nothing was due." : notStarted) };
+  return { word, summary: summary + (wasIdle ? " Nothing was due." : notStartedText(report)) };
+}
+
+function namedSummary(report: RunReport): string {
+  const { ok, tasks } = report;
+  if (tasks.length === 1) return `the check ${tasks[0]?.refusal ? "did not start" : holding(ok)}.`;
+  const passed = tasks.filter(({ status, refusal }) => status === "passed" && !refusal).length;
+  return `${passed} of ${tasks.length} checks passed.${notStartedText(report)}`;
+}
+
+function notStartedText({ tasks }: RunReport): string {
+  const refused = tasks.filter(({ refusal }) => refusal).length;
+  return refused > 0 ? ` ${refused} did not start.` : "";
 }

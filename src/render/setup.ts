@@ -14,25 +14,12 @@ import { aligned, asLines, bulleted, printable } from "./text.ts";
 const MOST_LISTED = 12;
 
 export function renderInit(report: InitReport, style: Style, workflow?: WorkflowChange): string {
-  const { added, skipped, dryRun } = report;
-  // A dry run is asked for in order to see all of it.
-  const most = dryRun ? Number.POSITIVE_INFINITY : MOST_LISTED;
-  const listed = <T>(items: T[], row: (item: T) => string[]): string[] => {
-    const rows = aligned(items.slice(0, most).map((item) => row(item).map(printable)));
-    const more = items.length > most ? [style.dim(`    and ${items.length - most} more`)] : [];
-    return [...rows.map((cells) => `  ${cells.join("  ")}`), ...more];
-  };
-
+  const { skipped, dryRun } = report;
   return asLines([
     heading({ root: report.root, branch: null }, style),
     "",
-    ...section([
-      ...listed(added, ({ name, definition: { argv, cwd } }) => [
-        `+ ${name}`,
-        commandLine(argv) + (cwd ? `  (in ${cwd})` : ""),
-      ]),
-    ]),
-    ...section([...leftOut(skipped, style).map(style.dim)]),
+    ...section(addedLines(report, style)),
+    ...section(leftOut(skipped, style).map(style.dim)),
     ...section([
       ...fileChanges(report).flatMap((text) => bulleted(" ", text, style.columns)),
       ...report.warnings.flatMap((text) => bulleted(style.yellow("!"), text, style.columns)),
@@ -40,6 +27,19 @@ export function renderInit(report: InitReport, style: Style, workflow?: Workflow
     ...section(workflow ? workflowLines(workflow, dryRun, style) : []),
     initVerdict(report, style),
   ]);
+}
+
+function addedLines({ added, dryRun }: InitReport, style: Style): string[] {
+  // A dry run is asked for in order to see all of it.
+  const shown = dryRun ? added : added.slice(0, MOST_LISTED);
+  const rows = shown.map(({ name, definition: { argv, cwd } }) =>
+    [`+ ${name}`, commandLine(argv) + (cwd ? `  (in ${cwd})` : "")].map(printable),
+  );
+  const more = added.length - shown.length;
+  return [
+    ...aligned(rows).map((cells) => `  ${cells.join("  ")}`),
+    ...(more > 0 ? [style.dim(`    and ${more} more`)] : []),
+  ];
 }
 
 /** All of it, since a check that is not named here would seem to be covered. Grouped to stay short. */

@@ -19,61 +19,100 @@ export interface Detail {
   tone: "main" | "aside" | "command";
 }
 
+const main = (text: string): Detail => ({ text, tone: "main" });
+const aside = (text: string): Detail => ({ text, tone: "aside" });
+const command = (text: string): Detail => ({ text: `→ ${text}`, tone: "command" });
+
 export function detailsOf(
   row: Row,
   { now, isVerbose }: { now: number; isVerbose: boolean },
 ): Detail[] {
-  const { status, run, refusal, name } = row;
-  const main = (text: string): Detail => ({ text, tone: "main" });
-  const aside = (text: string): Detail => ({ text, tone: "aside" });
-  const command = (text: string): Detail => ({ text: `→ ${text}`, tone: "command" });
-  const details: Detail[] = [];
+  const reasons = reasonsToShow(row, isVerbose);
+  const otherReasons = reasons.filter((reason) => !isFailure(reason));
+  return [
+    ...stateDetails(row, now),
+    ...failureDetails(row, reasons.filter(isFailure), isVerbose),
+    ...otherReasons.flatMap((reason) => reasonDetails(row, reason, now, isVerbose)),
+    ...originDetails(row),
+    ...adviceDetails(row, isVerbose),
+    ...(isVerbose ? backgroundDetails(row) : []),
+  ];
+}
 
+function stateDetails({ status, run, refusal }: Row, now: number): Detail[] {
+  const details: Detail[] = [];
   if (refusal) details.push(main(refusalText(refusal)));
   if (status === "passed" && run) details.push(aside(summaryOf(run, now)));
   if (status === "running" && run) details.push(main(runningText(run, now)));
+  return details;
+}
 
-  const repeatsRefusal = ({ code }: Reason): boolean =>
-    code === refusal?.code || (refusal?.code === "NOT_READY" && code === "prerequisite-not-passed");
-  const shown = isVerbose ? row.reasons : withoutConsequences(row.reasons);
-  const reasons = shown.filter((reason) => !repeatsRefusal(reason));
-  const ofFailure = reasons.filter(({ code }) => code === "exit-code" || code === "tests-failed");
-  if (ofFailure.length > 0) details.push(main(ofFailure.map(({ message }) => message).join(", ")));
-  append(
-    details,
-    ofFailure.flatMap(({ hint }) => (hint ? [aside(hint)] : [])),
-  );
+function isFailure({ code }: Reason): boolean {
+  return code === "exit-code" || code === "tests-failed";
+}
+
+/** The exit code and the failed tests share a line, above the tests' names. */
+function failureDetails({ status, run }: Row, reasons: Reason[], isVerbose: boolean): Detail[] {
+  const details: Detail[] = [];
+  if (reasons.length > 0) details.push(main(reasons.map(({ message }) => message).join(", ")));
+  for (const { hint } of reasons) if (hint) details.push(aside(hint));
   if (status === "failed" && run) {
-    const lines = [
-      ...failingTests(run, isVerbose),
-      ...(run.errorLines ?? []).map((line) => `  ${line}`),
-    ];
-    append(details, lines.map(aside));
+    append(details, failingTests(run, isVerbose).map(aside));
+    for (const line of run.errorLines ?? []) details.push(aside(`  ${line}`));
   }
+  return details;
+}
 
-  for (const reason of reasons.filter((other) => !ofFailure.includes(other))) {
-    const age = reason.code === "interrupted" && run ? `, ${formatAge(run.startedAt, now)}` : "";
-    details.push(main(reason.message + age), ...changedFiles(reason, name, isVerbose).map(aside));
-    if (reason.hint) details.push(aside(reason.hint));
-  }
-  if (row.worktree) details.push(aside(`ran in ${row.worktree}`));
-  if (row.imported && run) details.push(aside(importedText(run, status === "passed")));
+function reasonDetails(
+  { name, run }: Row,
+  reason: Reason,
+  now: number,
+  isVerbose: boolean,
+): Detail[] {
+  const age = reason.code === "interrupted" && run ? `, ${formatAge(run.startedAt, now)}` : "";
+  return [
+    main(reason.message + age),
+    ...changedFiles(reason, name, isVerbose).map(aside),
+    ...(reason.hint ? [aside(reason.hint)] : []),
+  ];
+}
 
+function originDetails({ status, run, worktree, imported }: Row): Detail[] {
+  const details: Detail[] = [];
+  if (worktree) details.push(aside(`ran in ${worktree}`));
+  if (imported && run) details.push(aside(importedText(run, status === "passed")));
+  return details;
+}
+
+function adviceDetails(row: Row, isVerbose: boolean): Detail[] {
+  const { name, status, reasons, run, guide, next, nextStep } = row;
+  const details: Detail[] = [];
   if (status === "failed" && run) {
-    const reruns = run.failures
-      .slice(0, isVerbose ? undefined : 1)
-      .flatMap(({ rerun }) => rerun ?? []);
-    append(details, [...withoutRepeats(reruns), logCommand(row, run)].map(command));
+    const failures = isVerbose ? run.failures : run.failures.slice(0, 1);
+    const reruns = withoutRepeats(failures.flatMap(({ rerun }) => rerun ?? []));
+    append(details, [...reruns, logCommand(row, run)].map(command));
   }
   const wasCutShort = reasons.some(({ code }) => code === "interrupted");
   const needsGuide = status === "failed" || (status === "unverified" && run && !wasCutShort);
-  if (needsGuide && row.guide) details.push(aside(`guide: ${row.guide}`));
+  if (needsGuide && guide) details.push(aside(`guide: ${guide}`));
   if (status === "running") details.push(command(`checkpoint log ${name} --follow`));
-  else if (row.next && !isPlainRun(row.nextStep)) details.push(command(row.next));
-  const ranOn = isVerbose && run && ranOnText(run);
-  if (ranOn) details.push(aside(`ran on ${ranOn}`));
-  if (isVerbose && row.description) details.push(aside(row.description));
+  else if (next && !isPlainRun(nextStep)) details.push(command(next));
   return details;
+}
+
+function backgroundDetails({ run, description }: Row): Detail[] {
+  const details: Detail[] = [];
+  const ranOn = run && ranOnText(run);
+  if (ranOn) details.push(aside(`ran on ${ranOn}`));
+  if (description) details.push(aside(description));
+  return details;
+}
+
+function reasonsToShow({ reasons, refusal }: Row, isVerbose: boolean): Reason[] {
+  const repeatsRefusal = ({ code }: Reason): boolean =>
+    code === refusal?.code || (refusal?.code === "NOT_READY" && code === "prerequisite-not-passed");
+  const shown = isVerbose ? reasons : withoutConsequences(reasons);
+  return shown.filter((reason) => !repeatsRefusal(reason));
 }
 
 /** One edit reaches a task both directly and through its prerequisites. Once is enough to say it. */

@@ -5,6 +5,7 @@ import type { DiskPath } from "../support/paths.ts";
 // Control characters, those that reorder text, and the stray bytes of a name that is not UTF-8.
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 const ZERO_WIDTH = /[\p{M}\p{Cf}\u1160-\u11ff]/u;
+// Chinese, Japanese and Korean scripts, full-width forms and emoji.
 const DOUBLE_WIDTH =
   /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\uffe0-\uffe6\u{1f300}-\u{1faff}\u{20000}-\u{3fffd}]/u;
 const PLAIN = /^[ -~]*$/;

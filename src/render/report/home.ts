@@ -7,6 +7,7 @@ export function withoutHome(report: HandoffReport): HandoffReport {
   const home = homedir();
   if (home.length <= 1) return report;
   const literal = home.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  // Only as a whole path: /home/al is not in /home/alice or /mnt/home/al.
   const asPath = new RegExp(`(?<![\\w.~-])${literal}(?![\\w.-])`, "g");
   const hidden = (text: string): string => text.replace(asPath, "~");
   return {

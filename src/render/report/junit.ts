@@ -49,21 +49,7 @@ function caseOfTask(task: HandoffTask): TestCase {
     name,
     classname: "checkpoint.checks",
     seconds: task.outdated ? 0 : (run?.durationMs ?? 0) / 1000,
-    details: [
-      `$ ${commandLine(task.argv)}`,
-      runSummaryOf(task),
-      ...(run ? [`started ${run.startedAt}, finished ${run.checkedAt ?? "never"}`] : []),
-      ...(run?.logHash ? [`log SHA-256 ${run.logHash}`] : []),
-      ...(run?.failures ?? []).flatMap(({ name, message, rerun }) => [
-        `${name}: ${message}`,
-        ...(rerun ? [`  Rerun: ${rerun}`] : []),
-      ]),
-      ...(run?.errorLines ?? []),
-      ...reasons.flatMap((reason) =>
-        [...changesOf(reason).slice(0, MOST_PATHS), reason.hint ?? []].flat(),
-      ),
-      ...(task.next ? [`Next: ${task.next}`] : []),
-    ],
+    details: detailsOf(task),
   };
   if (status === "passed") return test;
 
@@ -75,6 +61,25 @@ function caseOfTask(task: HandoffTask): TestCase {
     fault: { element, type: reasons[0]?.code ?? status, message: `${status}: ${whyOpen(task)}` },
     log: log ? [logCaveatOf(log), log.text].filter(Boolean).join("\n") : undefined,
   };
+}
+
+function detailsOf(task: HandoffTask): string[] {
+  const { reasons, run } = task;
+  return [
+    `$ ${commandLine(task.argv)}`,
+    runSummaryOf(task),
+    ...(run ? [`started ${run.startedAt}, finished ${run.checkedAt ?? "never"}`] : []),
+    ...(run?.logHash ? [`log SHA-256 ${run.logHash}`] : []),
+    ...(run?.failures ?? []).flatMap(({ name, message, rerun }) => [
+      `${name}: ${message}`,
+      ...(rerun ? [`  Rerun: ${rerun}`] : []),
+    ]),
+    ...(run?.errorLines ?? []),
+    ...reasons.flatMap((reason) =>
+      [...changesOf(reason).slice(0, MOST_PATHS), reason.hint ?? []].flat(),
+    ),
+    ...(task.next ? [`Next: ${task.next}`] : []),
+  ];
 }
 
 function caseOfFinding(finding: Finding): TestCase {
@@ -101,12 +106,14 @@ function caseOfGate(report: HandoffReport): TestCase {
 
 function elementOf({ name, classname, seconds, fault, details, log }: TestCase): Markup {
   const body = lines(details.map(printable).join("\n"));
+  // A pass has no element of its own to hold its details.
   const output = fault ? log && lines(log) : body;
+  const outputElement = output && xml`\n      <system-out>${output}</system-out>`;
   const faultElement =
     fault &&
     xml`\n      <${fault.element} type="${fault.type}" message="${fault.message}">${body}</${fault.element}>`;
   return xml`
-    <testcase name="${name}" classname="${classname}" time="${seconds.toFixed(3)}">${faultElement}${output && xml`\n      <system-out>${output}</system-out>`}
+    <testcase name="${name}" classname="${classname}" time="${seconds.toFixed(3)}">${faultElement}${outputElement}
     </testcase>`;
 }
 

@@ -12,7 +12,7 @@ export class Markup {
 /** Nothing is written for `false`, `null` and `undefined`. */
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
-// The last two would be commands to a CI runner that saw the document go by.
+// `##[` and `::` would be commands to a CI runner that saw the document go by.
 const SPECIAL = /[&<>"']|#(?=#\[)|:(?=:)/g;
 const NOT_IN_XML = /[\ufffe\uffff]/g;
 

@@ -22,14 +22,19 @@ const MOST_UNFOLDED = 12;
 const MOST_UNFOLDED_DIFFS = 5;
 const DIFF_BYTES = 2 ** 21;
 const DIFF_BYTES_A_FILE = 2 ** 17;
+/** `diff --git a/x b/x`, with one path twice, in quotes or not. A rename does not match. */
+const DIFF_HEADER =
+  /^diff --git (?<quote>"?)a\/(?<path>.*)\k<quote> \k<quote>b\/\k<path>\k<quote>$/;
 const LINE_KINDS: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk" };
 
 export function findingsSection(report: HandoffReport): Markup | false {
   const items = byEffect(report.findings).map((finding) => {
     const { task, message, paths, effect } = finding;
     const files = paths.some((path) => !message.includes(path)) && foldedIfLong(paths);
+    const subject = html`<strong>${finding.code}</strong>${task !== null && html` in ${code(task)}`}`;
+    const pill = html`<span class="pill ${TONES[effect]}">${EFFECTS[effect]}</span>`;
     return html`
-<li><p><strong>${finding.code}</strong>${task !== null && html` in ${code(task)}`} <span class="pill ${TONES[effect]}">${EFFECTS[effect]}</span></p><p>${message}</p>${files}</li>`;
+<li><p>${subject} ${pill}</p><p>${message}</p>${files}</li>`;
   });
   const uncompared = uncomparedOf(report);
   if (uncompared) items.push(html`<li class="muted">${uncompared}</li>`);
@@ -83,18 +88,20 @@ export function diffSection({ diff }: HandoffReport): Markup | false {
 
 function fileDiff(text: string, isOpen: boolean): Markup {
   const [header = "", ...shown] = excerpt(text, "first", DIFF_BYTES_A_FILE).split("\n");
-  const name = /^diff --git ("?)a\/(.*)\1 \1b\/\2\1$/.exec(header)?.[2] ?? header;
+  const name = DIFF_HEADER.exec(header)?.groups?.path ?? header;
   const hunks = text.split(/^@@/m).slice(1).join("");
   const [added, removed] = [/\n\+/g, /\n-/g].map((sign) => hunks.match(sign)?.length ?? 0);
+  const summary = html`${code(name)} <span class="aside">+${added} −${removed}</span>`;
+  return fold(summary, textBox(`Diff of ${name}`, paintedLines(shown), "start"), isOpen);
+}
 
+function paintedLines(shown: string[]): Markup[] {
   // Before the first hunk, only a change of mode or "Binary files differ" is worth showing.
   const firstHunk = shown.findIndex((line) => line.startsWith("@@"));
-  const painted = shown.flatMap((line, index) => {
+  return shown.flatMap((line, index) => {
     const isHeader = firstHunk < 0 || index < firstHunk;
     if (isHeader && /^(index|---|\+\+\+) /.test(line)) return [];
     const kind = isHeader ? "hunk" : (LINE_KINDS[line.charAt(0)] ?? "");
     return [html`<span class="${kind}">${lines(line)}\n</span>`];
   });
-  const summary = html`${code(name)} <span class="aside">+${added} −${removed}</span>`;
-  return fold(summary, textBox(`Diff of ${name}`, painted, "start"), isOpen);
 }

@@ -3,7 +3,7 @@ import type { Reason, RunRecord } from "../../../store/record.ts";
 import { formatDuration } from "../../../support/duration.ts";
 import { commandLine } from "../../../support/text.ts";
 import { partsText } from "../../environment.ts";
-import { markup as html, lines, type Markup } from "../markup.ts";
+import { type Content, markup as html, lines, type Markup } from "../markup.ts";
 import {
   changesOf,
   endingOf,
@@ -21,27 +21,31 @@ const MOST_UNFOLDED_CHANGES = 8;
 
 /** One line that sums up the task, and unfolds into its run, log and history. */
 export function checkCard(task: HandoffTask, isOpen: boolean): Markup {
-  const { name, status, demanded, description, run, history } = task;
-  const summary = status === "passed" ? runSummaryOf(task) : whyOpen(task);
+  const { name, status, demanded, outdated, history } = task;
+  const gist = status === "passed" ? runSummaryOf(task) : whyOpen(task);
+  const optional = !demanded && html` <span class="pill">optional</span>`;
+  const pills = html`<span class="pill ${status}">${status}</span>${optional}`;
+  const title = html`<span class="name">${name}</span> ${pills} <span class="gist">${gist}</span>`;
   return html`
-<details class="check${task.outdated && " outdated"}"${isOpen && html` open`}>
-<summary>${icon(status)}<span class="title"><span class="name">${name}</span> <span class="pill ${status}">${status}</span>${!demanded && html` <span class="pill">optional</span>`} <span class="gist">${summary}</span></span>${historyChart(history)}</summary>
-<div class="details">${[
+<details class="check${outdated && " outdated"}"${isOpen && html` open`}>
+<summary>${icon(status)}<span class="title">${title}</span>${historyChart(history)}</summary>
+<div class="details">${cardBody(task)}</div>
+</details>`;
+}
+
+function cardBody(task: HandoffTask): Content {
+  const { description, reasons, run, outdated, argv } = task;
+  return [
     description !== null && html`<p class="muted">${description}</p>`,
-    task.reasons.map(reasonDetails),
-    run && !task.outdated && failingTests(run),
-    task.outdated &&
+    reasons.map(reasonDetails),
+    run && !outdated && failingTests(run),
+    outdated &&
       html`<p class="muted">The run below is outdated: it says nothing of the work as it is now.</p>`,
     logFold(task),
-    run ? runFacts(run) : facts({ Command: code(commandLine(task.argv)) }),
+    run ? runFacts(run) : facts({ Command: code(commandLine(argv)) }),
     guideFold(task),
-    history.length > 0 &&
-      fold(
-        html`History <span class="aside">${describeHistory(history)}</span>`,
-        historyTable(history, run?.runId),
-      ),
-  ]}</div>
-</details>`;
+    historyFold(task),
+  ];
 }
 
 /** What the reason's message, in the card's first line, has no room for. */
@@ -58,10 +62,11 @@ function reasonDetails(reason: Reason): Markup {
 }
 
 function failingTests({ failures, errorLines }: RunRecord): Markup | false {
-  const items = failures.map(
-    ({ name, message, rerun }) =>
-      html`<li><strong>${name}</strong>${message && html`<span>${lines(message)}</span>`}${rerun && html`<p>Rerun it with ${code(rerun)}</p>`}</li>`,
-  );
+  const items = failures.map(({ name, message, rerun }) => {
+    const why = message && html`<span>${lines(message)}</span>`;
+    const advice = rerun && html`<p>Rerun it with ${code(rerun)}</p>`;
+    return html`<li><strong>${name}</strong>${why}${advice}</li>`;
+  });
   if (errorLines) items.push(html`<li><span>${lines(errorLines.join("\n"))}</span></li>`);
   return items.length > 0 && html`<ul class="failures" aria-label="Failures">${items}</ul>`;
 }
@@ -98,4 +103,10 @@ function guideFold({ name, guide, guideText }: HandoffTask): Markup | false {
   if (!guideText) return false;
   const summary = html`Guide <span class="aside">${guide}</span>`;
   return fold(summary, textBox(`Guide of ${name}`, guideText, "start"));
+}
+
+function historyFold({ history, run }: HandoffTask): Markup | false {
+  if (history.length === 0) return false;
+  const summary = html`History <span class="aside">${describeHistory(history)}</span>`;
+  return fold(summary, historyTable(history, run?.runId));
 }

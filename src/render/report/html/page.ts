@@ -50,12 +50,12 @@ function banner(report: HandoffReport): Markup {
   const { ok, root, branch, commit, uncommitted, profile, base } = report;
   const { word, summary } = verdictOf(report);
   const tone = ok ? "passed" : "failed";
+  const caveat =
+    Boolean(uncommitted?.length) && html` <a href="#uncommitted">with uncommitted inputs</a>`;
   const subject = facts({
     Folder: code(root),
     Branch: branch !== null && code(branch),
-    Commit:
-      commit !== null &&
-      html`<code title="${commit}">${shortCommit(commit)}</code>${Boolean(uncommitted?.length) && html` <a href="#uncommitted">with uncommitted inputs</a>`}`,
+    Commit: commit !== null && html`<code title="${commit}">${shortCommit(commit)}</code>${caveat}`,
     Profile: profile !== null && code(profile),
     Against: base && html`${code(base.ref)} at ${code(shortCommit(base.mergeBase))}`,
   });

@@ -7,6 +7,7 @@ import { printable, printableLines } from "../../text.ts";
 const LONGEST_LINE = 1200;
 // A quotation stays in one piece.
 const TOKEN = /"(?:[^"\\]|\\.)*"[^ ]*|[^ ]+/g;
+// A word, a whole number or a duration such as 1.5s, with or without parentheses.
 const PLAIN_WORD = /^\(?([\p{L}\p{M}\p{N}'’]+(-\p{L}+)*|\d+\.\d+m?s)\)?$/u;
 // GitHub's parser loses count of very long runs, and would then end the code early.
 const TOO_MANY_BACKTICKS = /(`{32})`+/g;
