@@ -48,11 +48,7 @@ function choicesAfter(before: string[], current: string, commands: Command[]): s
   const { command } = parseCommandLine(before, commands);
   const options: OptionSet = { ...command?.options, ...GLOBAL_OPTIONS };
 
-  const pending = Object.entries(options).find(
-    ([key, { declaration }]) =>
-      declaration.valueCount === 1 &&
-      [spelled(key), `-${declaration.alias}`].includes(before.at(-1) ?? ""),
-  )?.[0];
+  const pending = optionAwaitingValue(before.at(-1) ?? "", options);
   if (pending === "profile") return namesIn("profiles", before);
   if (pending === "needs") return namesIn("tasks", before);
   if (pending !== undefined) return [];
@@ -64,7 +60,16 @@ function choicesAfter(before: string[], current: string, commands: Command[]): s
     const named = before.slice(before.indexOf(name) + 1);
     return namesIn("tasks", before).filter((task) => !named.includes(task));
   }
+  // The first list of alternatives, as in `[bash|zsh]`.
   return /\w+(\|\w+)+/.exec(pattern)?.[0].split("|") ?? [];
+}
+
+function optionAwaitingValue(word: string, options: OptionSet): string | undefined {
+  const found = Object.entries(options).find(
+    ([name, { declaration }]) =>
+      declaration.valueCount === 1 && [spelled(name), `-${declaration.alias}`].includes(word),
+  );
+  return found?.[0];
 }
 
 /** A missing or broken registry is no reason to print an error into the line being typed. */

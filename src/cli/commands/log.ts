@@ -2,8 +2,6 @@ import { CheckpointError } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
 import { flag, text, wholeNumber } from "../options.ts";
 
-const MOST_BYTES_IN_JSON = 16 * 2 ** 20;
-
 export const logCommand = defineCommand({
   name: "log",
   words: "[task]",
@@ -30,37 +28,8 @@ export const logCommand = defineCommand({
       const { followInTerminal } = await import("../follow-log.ts");
       if (await followInTerminal(context, { task: named, tail: options.tail })) return 0;
     }
-    const { findLog, logDocument, streamLog, taskOfInterest } = await import(
-      "../../history/log.ts"
-    );
-    const project = context.project();
-    const log = await findLog(project, named ?? taskOfInterest(project, options.run), options.run);
-    const { decidingRunId } = await import("../../status/deciding-log.ts");
-    const { otherRunDecides } = await import("../../render/log.ts");
-    const deciding = await decidingRunId(project, log.task);
-    if (named === undefined && !context.isJson) context.stderr.line(`The log of ${log.task}:`);
-    if (context.isJson) {
-      context.answer(
-        logDocument(log, deciding, { lines: options.tail, mostBytes: MOST_BYTES_IN_JSON }),
-        String,
-      );
-    } else {
-      for await (const chunk of streamLog(log, options.tail)) {
-        await context.stdout.stream(chunk);
-        if (context.stdout.isClosed) break;
-      }
-    }
-    // Last, so that it is not scrolled away.
-    const otherRun = options.run === undefined && otherRunDecides(log, deciding);
-    if (otherRun) context.warn(otherRun);
-    if (log.condition === "altered") {
-      context.warn(`${log.path} was altered: its hash is not the one that the run recorded.`);
-    }
-    if (log.condition === "unfinished") {
-      context.warn(
-        `${log.path} has no recorded hash: its run has not finished, or could not write it.`,
-      );
-    }
+    const { logInTerminal } = await import("../log-in-terminal.ts");
+    await logInTerminal(context, { task: named, runId: options.run, tail: options.tail });
     return 0;
   },
 });

@@ -1,12 +1,7 @@
-import { resolve } from "node:path";
 import { formatOfFile, REPORT_FORMATS } from "../../render/report/formats.ts";
-import { verdictLine } from "../../render/status.ts";
-import { asLines, printable } from "../../render/text.ts";
 import { CheckpointError } from "../../support/errors.ts";
-import { listOf } from "../../support/text.ts";
 import { defineCommand } from "../command.ts";
 import { choice, flag, profileOption, text } from "../options.ts";
-import { unlessInterrupted } from "../signals.ts";
 
 export const reportCommand = defineCommand({
   name: "report",
@@ -34,39 +29,9 @@ export const reportCommand = defineCommand({
       throw new CheckpointError("usage", message);
     }
 
-    const { report } = await import("../../report/report.ts");
-    const { renderReport } = await import("../../render/report/index.ts");
-    const project = context.project();
-    const handoff = await unlessInterrupted((signal) =>
-      report(project, {
-        signal,
-        base: options.base,
-        diff: options.diff,
-        profile: context.profile(options.profile),
-        onProgress: context.progress.showHashing,
-      }),
-    );
-    if (typeof handoff === "number") return handoff;
-    context.progress.stop();
-    if (output === undefined) {
-      context.stdout.write(renderReport(handoff, format));
-      return 0;
-    }
-
-    const { saveReport } = await import("../../report/save.ts");
-    const location = resolve(context.folder, output);
-    const readers = await saveReport(project, location, renderReport(handoff, format));
-    context.stdout.write(
-      context.isJson
-        ? renderReport(handoff, "json")
-        : asLines([`Wrote ${printable(output)}.`, verdictLine(handoff, context.stdout.style)]),
-    );
-    if (readers.length > 0) {
-      context.warn(
-        `${output} is an input of ${listOf(readers)}, so writing it voids a pass. Remove it, and ` +
-          `write reports under ${project.registry.evidence}/ or to a path that git ignores.`,
-      );
-    }
-    return 0;
+    const { reportInTerminal } = await import("../report-in-terminal.ts");
+    const { base, diff } = options;
+    const profile = context.profile(options.profile);
+    return reportInTerminal(context, { base, diff, profile }, { format, output });
   },
 });
