@@ -80,7 +80,7 @@ export function verdictLine(
   const next = commandToAwait(report) ?? report.next;
   const painted = ok ? style.green(word) : style.red(word);
   if (next === null || !awaitsFix(report)) return lastLine(painted, summary, next, style);
-  return lastLine(painted, `${summary} After a fix: ${style.cyan(next)}`, null, style);
+  return lastLine(painted, `${summary} After a fix: ${commandText(next, style)}`, null, style);
 }
 
 /**
@@ -114,7 +114,13 @@ function awaitsFix({ tasks, nextStep }: StatusReport): boolean {
 }
 
 export function lastLine(word: string, summary: string, next: string | null, style: Style): string {
-  return `${style.bold(word)}: ${summary}${next === null ? "" : ` Next: ${style.cyan(next)}`}`;
+  const advice = next === null ? "" : ` Next: ${commandText(next, style)}`;
+  return `${style.bold(word)}: ${summary}${advice}`;
+}
+
+/** A command can hold outside text: an install names its folder. */
+function commandText(command: string, style: Style): string {
+  return style.cyan(printable(command));
 }
 
 export interface VerdictWords {
