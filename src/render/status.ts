@@ -60,10 +60,15 @@ export function section(lines: string[]): string[] {
 
 export function findingLines(findings: readonly Finding[], style: Style): string[] {
   const marks = { blocks: style.red("✗"), warns: style.yellow("!"), waived: style.dim("-") };
-  return findings.flatMap(({ code, task, message, effect }) => {
-    const subject = [code, task && `(${task})`, effect === "waived" && "[waived]"].filter(Boolean);
-    return bulleted(marks[effect], `${subject.join(" ")}: ${message}`, style.columns);
+  return findings.flatMap((finding) => {
+    const { message, effect } = finding;
+    const waived = effect === "waived" ? " [waived]" : "";
+    return bulleted(marks[effect], `${findingName(finding)}${waived}: ${message}`, style.columns);
   });
+}
+
+export function findingName({ code, task }: Finding): string {
+  return task ? `${code} (${task})` : code;
 }
 
 export function verdictLine(
@@ -75,7 +80,7 @@ export function verdictLine(
   const next = commandToAwait(report) ?? report.next;
   const painted = ok ? style.green(word) : style.red(word);
   if (next === null || !awaitsFix(report)) return lastLine(painted, summary, next, style);
-  return lastLine(painted, `${summary} After a fix: ${style.cyan(next)}`, null, style);
+  return lastLine(painted, `${summary} After a fix: ${commandText(next, style)}`, null, style);
 }
 
 /**
@@ -109,7 +114,13 @@ function awaitsFix({ tasks, nextStep }: StatusReport): boolean {
 }
 
 export function lastLine(word: string, summary: string, next: string | null, style: Style): string {
-  return `${style.bold(word)}: ${summary}${next === null ? "" : ` Next: ${style.cyan(next)}`}`;
+  const advice = next === null ? "" : ` Next: ${commandText(next, style)}`;
+  return `${style.bold(word)}: ${summary}${advice}`;
+}
+
+/** A command can hold outside text: an install names its folder. */
+function commandText(command: string, style: Style): string {
+  return style.cyan(printable(command));
 }
 
 export interface VerdictWords {
@@ -138,6 +149,11 @@ export function verdictOf(report: StatusReport): VerdictWords {
   const blocking = findings.filter(({ effect }) => effect === "blocks").length;
   const but = blocking > 0 ? `; ${count(blocking, "finding shuts", "findings shut")} the gate` : "";
   return { word, summary: `${tally}${but}.` };
+}
+
+export function verdictText(report: StatusReport): string {
+  const { word, summary } = verdictOf(report);
+  return `${word}: ${summary}`;
 }
 
 /** What `run` and the hooks let go, since only other platforms can give it. */

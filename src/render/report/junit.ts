@@ -3,7 +3,7 @@ import type { HandoffReport, HandoffTask } from "../../report/types.ts";
 import { commandLine } from "../../support/text.ts";
 import type { Finding } from "../../verdict/findings.ts";
 import { CLAIM_LABEL } from "../note.ts";
-import { verdictOf } from "../status.ts";
+import { findingName, verdictText } from "../status.ts";
 import { printable } from "../text.ts";
 import { excerpt } from "./excerpt.ts";
 import { lines, type Markup, markup as xml } from "./markup.ts";
@@ -49,21 +49,7 @@ function caseOfTask(task: HandoffTask): TestCase {
     name,
     classname: "checkpoint.checks",
     seconds: task.outdated ? 0 : (run?.durationMs ?? 0) / 1000,
-    details: [
-      `$ ${commandLine(task.argv)}`,
-      runSummaryOf(task),
-      ...(run ? [`started ${run.startedAt}, finished ${run.checkedAt ?? "never"}`] : []),
-      ...(run?.logHash ? [`log SHA-256 ${run.logHash}`] : []),
-      ...(run?.failures ?? []).flatMap(({ name, message, rerun }) => [
-        `${name}: ${message}`,
-        ...(rerun ? [`  Rerun: ${rerun}`] : []),
-      ]),
-      ...(run?.errorLines ?? []),
-      ...reasons.flatMap((reason) =>
-        [...changesOf(reason).slice(0, MOST_PATHS), reason.hint ?? []].flat(),
-      ),
-      ...(task.next ? [`Next: ${task.next}`] : []),
-    ],
+    details: detailsOf(task),
   };
   if (status === "passed") return test;
 
@@ -77,10 +63,30 @@ function caseOfTask(task: HandoffTask): TestCase {
   };
 }
 
-function caseOfFinding({ code, task, message, paths, effect }: Finding): TestCase {
+function detailsOf(task: HandoffTask): string[] {
+  const { reasons, run } = task;
+  return [
+    `$ ${commandLine(task.argv)}`,
+    runSummaryOf(task),
+    ...(run ? [`started ${run.startedAt}, finished ${run.checkedAt ?? "never"}`] : []),
+    ...(run?.logHash ? [`log SHA-256 ${run.logHash}`] : []),
+    ...(run?.failures ?? []).flatMap(({ name, message, rerun }) => [
+      `${name}: ${message}`,
+      ...(rerun ? [`  Rerun: ${rerun}`] : []),
+    ]),
+    ...(run?.errorLines ?? []),
+    ...reasons.flatMap((reason) =>
+      [...changesOf(reason).slice(0, MOST_PATHS), reason.hint ?? []].flat(),
+    ),
+    ...(task.next ? [`Next: ${task.next}`] : []),
+  ];
+}
+
+function caseOfFinding(finding: Finding): TestCase {
+  const { code, message, paths, effect } = finding;
   const element = effect === "blocks" ? "failure" : "skipped";
   return {
-    name: task === null ? code : `${code} (${task})`,
+    name: findingName(finding),
     classname: "checkpoint.findings",
     seconds: 0,
     fault: { element, type: code, message: `${EFFECTS[effect]}: ${message}` },
@@ -89,31 +95,31 @@ function caseOfFinding({ code, task, message, paths, effect }: Finding): TestCas
 }
 
 function caseOfGate(report: HandoffReport): TestCase {
-  const { word, summary } = verdictOf(report);
   return {
     name: "verdict",
     classname: "checkpoint",
     seconds: 0,
-    fault: { element: "error", type: "not-verified", message: `${word}: ${summary}` },
+    fault: { element: "error", type: "not-verified", message: verdictText(report) },
     details: [],
   };
 }
 
 function elementOf({ name, classname, seconds, fault, details, log }: TestCase): Markup {
   const body = lines(details.map(printable).join("\n"));
+  // A pass has no element of its own to hold its details.
   const output = fault ? log && lines(log) : body;
+  const outputElement = output && xml`\n      <system-out>${output}</system-out>`;
   const faultElement =
     fault &&
     xml`\n      <${fault.element} type="${fault.type}" message="${fault.message}">${body}</${fault.element}>`;
   return xml`
-    <testcase name="${name}" classname="${classname}" time="${seconds.toFixed(3)}">${faultElement}${output && xml`\n      <system-out>${output}</system-out>`}
+    <testcase name="${name}" classname="${classname}" time="${seconds.toFixed(3)}">${faultElement}${outputElement}
     </testcase>`;
 }
 
 function propertiesOf(report: HandoffReport): Markup[] {
-  const { word, summary } = verdictOf(report);
   const properties = {
-    verdict: `${word}: ${summary}`,
+    verdict: verdictText(report),
     root: report.root,
     branch: report.branch,
     commit: report.commit,
