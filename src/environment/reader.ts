@@ -166,7 +166,7 @@ export class EnvironmentReader {
     return ecosystems.flatMap((ecosystem) =>
       (ecosystem.installs?.(check, programs) ?? []).map((location) => {
         // A virtual environment's folder is named for the version of Python, which is its own part.
-        const path = pathInside(check.root, location)?.replace(/\/lib\/.*site-packages$/i, "");
+        const path = pathInside(check.root, location)?.replace(/\/lib\/.*site-packages$/is, "");
         return { ecosystem, location, name: path ?? `the ${ecosystem.name} packages` };
       }),
     );

@@ -7,7 +7,7 @@ import { append } from "../support/lists.ts";
 import { statAt } from "../support/optional-files.ts";
 import type { DiskPath } from "../support/paths.ts";
 
-const DOT_ENV = /^\.env(\..+)?$/;
+const DOT_ENV = /^\.env(\..+)?$/s;
 /** Templates, and what editors leave beside a file: vim's swap file for `.env` is `.env.swp`. */
 const NEVER_LOADED = /(\.(example|sample|template|sw[a-p]|bak|orig)|~)$/;
 

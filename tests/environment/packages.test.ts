@@ -73,6 +73,17 @@ test("a stale install starts nothing, and the next command is the install", asyn
   expect(await p.verdict("test")).toBe("pending never-run");
 });
 
+test("a stale install is found whatever its folder is called", async () => {
+  const cwd = "line\nbreak";
+  const p = nodeProject({ test: { ...PASSING, cwd } });
+  const web = p.at(p.path(cwd));
+  web.write("package.json", "{}");
+  npmInstall(web, { ms: "2.0.0" }, { lock: true });
+  npmInstall(web, { ms: "1.0.0" });
+
+  expect(await refusalOf(p)).toContain("ms is 1.0.0, not 2.0.0");
+});
+
 test("an install in a Makefile excuses a stale one only where the command leads to it", async () => {
   const p = nodeProject({
     test: ["make", "test"],

@@ -5,7 +5,7 @@ import type { Observation } from "../observation.ts";
 /** They spare no work on a source: reading bytecode counts as reading it, and pytest keeps only names. */
 const HARMLESS_CACHE = /(^|\/)(__pycache__|\.pytest_cache)(\/|$)/;
 /** An ignored dotfile, such as `.env`, holds settings, unless its name says otherwise. */
-const SETTINGS_FILE = /(^|\/)\.(?!.*(cache|stamp))[^/]*$/;
+const SETTINGS_FILE = /(^|\/)\.(?!.*(cache|stamp))[^/]*$/s;
 
 /** A sign that a check depends on one of the project's own files. */
 export interface Use {

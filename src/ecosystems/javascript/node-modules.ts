@@ -5,7 +5,7 @@ import { entriesAt, jsonAt, textOf } from "../../support/optional-files.ts";
 import { type DiskPath, pathInside, realLocation } from "../../support/paths.ts";
 import type { InstallContents } from "../environment-types.ts";
 
-const IN_NODE_MODULES = /^.*[\\/]node_modules(?=[\\/])/;
+const IN_NODE_MODULES = /^.*[\\/]node_modules(?=[\\/])/s;
 
 /** The packages directly in one node_modules. */
 export function listPackages(modules: DiskPath): {

@@ -48,7 +48,7 @@ function versionOf(location: DiskPath): ProgramVersion | undefined {
     if (numbers.length > 0) return { version: numbers.map(([, number]) => number).join(".") };
   }
   // npm-cli.js, like most packages' commands, is a few lines that never change.
-  const folder = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^.\\/][^\\/]*/.exec(dirname(location));
+  const folder = /^.*[\\/]node_modules[\\/](@[^\\/]+[\\/])?[^.\\/][^\\/]*/s.exec(dirname(location));
   const version = folder ? textOf(jsonAt(join(folder[0], "package.json")).version) : undefined;
   return version ? { version, release: version } : undefined;
 }

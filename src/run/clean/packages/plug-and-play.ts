@@ -7,7 +7,7 @@ import type { InstallLayout } from "./mirror.ts";
 const MAPS = [".pnp.cjs", ".pnp.js", ".pnp.data.json", ".pnp.loader.mjs"];
 const PACKAGE_LOCATION = /("packageLocation":\s*")([^"]+)"/g;
 /** A package with peers: `<folder>/<id>/<levels up from the folder's parent>/<path>`. */
-const VIRTUAL = /^(.*)\/__virtual__\/([^/]+)\/(\d+)\/(.*)$/;
+const VIRTUAL = /^(.*)\/__virtual__\/([^/]+)\/(\d+)\/(.*)$/s;
 
 /** Yarn itself, and the packages that it has unpacked. Its cache of archives stays where it is. */
 export const YARN_FOLDERS = [".yarn/releases", ".yarn/plugins", ".yarn/unplugged"];

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { DiskPath } from "../../../support/paths.ts";
 import type { InstallEntry, InstallLayout } from "./mirror.ts";
 
-const CONTAINER = /^(bin|Scripts|lib(64)?(\/[^/]+)?|.*\/site-packages)$/i;
+const CONTAINER = /^(bin|Scripts|lib(64)?(\/[^/]+)?|.*\/site-packages)$/is;
 /** Scripts start with the interpreter's path, and the rest are how editable installs are made. */
 const NAMES_PROJECT =
   /^(pyvenv\.cfg|(bin|Scripts)\/[^/]+)$|\/site-packages\/([^/]+\.(pth|egg-link)|_[^/]+\.py|[^/]+\/direct_url\.json)$/;
