@@ -9,7 +9,7 @@ import { remarkText } from "../render/ci.ts";
 import { renderJson } from "../render/json.ts";
 import { formatOfFile } from "../render/report/formats.ts";
 import { renderReport } from "../render/report/index.ts";
-import { verdictOf } from "../render/status.ts";
+import { verdictOf } from "../render/verdict.ts";
 import { renderVerify } from "../render/verify.ts";
 import { describe } from "../report/describe.ts";
 import { saveReport } from "../report/save.ts";

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { loadProject, type Project } from "../project/project.ts";
 import { renderJson } from "../render/json.ts";
-import type { VerdictWords } from "../render/status.ts";
 import type { Style } from "../render/style.ts";
 import { printable } from "../render/text.ts";
+import type { VerdictWords } from "../render/verdict.ts";
 import type { StatusReport } from "../status/status-report.ts";
 import { Output, type Stream } from "./output.ts";
 import { Progress } from "./progress.ts";

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { ReportFormat } from "../render/report/formats.ts";
 import { renderReport } from "../render/report/index.ts";
-import { verdictLine } from "../render/status.ts";
 import { asLines, printable } from "../render/text.ts";
+import { verdictLine } from "../render/verdict.ts";
 import { type ReportOptions, report } from "../report/report.ts";
 import { saveReport } from "../report/save.ts";
 import { listOf } from "../support/text.ts";

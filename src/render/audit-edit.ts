@@ -2,9 +2,10 @@ import type { AuditEdit, AuditReport, FileGroup } from "../audit/types.ts";
 import { REGISTRY_PATH } from "../registry/types.ts";
 import { count } from "../support/text.ts";
 import { renderJson } from "./json.ts";
-import { lastLine, section } from "./status.ts";
+import { section } from "./status.ts";
 import type { Style } from "./style.ts";
 import { printable } from "./text.ts";
+import { lastLine } from "./verdict.ts";
 
 const KIND_NAMES = {
   prose: "prose",

@@ -3,10 +3,11 @@ import { REGISTRY_PATH } from "../registry/types.ts";
 import { largest } from "../support/lists.ts";
 import { count, listOf } from "../support/text.ts";
 import { editLines, editVerdict, keyLines } from "./audit-edit.ts";
-import { lastLine, section } from "./status.ts";
+import { section } from "./status.ts";
 import type { Style } from "./style.ts";
 import { refusalText } from "./task-details.ts";
 import { asLines, printable, wrapped } from "./text.ts";
+import { lastLine } from "./verdict.ts";
 
 const MOST_FILES = 40;
 

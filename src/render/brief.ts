@@ -9,8 +9,8 @@ import {
   taskLine,
 } from "./agent-text.ts";
 import { CLAIM_LABEL } from "./note.ts";
-import { verdictText } from "./status.ts";
 import { printable } from "./text.ts";
+import { verdictText } from "./verdict.ts";
 
 const MOST_LISTED = 12;
 const LONGEST_LIST = 160;

@@ -3,9 +3,9 @@ import type { StatusReport } from "../status/status-report.ts";
 import { count, listOf, shorten } from "../support/text.ts";
 import type { Finding } from "../verdict/findings.ts";
 import { byEffect, bySeverity, EFFECTS, whyOpen } from "./report/wording.ts";
-import type { VerdictWords } from "./status.ts";
 import { type Row, refusalText } from "./task-details.ts";
 import { printable } from "./text.ts";
+import type { VerdictWords } from "./verdict.ts";
 
 // The workflow commands of GitHub Actions.
 

@@ -2,9 +2,10 @@ import type { InspectedEntry, InspectedTool, Inspection } from "../run/inspect.t
 import { formatDuration } from "../support/duration.ts";
 import { commandLine, count, listOf } from "../support/text.ts";
 import { partText } from "./environment.ts";
-import { findingLines, heading, lastLine, section } from "./status.ts";
+import { findingLines, heading, section } from "./status.ts";
 import type { Style } from "./style.ts";
 import { aligned, asLines, padded, printable, withHomeAsTilde } from "./text.ts";
+import { lastLine } from "./verdict.ts";
 
 const LABEL_WIDTH = 12;
 

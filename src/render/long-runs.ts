@@ -2,10 +2,11 @@ import type { CancelReport } from "../run/cancel.ts";
 import type { DetachReport } from "../run/detach/start.ts";
 import { listOf, withoutRepeats } from "../support/text.ts";
 import { renderRunSummary, verdictOfRun } from "./run.ts";
-import { heading, lastLine, section, type VerdictWords } from "./status.ts";
+import { heading, section } from "./status.ts";
 import type { Style } from "./style.ts";
 import { taskTable } from "./task-table.ts";
 import { asLines, bulleted } from "./text.ts";
+import { lastLine, type VerdictWords } from "./verdict.ts";
 
 export function renderDetached(report: DetachReport, style: Style): string {
   const top = [heading(report, style), ""];

@@ -2,20 +2,19 @@ import type { RunEvent, RunReport } from "../run/types.ts";
 import type { RunRecord } from "../store/record.ts";
 import { formatDuration } from "../support/duration.ts";
 import { commandLine } from "../support/text.ts";
-import {
-  awaitedText,
-  findingLines,
-  holding,
-  lastLine,
-  section,
-  type VerdictWords,
-  verdictLine,
-  verdictOf,
-} from "./status.ts";
+import { findingLines, section } from "./status.ts";
 import { MARKS, paintFor, type Style } from "./style.ts";
 import { refusalText, testsText } from "./task-details.ts";
 import { taskTable } from "./task-table.ts";
 import { asLines, printable } from "./text.ts";
+import {
+  awaitedText,
+  holding,
+  lastLine,
+  type VerdictWords,
+  verdictLine,
+  verdictOf,
+} from "./verdict.ts";
 
 /** The line that announces an event between the checks' own output. */
 export function eventLine(

@@ -7,9 +7,10 @@ import { REGISTRY_PATH } from "../registry/types.ts";
 import { remembered } from "../support/memo.ts";
 import { commandLine, count, listOf } from "../support/text.ts";
 import { workflowLines } from "./ci.ts";
-import { heading, lastLine, section } from "./status.ts";
+import { heading, section } from "./status.ts";
 import type { Style } from "./style.ts";
 import { aligned, asLines, bulleted, printable } from "./text.ts";
+import { lastLine } from "./verdict.ts";
 
 const MOST_LISTED = 12;
 

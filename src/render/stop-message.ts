@@ -10,7 +10,8 @@ import {
 } from "./agent-text.ts";
 import type { GateState } from "./brief.ts";
 import { quotedOutput } from "./log-excerpt.ts";
-import { findingName, verdictText } from "./status.ts";
+import { findingName } from "./status.ts";
+import { verdictText } from "./verdict.ts";
 
 export interface ShutGate extends Place {
   state: GateState;

@@ -1,10 +1,11 @@
 import type { Activity, WatchView } from "../run/watch/types.ts";
 import { messageOf } from "../support/errors.ts";
 import { listOf } from "../support/text.ts";
-import { findingLines, lastLine, section, verdictOf } from "./status.ts";
+import { findingLines, section } from "./status.ts";
 import type { Style } from "./style.ts";
 import { taskTable } from "./task-table.ts";
 import { bulleted, errorLines, wrapped } from "./text.ts";
+import { lastLine, verdictOf } from "./verdict.ts";
 
 /** The table that `run --watch` keeps up to date. */
 export function watchLines({ report, activity, looping }: WatchView, style: Style): string[] {

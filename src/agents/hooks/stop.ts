@@ -1,11 +1,11 @@
 import { currentBranch } from "../../git/work-tree.ts";
-import { awaitedText } from "../../render/status.ts";
 import {
   renderAllowedStop,
   renderAwaited,
   renderReminder,
   renderStartUnknown,
 } from "../../render/stop-message.ts";
+import { awaitedText } from "../../render/verdict.ts";
 import { firstFailingLog } from "../../status/failing-log.ts";
 import { lazy } from "../../support/memo.ts";
 import type { Answer } from "../hosts.ts";

@@ -1,6 +1,6 @@
 import type { Project } from "../../project/project.ts";
 import { quotedOutput } from "../../render/log-excerpt.ts";
-import { type VerdictWords, verdictOf } from "../../render/status.ts";
+import { type VerdictWords, verdictOf } from "../../render/verdict.ts";
 import { firstFailingLog } from "../../status/failing-log.ts";
 import type { StatusReport } from "../../status/status-report.ts";
 

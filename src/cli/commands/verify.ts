@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { VerifyOptions, VerifyReport } from "../../gate/verify.ts";
-import { verdictOf } from "../../render/status.ts";
+import { verdictOf } from "../../render/verdict.ts";
 import { CheckpointError } from "../../support/errors.ts";
 import { defineCommand } from "../command.ts";
 import type { Context } from "../context.ts";

@@ -2,7 +2,7 @@ import { fstatSync } from "node:fs";
 import { workTreeAround } from "../../git/work-tree.ts";
 import type { Project } from "../../project/project.ts";
 import { annotationLines } from "../../render/github.ts";
-import type { VerdictWords } from "../../render/status.ts";
+import type { VerdictWords } from "../../render/verdict.ts";
 import type { StatusReport } from "../../status/status-report.ts";
 import { causeOf } from "../../support/errors.ts";
 import { pathInside } from "../../support/paths.ts";

@@ -1,7 +1,7 @@
 import { appendFileSync, statSync } from "node:fs";
 import { withoutHome } from "../../render/report/home.ts";
 import { PULL_REQUEST_BYTES, renderMarkdown } from "../../render/report/markdown/document.ts";
-import type { VerdictWords } from "../../render/status.ts";
+import type { VerdictWords } from "../../render/verdict.ts";
 import type { HandoffReport } from "../../report/types.ts";
 
 /** For all that a step writes. One byte more, and GitHub drops the whole summary. */

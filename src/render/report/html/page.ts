@@ -3,7 +3,7 @@ import type { HandoffReport } from "../../../report/types.ts";
 import { STATUSES } from "../../../store/record.ts";
 import { count } from "../../../support/text.ts";
 import { CLAIM_LABEL } from "../../note.ts";
-import { verdictOf } from "../../status.ts";
+import { verdictOf } from "../../verdict.ts";
 import { markup as html, lines, Markup } from "../markup.ts";
 import { bySeverity, nextCommands, openTasks, shortCommit } from "../wording.ts";
 import { changesSection, diffSection, findingsSection, uncommittedSection } from "./changes.ts";

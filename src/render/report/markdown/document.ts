@@ -1,5 +1,5 @@
 import type { HandoffReport } from "../../../report/types.ts";
-import { type VerdictWords, verdictOf } from "../../status.ts";
+import { type VerdictWords, verdictOf } from "../../verdict.ts";
 import { formatTime, shortCommit } from "../wording.ts";
 import { fitted, sizeOf } from "./budget.ts";
 import { changedFiles, diff, findings, uncommitted } from "./changes.ts";
