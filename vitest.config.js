@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
 import { configDefaults, defineConfig } from "vitest/config";
 
-// `npm run test:slow`: the tests that drive a toolchain, a tracer, a browser, several clones or the
-// release's stored data, and the long seeded ones.
+// `npm test` has to end within four minutes on two cores, where each start of the CLI takes a fifth
+// of a second or more. So whatever drives a toolchain, or takes many commands, is in `test:slow`.
 const SLOW_TESTS = [
   "tests/**/*.slow.test.ts",
   "tests/{audit,ci,compatibility,fuzz,sharing,signing}/**/*.test.ts",

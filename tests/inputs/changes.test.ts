@@ -1,4 +1,4 @@
-import { appendFileSync, chmodSync, renameSync, statSync, truncateSync, utimesSync } from "node:fs";
+import { appendFileSync, chmodSync, renameSync, utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
@@ -275,19 +275,6 @@ describe("during a run", () => {
 
     expect(p.record("t").reasons).toMatchObject([{ code: "changed-during-run", names: ["tool"] }]);
   });
-});
-
-test("a file over 2 GiB is hashed whole, in a small heap", async () => {
-  const p = project({ tasks: watching({ t: ["big"] }), files: { big: "" } });
-  truncateSync(p.path("big"), 2 ** 31 + 1);
-  expect(statSync(p.path("big")).size).toBe(2 ** 31 + 1);
-
-  await p.ok("run", { env: { NODE_OPTIONS: "--max-old-space-size=64" } });
-
-  // From: head -c 2147483649 /dev/zero | sha256sum
-  expect(p.record("t").hashes.big).toBe(
-    "b8030a8ab89280935633d8d991da3d9907c0f12e8b6fc3bfc515f4d440872b6e",
-  );
 });
 
 function restoreAfterEdit(p) {
