@@ -121,11 +121,12 @@ if (options.only.includes("clean")) {
 }
 
 if (options.only.includes("log")) {
-  const { ours, turbo } = loudCheck(treeOf(10, "loud"), tools, Number(options.rounds ?? 5));
+  const { ours, turbo, floor } = loudCheck(treeOf(10, "loud"), tools, Number(options.rounds ?? 5));
   printTable(
     ["500 MB of output", "Cost", "Ratio"],
     [
       ["checkpoint", cost(ours), ratio(ours, turbo)],
+      ["the floor", cost(floor), ratio(floor, turbo)],
       ["turbo", cost(turbo), "1"],
     ],
   );

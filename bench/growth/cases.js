@@ -1,6 +1,9 @@
+import { fileURLToPath } from "node:url";
 import { execute } from "../speed/measure.js";
 import { sourcePath, write } from "../speed/tree.js";
 import { bareRemote, fillHistory, project } from "./project.js";
+
+const TASKS_FLOOR = fileURLToPath(new URL("floor-tasks.cjs", import.meta.url));
 
 const tasksOf = (count, define) =>
   Object.fromEntries(Array.from({ length: count }, (_, at) => [`t${at}`, define(at)]));
@@ -42,9 +45,11 @@ function longHistory(folder, count) {
 
 function trivialTasks(folder, count) {
   const many = project(folder, "many", { tasks: tasksOf(count, (at) => ["true", String(at)]) });
-  const run = many.measure("run", "--quiet");
+  const bare = project(folder, "bare", { tasks: {} });
+  const perTask = (cost) => ({ ...cost, note: `${Math.round(cost.ms / count)} ms a task` });
   return {
-    "`run` of tasks that do nothing": { ...run, note: `${Math.round(run.ms / count)} ms a task` },
+    "`run` of tasks that do nothing": perTask(many.measure("run", "--quiet")),
+    "the floor of that": perTask(bare.measureScript(TASKS_FLOOR, String(count))),
   };
 }
 

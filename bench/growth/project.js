@@ -15,16 +15,18 @@ export function project(folder, name, registry) {
   write(root, ".gitignore", "state.json\nevidence\n");
   commitAll(root);
   const options = { cwd: root, env: { PATH: process.env.PATH, HOME: folder }, maxBuffer: 2 ** 28 };
+  /** CPU time with that of its children, and the peak memory of the largest, from GNU time. */
+  const measureScript = (script, ...args) => {
+    const argv = ["/usr/bin/time", "-f", "%U %S %M", process.execPath, script, ...args];
+    const lastLine = execute(argv, options).stderr.trim().split("\n").at(-1);
+    const [user, system, kibibytes] = lastLine.split(" ").map(Number);
+    return { ms: (user + system) * 1000, megabytes: (kibibytes * 1024) / 1e6 };
+  };
   return {
     root,
     run: (...args) => execute([process.execPath, CLI, ...args], options).stdout,
-    /** CPU time with that of its children, and the peak memory of the largest, from GNU time. */
-    measure(...args) {
-      const argv = ["/usr/bin/time", "-f", "%U %S %M", process.execPath, CLI, ...args];
-      const lastLine = execute(argv, options).stderr.trim().split("\n").at(-1);
-      const [user, system, kibibytes] = lastLine.split(" ").map(Number);
-      return { ms: (user + system) * 1000, megabytes: (kibibytes * 1024) / 1e6 };
-    },
+    measure: (...args) => measureScript(CLI, ...args),
+    measureScript,
   };
 }
 

@@ -88,6 +88,7 @@ export function loudCheck(cwd, tools, rounds) {
     {
       ours: { argv: tools.checkpoint("run"), ...cleanUp(OUR_RECORDS) },
       turbo: { argv: tools.turbo, ...cleanUp(TURBO_CACHES) },
+      floor: { argv: tools.logFloor("floor.log", "sh", "loud.sh"), ...cleanUp(["floor.log"]) },
     },
     { cwd, env, rounds },
   );

@@ -7,6 +7,7 @@ import { write } from "./tree.js";
 const CLI = fileURLToPath(new URL("../../dist/checkpoint.cjs", import.meta.url));
 const EXECUTABLE = fileURLToPath(new URL("../../build/checkpoint", import.meta.url));
 const FLOOR = fileURLToPath(new URL("floor.cjs", import.meta.url));
+const LOG_FLOOR = fileURLToPath(new URL("floor-log.cjs", import.meta.url));
 const PEERS = ["turbo@2.11"];
 
 /** Installs the peers into `folder` if they are not there, and says how to start each tool. */
@@ -26,6 +27,7 @@ export function prepareTools(folder) {
     checkpoint: (...args) => [process.execPath, CLI, ...args],
     executable: existsSync(EXECUTABLE) ? EXECUTABLE : undefined,
     floor: (job) => [process.execPath, FLOOR, job],
+    logFloor: (file, ...argv) => [process.execPath, LOG_FLOOR, file, ...argv],
     // As npm installs it: a Node script that starts the binary.
     turbo: [process.execPath, join(modules, "turbo", "bin", "turbo"), ...turboArgs],
     turboBinary: [join(modules, "@turbo", platform, "bin", "turbo"), ...turboArgs],
