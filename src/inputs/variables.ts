@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { withoutGitLocals } from "../git/git.ts";
-import { findExecutable } from "../platform/index.ts";
+import { findExecutable, inThisSystemsLayout } from "../platform/index.ts";
 import type { Task } from "../registry/types.ts";
 import type { DiskPath } from "../support/paths.ts";
 import { foldersUpToRoot } from "./automatic.ts";
@@ -55,7 +55,7 @@ export function childEnvironment(
 export function virtualEnvironmentBin(root: DiskPath, { argv, cwd }: Task): DiskPath | undefined {
   const [program = ""] = argv;
   if (!/(^|[\\/])(bin|Scripts)[\\/][^\\/]+$/.test(program)) return undefined;
-  const bin = dirname(resolve(root, cwd, program));
+  const bin = dirname(inThisSystemsLayout(resolve(root, cwd, program)));
   return existsSync(join(bin, "..", "pyvenv.cfg")) ? bin : undefined;
 }
 

@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, extname, isAbsolute, resolve } from "node:path";
 import { aliasTarget } from "../support/app-alias.ts";
 import { isWindows } from "./system.ts";
+import { inThisSystemsLayout } from "./virtual-environment.ts";
 
 /** The absolute path of the file that `command` would start. Starts nothing. */
 export function findExecutable(
@@ -25,7 +26,7 @@ export function findHelper(name: string, env: NodeJS.ProcessEnv): string | undef
 /** Every place where `command` is looked for, in order. */
 export function searchPath(command: string, cwd: string, env: NodeJS.ProcessEnv): string[] {
   if (isWindows) return windowsSearchPath(command, cwd, env);
-  if (command.includes("/")) return [resolve(cwd, command)];
+  if (command.includes("/")) return [inThisSystemsLayout(resolve(cwd, command))];
   const folders = (env.PATH ?? "/usr/bin:/bin").split(delimiter);
   return folders.map((folder) => resolve(cwd, folder, command));
 }
@@ -39,7 +40,8 @@ function windowsSearchPath(command: string, cwd: string, env: NodeJS.ProcessEnv)
   if (extensions.includes(extname(command).toLowerCase())) names.unshift(command);
   // A script with a #! line, unless `./gradlew` has a `gradlew.bat` beside it.
   else if (isPath || extname(command) !== "") names.push(command);
-  const folders = isPath ? [cwd] : (windowsList(env, "PATH") ?? []);
+  if (isPath) return names.map((name) => inThisSystemsLayout(resolve(cwd, name)));
+  const folders = windowsList(env, "PATH") ?? [];
   return folders.flatMap((folder) => names.map((name) => resolve(cwd, folder, name)));
 }
 

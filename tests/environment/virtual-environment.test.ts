@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { lacks } from "../support/cli.ts";
 import { IGNORED, install, project, why, withPath } from "./support.ts";
 
 /** The check starts `tool` by its name, as a test of a package's command line does. */
@@ -27,6 +29,21 @@ test("a check that starts in a virtual environment finds that environment's prog
   expect(p.read("evidence/other.log")).toBe("of the system\n");
   expect(await why(p, "other", shell)).toBe("");
 });
+
+test.skipIf(lacks("python3", "-m", "venv", "--help"))(
+  "a registry that was written on Windows starts the same virtual environment here",
+  async () => {
+    const argv = [".venv/Scripts/python", "-c", "import sys; print(sys.prefix)"];
+    const p = project({ tasks: { test: argv }, files: { ".gitignore": IGNORED } });
+    execFileSync("python3", ["-m", "venv", "--without-pip", p.path(".venv")]);
+
+    await p.ok("run");
+
+    expect(p.read("evidence/test.log")).toBe(`${p.path(".venv")}\n`);
+    const { parts } = p.record("test").environment;
+    expect(parts).toContainEqual(expect.objectContaining({ location: ".venv/bin/python" }));
+  },
+);
 
 test("a virtual environment hides none of the tools that a stored pass may rest on", async () => {
   const { p, shell } = withVirtualEnvironment();

@@ -121,3 +121,19 @@ test("a program from the Store is found, and counts by what its alias leads to",
   p.write("../package/python3.12.exe", "MZ, the next version");
   expect((await p.status("test")).status).toBe("pending");
 });
+
+test("a registry that was written on Linux starts the same virtual environment here", async () => {
+  const p = windowsProject({
+    tasks: { test: [".venv/bin/pytest"] },
+    files: {
+      ".gitignore": ".venv\n",
+      ".venv/pyvenv.cfg": "version = 3.12.1\r\n",
+      ".venv/Scripts/pytest.cmd": "@tool\r\n",
+      ".venv/Scripts/tool.cmd": "@echo of the project\r\n",
+    },
+  });
+
+  await p.ok("run");
+
+  expect(p.read("evidence/test.log")).toBe("of the project\r\n");
+});
