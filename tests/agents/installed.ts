@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { CLI, start } from "../support/cli.ts";
+import { PROGRAM_FILE, start } from "../support/cli.ts";
 
 /** As a package manager would install it. */
 export function linkInto(folder) {
   mkdirSync(folder, { recursive: true });
-  symlinkSync(CLI, join(folder, "checkpoint"));
+  symlinkSync(PROGRAM_FILE, join(folder, "checkpoint"));
 }
 
 /** A folder to use as PATH, with the shell and its basic utilities. */

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, onTestFinished, test } from "vitest";
 import { boundedDocument } from "../../src/agents/mcp/bounded-document.ts";
-import { CLI } from "../support/cli.ts";
+import { PROGRAM_FILE } from "../support/cli.ts";
 import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 import { connect } from "./stand-in.ts";
@@ -165,7 +165,7 @@ test.each([
 ])("%s ends the check, and stdout holds only protocol", async (_, end, exitCode) => {
   const p = project({ tasks: { slow: PUPPET }, files });
   const children = await puppets(p);
-  const server = spawn(process.execPath, [CLI, "mcp"], { cwd: p.root, env: p.env });
+  const server = spawn(PROGRAM_FILE, ["mcp"], { cwd: p.root, env: p.env });
   onTestFinished(() => void (server.pid && server.kill("SIGKILL")));
   const stdout = server.stdout.toArray();
   const send = (message) =>

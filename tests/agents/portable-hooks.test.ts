@@ -19,26 +19,34 @@ function installPackage(p) {
   symlinkSync(REPOSITORY, p.path("node_modules/checkpoint-runner"));
 }
 
-test("the portable command takes the installed copy, or PATH's, or says that there is none", async () => {
-  const { p, commands } = await installed("claude");
-  const bin = join(p.home, "bin");
-  mkdirSync(bin);
-  symlinkSync(process.execPath, join(bin, "node"));
-  const missing = await invoke(p, commands[1], p.root, { PATH: bin });
-  expect([missing.code, missing.json.systemMessage]).toEqual([
-    0,
-    expect.stringContaining("NOT verified"),
-  ]);
+// The single executable writes another command, which executable.slow.test.ts covers.
+const testOfPackage = test.skipIf(process.env.CHECKPOINT_EXECUTABLE);
 
-  linkInto(bin);
-  expect((await invoke(p, commands[0], p.root, { PATH: bin })).stdout).toContain(
-    `within: ${SCOPE}`,
-  );
+testOfPackage(
+  "the portable command takes the installed copy, or PATH's, or says that there is none",
+  async () => {
+    const { p, commands } = await installed("claude");
+    const bin = join(p.home, "bin");
+    mkdirSync(bin);
+    symlinkSync(process.execPath, join(bin, "node"));
+    const missing = await invoke(p, commands[1], p.root, { PATH: bin });
+    expect([missing.code, missing.json.systemMessage]).toEqual([
+      0,
+      expect.stringContaining("NOT verified"),
+    ]);
 
-  p.remove("../bin/checkpoint");
-  installPackage(p);
-  expect((await invoke(p, commands[1], p.path("src"), { PATH: bin })).json.decision).toBe("block");
-});
+    linkInto(bin);
+    expect((await invoke(p, commands[0], p.root, { PATH: bin })).stdout).toContain(
+      `within: ${SCOPE}`,
+    );
+
+    p.remove("../bin/checkpoint");
+    installPackage(p);
+    expect((await invoke(p, commands[1], p.path("src"), { PATH: bin })).json.decision).toBe(
+      "block",
+    );
+  },
+);
 
 test.skipIf(lacks("pwsh", "-Version"))("it means the same in PowerShell", async () => {
   const { p, commands } = await installed("gemini");

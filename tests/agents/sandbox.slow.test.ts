@@ -1,6 +1,6 @@
 import { chmodSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { CLI, lacks, start } from "../support/cli.ts";
+import { lacks, PROGRAM, start } from "../support/cli.ts";
 import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 
@@ -21,7 +21,7 @@ const OWN_PROC = ["--proc", "/proc"];
 /** Starts the CLI as Claude Code and Codex do, with `masked` paths kept from being created. */
 function sandboxed(p, args, { masked = [], proc = OWN_PROC } = {}) {
   const mounts = masked.flatMap((path) => ["--ro-bind", "/dev/null", p.path(path)]);
-  const argv = [...SANDBOX, ...proc, "--bind", p.home, p.home, ...mounts, process.execPath, CLI];
+  const argv = [...SANDBOX, ...proc, "--bind", p.home, p.home, ...mounts, ...PROGRAM];
   return start([...argv, ...args], { cwd: p.root, env: { ...p.env, TMPDIR: p.home } });
 }
 

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { CLI, start } from "../support/cli.ts";
+import { PROGRAM, start } from "../support/cli.ts";
 import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 import { audited, canTrace, SKIP_REASON } from "./support.ts";
@@ -51,7 +51,7 @@ describe.skipIf(!canTrace)(`how an audit runs ${SKIP_REASON}`, () => {
   test("where ptrace is refused, the check is not started", async () => {
     const p = project({ tasks: { t: sh("touch started") }, files });
     // A process can have only one tracer.
-    const argv = ["strace", "-f", "-e", "trace=none", "-o", "/dev/null", process.execPath, CLI];
+    const argv = ["strace", "-f", "-e", "trace=none", "-o", "/dev/null", ...PROGRAM];
 
     const { code, stderr } = await start([...argv, "audit", "t"], { cwd: p.root, env: p.env }).done;
 

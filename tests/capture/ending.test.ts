@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { isRunning, pidsIn } from "../platform/rig.ts";
-import { CLI, start } from "../support/cli.ts";
+import { PROGRAM_FILE, start } from "../support/cli.ts";
 import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 
@@ -61,7 +61,7 @@ test.each([
 
 test.runIf(process.platform === "linux")("so does closing the terminal", async () => {
   const p = project({ tasks: { t: FAMILY }, files });
-  const terminal = start(["script", "-qc", `exec node "${CLI}" run t`, "/dev/null"], {
+  const terminal = start(["script", "-qc", `exec "${PROGRAM_FILE}" run t`, "/dev/null"], {
     cwd: p.root,
     env: p.env,
   });

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { expect, test } from "vitest";
-import { CLI, start } from "../support/cli.ts";
+import { PROGRAM_FILE, start } from "../support/cli.ts";
 import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 
@@ -131,7 +131,7 @@ test.runIf(process.platform === "linux")(
       expect(code).toBe(0);
       return p.read("evidence/t.log").split("\n").sort();
     };
-    const command = `exec node "${CLI}" run t`;
+    const command = `exec "${PROGRAM_FILE}" run t`;
 
     const plain = await variablesUnder("/bin/sh", "-c", command);
     const onTerminal = await variablesUnder("script", "-qec", command, "/dev/null");
@@ -145,7 +145,11 @@ test.runIf(process.platform === "linux")(
 
 test("started by a git hook, a check inherits none of git's local variables", async () => {
   const p = project({ tasks: { t: ["env"] }, files, git: true });
-  p.write(".git/hooks/pre-commit", `#!/bin/sh\nenv >"$HOME/hook"; node "${CLI}" run t\n`, 0o755);
+  p.write(
+    ".git/hooks/pre-commit",
+    `#!/bin/sh\nenv >"$HOME/hook"; "${PROGRAM_FILE}" run t\n`,
+    0o755,
+  );
   p.write("a", "changed");
 
   p.git("-c", "some.setting=1", "commit", "-qam", "Change");

@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands/index.ts";
 import { suggestionsFor } from "../../src/cli/completion.ts";
-import { CLI, lacks, start } from "../support/cli.ts";
+import { lacks, PROGRAM_FILE, start } from "../support/cli.ts";
 import { project } from "../support/project.ts";
 
 const registry = {
@@ -12,7 +12,7 @@ const registry = {
 
 function inShell(...argv) {
   const p = project(registry);
-  symlinkSync(CLI, p.path("checkpoint"));
+  symlinkSync(PROGRAM_FILE, p.path("checkpoint"));
   return start(argv, { cwd: p.root, env: { ...p.env, PATH: `${p.root}:${p.env.PATH}` } }).done;
 }
 

@@ -122,4 +122,21 @@ describe.skipIf(cannotBuild)("the single executable, with no Node.js on PATH", (
     expect(await stopHookOf(executable, onPath)).toContain("the required check does not hold");
     expect(p.read(".claude/settings.json")).not.toContain(folder);
   });
+
+  test("installs portable hooks that call it by name, and so only when it is on PATH", async () => {
+    const { p, env, launch } = setUp();
+    const install = [executable, "hook", "install", "claude", "--portable", "--json"];
+    const refused = await launch(install).done;
+    expect([refused.code, refused.json.error.message]).toEqual([
+      2,
+      expect.stringContaining("on PATH"),
+    ]);
+
+    const onPath = { env: { ...env, PATH: [join(folder, "build"), env.PATH].join(delimiter) } };
+    const [, stop] = (await launch(install, onPath).done).json.commands;
+    const input = JSON.stringify({ session_id: "s", cwd: p.root, stop_hook_active: false });
+
+    expect(stop).toBe("checkpoint hook claude stop");
+    expect((await launch(sh(stop), { ...onPath, input }).done).json.decision).toBe("block");
+  });
 });

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CLI, REPOSITORY, start } from "../support/cli.ts";
+import { PROGRAM, REPOSITORY, start } from "../support/cli.ts";
 import { project } from "../support/project.ts";
 
 test.each([
@@ -70,7 +70,7 @@ test("a working folder that was removed is named as the cause, and -C gets round
   const p = project({ tasks: {} });
   const script = 'mkdir gone && cd gone && rmdir ../gone && exec "$@"';
   const fromNowhere = (...args) =>
-    start(["sh", "-c", script, "sh", process.execPath, CLI, "status", "--json", ...args], {
+    start(["sh", "-c", script, "sh", ...PROGRAM, "status", "--json", ...args], {
       cwd: p.root,
       env: p.env,
     }).done;

@@ -2,7 +2,7 @@ import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { CLI } from "../support/cli.ts";
+import { PROGRAM_FILE } from "../support/cli.ts";
 import { project } from "../support/project.ts";
 import { findings, verdicts } from "./outcome.ts";
 
@@ -163,7 +163,7 @@ test("a submodule counts only when it is clean at its recorded commit", async ()
 
 test("in a pre-commit hook, --staged judges what that commit will hold", async () => {
   const main = project({ tasks: { test: ["true"] }, files: { a: "old", b: "old" }, git: true });
-  main.write(".git/hooks/pre-commit", `#!/bin/sh\nexec node "${CLI}" verify --staged\n`, 0o755);
+  main.write(".git/hooks/pre-commit", `#!/bin/sh\nexec "${PROGRAM_FILE}" verify --staged\n`, 0o755);
   main.git("worktree", "add", "-q", "../linked");
   const shop = main.at(join(main.home, "linked"));
   shop.writeAll({ a: "new", b: "new" });

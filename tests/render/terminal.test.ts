@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { CLI } from "../support/cli.ts";
+import { PROGRAM } from "../support/cli.ts";
 import { project } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 
@@ -13,7 +13,7 @@ function onTerminal(p, ...args) {
   const tmux = (...words) =>
     execFileSync("tmux", ["-u", "-S", join(p.home, "tmux"), ...words], options);
   const thenStay = ["sh", "-c", 'trap : INT; "$@"; read _', "sh"];
-  tmux("new-session", "-d", "-x", "80", "-y", "24", ...thenStay, process.execPath, CLI, ...args);
+  tmux("new-session", "-d", "-x", "80", "-y", "24", ...thenStay, ...PROGRAM, ...args);
   onTestFinished(() => void tmux("kill-session"));
   return {
     screen: (...flags) => tmux("capture-pane", "-p", ...flags),

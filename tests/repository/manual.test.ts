@@ -7,7 +7,7 @@ import { expectSchema, registrySchema, taskSchema } from "../../src/registry/key
 import { parseRegistry } from "../../src/registry/load.ts";
 import { REASON_CODES } from "../../src/store/reason-codes.ts";
 import { runRecordSchema } from "../../src/store/record.ts";
-import { CLI, REPOSITORY, start } from "../support/cli.ts";
+import { PROGRAM_FILE, REPOSITORY, start } from "../support/cli.ts";
 import { project } from "../support/project.ts";
 
 const read = (page) => readFileSync(join(REPOSITORY, page), "utf8");
@@ -27,7 +27,7 @@ test("the README's quick start takes a new project to VERIFIED", async () => {
   });
   p.git("init", "-q");
   mkdirSync(join(p.home, "bin"));
-  symlinkSync(CLI, join(p.home, "bin", "checkpoint"));
+  symlinkSync(PROGRAM_FILE, join(p.home, "bin", "checkpoint"));
   const env = { ...p.env, PATH: [join(p.home, "bin"), p.env.PATH].join(delimiter) };
 
   const { code, stdout, lastLine } = await start(["sh", "-ec", script], { cwd: p.root, env }).done;

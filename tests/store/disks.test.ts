@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { CLI, start } from "../support/cli.ts";
+import { PROGRAM_FILE, start } from "../support/cli.ts";
 import { asOrdinaryUser } from "../support/ordinary-user.ts";
 import { project, sh } from "../support/project.ts";
 import { checks, snapshot } from "./rig.ts";
@@ -27,7 +27,7 @@ test("a read-only checkout can be read and verified, and a run says why it canno
 test("a check whose log cannot be written runs to its end, and is no pass", async () => {
   const script = 'head -c 300000 /dev/zero; touch "$HOME/ended"';
   const p = project({ tasks: { t: sh(script) }, files: { a: "" } });
-  const limited = `ulimit -f 100; exec node "${CLI}" run t --quiet`;
+  const limited = `ulimit -f 100; exec "${PROGRAM_FILE}" run t --quiet`;
 
   const { code } = await start(sh(limited), { cwd: p.root, env: p.env }).done;
 

@@ -12,6 +12,9 @@ export const PROGRAM = process.env.CHECKPOINT_EXECUTABLE
   ? [resolve(process.env.CHECKPOINT_EXECUTABLE)]
   : [process.execPath, CLI];
 
+/** The same as one file, for a shell or a link. dist/ finds `node` on PATH. */
+export const PROGRAM_FILE = PROGRAM.at(-1);
+
 /** Nothing of the developer's own settings, or of the CI system, reaches a test. */
 export function cleanEnvironment(home) {
   return {

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { CLI, lacks, start } from "../../support/cli.ts";
+import { lacks, PROGRAM_FILE, start } from "../../support/cli.ts";
 import { sh } from "../../support/project.ts";
 import { cleanProject, LIST } from "./support.ts";
 
@@ -216,7 +216,7 @@ test("a temporary folder inside the project is refused", async () => {
 
 test("a copy that cannot be written is an error, and records nothing", async () => {
   const p = cleanProject({ files: { large: "x".repeat(200_000) }, tasks: { t: ["true"] } });
-  const limited = sh(`ulimit -f 100; exec node "${CLI}" run --clean`);
+  const limited = sh(`ulimit -f 100; exec "${PROGRAM_FILE}" run --clean`);
   const { code, stderr } = await start(limited, { cwd: p.root, env: p.env }).done;
   expect([code, stderr]).toEqual([2, expect.stringContaining("Cannot make a clean copy")]);
   expect([await p.verdict("t"), p.scratchFolders()]).toEqual(["pending never-run", []]);
