@@ -17,7 +17,7 @@ import { diagnoseWrite } from "../support/write-errors.ts";
 const OWNER_MAY_WRITE = 0o200;
 
 /** A function gives the content in pieces, and again for each try. */
-export type Content = string | Uint8Array | (() => Iterable<string>);
+export type Content = string | Uint8Array | (() => Iterable<string | Uint8Array>);
 
 /**
  * Replaces the file at `location`, creating its folder if need be. After a crash or a failure it holds

@@ -3,7 +3,7 @@ import { REGISTRY_PATH } from "../registry/types.ts";
 import { CheckpointError, causeOf } from "../support/errors.ts";
 import { readIfPresent } from "../support/files.ts";
 import { nestsTooDeeply } from "../support/json-depth.ts";
-import { remembered } from "../support/memo.ts";
+import { chunksOf, holdsExactly } from "../support/pieces.ts";
 import { decodeText, shorten } from "../support/text.ts";
 import { writeDurably } from "./durable.ts";
 import type { Layout } from "./layout.ts";
@@ -36,8 +36,8 @@ const outlineSchema = z.looseObject({
 });
 
 /** The bytes that this process last read or wrote. A run of 500 tasks would parse them 1,000 times. */
-let lastSeen: { bytes: Buffer; state: State } | undefined;
-const ENTRY_BYTES = new WeakMap<StateEntry, Buffer>();
+let lastSeen: { pieces: Buffer[]; state: State } | undefined;
+const ENCODED = new WeakMap<StateEntry, { name: string; bytes: Buffer }>();
 
 export function emptyState(): State {
   return { tasks: new Map(), others: {} };
@@ -51,12 +51,14 @@ export function readState(layout: Layout): State {
 }
 
 export function examineState(layout: Layout): StateFile {
+  if (lastSeen && holdsExactly(layout.state, lastSeen.pieces)) {
+    return { kind: "whole", state: copyOf(lastSeen.state) };
+  }
   try {
     const bytes = readIfPresent(layout.state, { mostBytes: LARGEST_STATE });
     if (!bytes) return { kind: "absent" };
-    if (lastSeen?.bytes.equals(bytes)) return { kind: "whole", state: copyOf(lastSeen.state) };
     const file = examineText(decodeText(bytes));
-    if (file.kind === "whole") lastSeen = { bytes, state: copyOf(file.state) };
+    if (file.kind === "whole") lastSeen = { pieces: [bytes], state: copyOf(file.state) };
     return file;
   } catch (error) {
     return { kind: "foreign", cause: causeOf(error) };
@@ -143,25 +145,28 @@ export function updateState(
 }
 
 export function writeState(layout: Layout, state: State): Promise<void> {
-  const bytes = bytesOf(state);
-  lastSeen = { bytes, state: copyOf(state) };
-  return writeDurably(layout.state, bytes);
+  const pieces = piecesOf(state);
+  lastSeen = { pieces, state: copyOf(state) };
+  return writeDurably(layout.state, () => chunksOf(pieces));
 }
 
 /** As `JSON.stringify` would lay it out, but a record that stays is not encoded again. */
-function bytesOf({ tasks, others }: State): Buffer {
+function piecesOf({ tasks, others }: State): Buffer[] {
   const outline = JSON.stringify({ version: STATE_VERSION, ...others, tasks: {} }, null, 2);
-  if (tasks.size === 0) return Buffer.from(`${outline}\n`);
+  const [first, ...rest] = [...tasks].map(([name, entry]) => encoded(name, entry));
+  if (!first) return [Buffer.from(`${outline}\n`)];
+  const opening = Buffer.from(`${outline.slice(0, outline.lastIndexOf("{}"))}{`);
+  return [opening, first.subarray(",".length), ...rest, Buffer.from("\n  }\n}\n")];
+}
 
-  const encoded = (entry: StateEntry): Buffer =>
-    Buffer.from(JSON.stringify(entry, null, 2).replaceAll("\n", "\n    "));
-  const parts: Buffer[] = [Buffer.from(outline.slice(0, outline.lastIndexOf("{}")))];
-  for (const [name, entry] of tasks) {
-    const separator = parts.length === 1 ? "{" : ",";
-    parts.push(Buffer.from(`${separator}\n    ${JSON.stringify(name)}: `));
-    parts.push(remembered(ENTRY_BYTES, entry, () => encoded(entry)));
-  }
-  return Buffer.concat([...parts, Buffer.from("\n  }\n}\n")]);
+/** One task's lines, after a comma. */
+function encoded(name: string, entry: StateEntry): Buffer {
+  const known = ENCODED.get(entry);
+  if (known?.name === name) return known.bytes;
+  const record = JSON.stringify(entry, null, 2).replaceAll("\n", "\n    ");
+  const bytes = Buffer.from(`,\n    ${JSON.stringify(name)}: ${record}`);
+  ENCODED.set(entry, { name, bytes });
+  return bytes;
 }
 
 /** `signal` ends the wait for another holder. */
