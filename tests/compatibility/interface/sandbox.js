@@ -14,6 +14,8 @@ export async function inSandbox(dist, work) {
   const env = {
     PATH: process.env.PATH,
     HOME: home,
+    // So that a clean copy which is kept goes away with the rest.
+    TMPDIR: join(home, "tmp"),
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_AUTHOR_NAME: "Test",
     GIT_AUTHOR_EMAIL: "test@example.com",
@@ -30,6 +32,7 @@ export async function inSandbox(dist, work) {
 
   try {
     mkdirSync(cwd);
+    mkdirSync(env.TMPDIR);
     exec("git", "init", "-q", "-b", "main");
     exec("git", "init", "-q", "--bare", "../remote.git");
     exec("git", "remote", "add", "origin", "../remote.git");

@@ -110,6 +110,38 @@ const STEPS = [
   "repair --unlock --json",
   writing("checks/registry.json", '{ "tasks": 1 }'),
   "run --json",
+
+  commitRegistry,
+  "run build --clean --json",
+  "run unit --rev HEAD --json",
+  "run build --staged --json",
+  "run broken --clean --keep --json",
+  "verify build --clean --wait --json",
+  // Not as JSON, which shows how far the run has got.
+  "run build --detach",
+  "status --wait --json",
+  "log build --follow",
+  "log build -f",
+  "run --cancel --json",
+  "status --matrix --by-platform",
+  "verify --base HEAD --require-baseline --json",
+  "ci --base HEAD --profile quick --strict --require-baseline --allow flaky --allow flaky:unit " +
+    "--jobs 2 --quiet --report ../ci.md --json",
+  "ci --base HEAD --profile quick --signers ../signers --json",
+  "ci plan --profile quick --json",
+  "ci work build --base HEAD --output ../runs -j 1 -q --json",
+  "ci gate --base HEAD --profile quick --from ../runs --from ../runs --json",
+  "audit build --apply --dry-run --json",
+  "add counted --min-tests 1 --json -- true",
+  "remove counted slow --json",
+  "audit --all --json",
+  "init --ci github --dry-run --json",
+  "hook install codex --portable --dry-run --json",
+  "hook install git --global --dry-run --json",
+  // A watcher never ends by itself, so its check interrupts it.
+  writing("interrupt.sh", '[ "$PPID" -gt 1 ] && kill -TERM "$PPID"; sleep 60\n'),
+  "add interrupt --files src --json -- sh interrupt.sh",
+  "run interrupt --watch",
 ];
 
 /** `audit` needs strace, and the right to trace. */
