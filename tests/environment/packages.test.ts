@@ -109,7 +109,8 @@ test *args:
 [group('set-up')]
 @install:
     npm ci
-needs: install test
+alias needs := all
+all: install test
 calls:
     just install && npm test
 `,

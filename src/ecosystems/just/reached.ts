@@ -3,8 +3,9 @@ const HEADER = /^@?([A-Za-z_][\w-]*)[^:\n]*:(?!=)/;
 /** The text of the recipes that this call of just is seen to reach. */
 export function justRecipesReachedBy(argv: readonly string[], justfile: string): string[] {
   const recipes = new Map<string, string>();
+  const withAliasesAsRecipes = justfile.replace(/^alias +([\w-]+) *:=/gm, "$1: ");
   // A recipe runs up to the next line that is not indented.
-  for (const block of justfile.split(/\n(?=\S)/)) {
+  for (const block of withAliasesAsRecipes.split(/\n(?=\S)/)) {
     const name = HEADER.exec(block)?.[1];
     if (name) recipes.set(name, `${recipes.get(name) ?? ""}${block}\n`);
   }
