@@ -14,7 +14,9 @@ export function jsonPaths(document) {
       if (path) found.add(`${path}: object`);
       for (const [key, item] of Object.entries(value)) visit(item, path ? `${path}.${key}` : key);
     } else {
-      const isFixed = value === null || KEYS_WITH_FIXED_VALUES.test(path);
+      // A format's version is a number. A program's is text, and differs between machines.
+      const isProgramVersion = path.endsWith("version") && typeof value === "string";
+      const isFixed = value === null || (KEYS_WITH_FIXED_VALUES.test(path) && !isProgramVersion);
       found.add(`${path}: ${isFixed ? JSON.stringify(value) : typeof value}`);
     }
   }
