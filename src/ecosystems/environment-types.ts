@@ -66,7 +66,7 @@ export interface StaleInstall {
   folder: DiskPath;
 }
 
-/** What is asked of an ecosystem before a run. */
+/** What an ecosystem is told when it looks for a stale install. */
 export interface InstallQuestion {
   check: Check;
   /** The commands that the check is known to run. */
@@ -107,6 +107,8 @@ export interface EcosystemEnvironment {
   scriptsBehind?(check: Check, commands: string): string[];
   /** Commands that install packages or write the lockfile. */
   installCommand?: RegExp;
+  /** Those that may, on purpose, leave other versions than the lockfile's. */
+  bypassesLockfile?: RegExp;
   /** What its installers call their folders. A task that has one among its `outputs` installs. */
   installFolders?: readonly string[];
   /** The folders or files that hold the packages which these programs would load. */

@@ -57,6 +57,7 @@ export async function checkAfterRun(
     writtenInputs: await sortWrittenInputs(project, task, run.before.inputs, changes),
     outputs: { digest: await scan.outputsDigest(task), files: await scan.outputCounts(task) },
     environment: await run.environment?.after(scan),
+    staleInstall: await run.environment?.staleInstall(scan),
     log: await checkStored(project.layout.root, scan.hasher, { path, hash: logHash }),
     manifest: await checkStored(project.layout.root, scan.hasher, written.manifest),
     prerequisites: disturbedPrerequisites(project, run, current),

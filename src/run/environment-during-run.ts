@@ -1,9 +1,11 @@
 import { type EnvironmentDuringRun, watchEnvironment } from "../environment/during-run.ts";
 import { ensureKey } from "../environment/machine.ts";
 import { EnvironmentReader } from "../environment/reader.ts";
+import { installLeftStale, namesAnInstall } from "../environment/stale.ts";
 import type { Scan } from "../inputs/scan.ts";
 import type { Task } from "../registry/types.ts";
 import type { Environment, PackageLists } from "../store/environment.ts";
+import type { Afterwards } from "../verdict/of-run.ts";
 import type { Session } from "./session.ts";
 
 /** What a run records of its environment. */
@@ -15,6 +17,7 @@ export interface ObservedEnvironment {
 export interface WatchedEnvironment extends ObservedEnvironment {
   /** Call once the check has ended. */
   after(scan: Scan): Promise<ObservedEnvironment & EnvironmentDuringRun>;
+  staleInstall(scan: Scan): Promise<Afterwards["staleInstall"]>;
 }
 
 /** Call just before a check starts. Gives nothing for a task that does not track its environment. */
@@ -50,5 +53,21 @@ export async function observeEnvironment(
         rewritten,
       };
     },
+    staleInstall: async (scan) =>
+      namesAnInstall(reader, task) ? staleInstallAfter(session, scan, task) : undefined,
   };
+}
+
+/** A check that installs has packages of its own in a clean copy, so those are the ones to ask. */
+async function staleInstallAfter(
+  { project, copy }: Session,
+  scan: Scan,
+  task: Task,
+): Promise<Afterwards["staleInstall"]> {
+  const { root, env } = copy?.workplaceOf(task) ?? project;
+  const reader = new EnvironmentReader({ ...project, root, env }, scan);
+  const install = await installLeftStale(reader, scan, task);
+  // In a copy, an editable install of the project only seems to be of another checkout.
+  const isRedirected = copy && install?.kind === "sources";
+  return install && !isRedirected ? { root, install } : undefined;
 }

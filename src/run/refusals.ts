@@ -1,4 +1,3 @@
-import { relative, sep } from "node:path";
 import { secretsOf } from "../capture/capture.ts";
 import { maskText } from "../capture/mask.ts";
 import type { StaleInstall } from "../ecosystems/environment-types.ts";
@@ -9,6 +8,7 @@ import { describeHolder, liveness, type Owner } from "../store/owner.ts";
 import { recordRefusal } from "../store/refusals.ts";
 import { CheckpointError } from "../support/errors.ts";
 import { commandLine, listOf, shorten } from "../support/text.ts";
+import { cureOf, describeStale } from "../verdict/stale-install.ts";
 import type { ReportConflict } from "./shared-reports.ts";
 import type { RunRefusal } from "./types.ts";
 
@@ -40,8 +40,7 @@ export const refusals = {
   }),
 
   staleInstall(root: string, stale: StaleInstall): RunRefusal {
-    const folder = relative(root, stale.folder).split(sep).join("/") || ".";
-    const nextStep = { kind: "install", argv: stale.argv, folder } as const;
+    const nextStep = { kind: "install", ...cureOf(root, stale) } as const;
     return { code: "NOT_READY", message: describeStale(root, stale), nextStep };
   },
 
@@ -55,17 +54,6 @@ export const refusals = {
     message: `it shares report paths with ${task.name}, which is ${heldBy(holder, TRY_LATER)}`,
   }),
 };
-
-function describeStale(root: string, { kind, source, packages }: StaleInstall): string {
-  const described = packages.map(({ name, installed, wanted }) => {
-    if (kind === "sources") return `${name} ${installed}, which differs from ${wanted}`;
-    return installed ? `${name} is ${installed}, not ${wanted}` : `${name} ${wanted} is missing`;
-  });
-  if (kind === "sources") return `it would import the installed copy of ${listOf(described)}`;
-  const more = described.length > 5 ? [`and ${described.length - 5} more`] : [];
-  const lockfile = relative(root, source).split(sep).join("/");
-  return `what is installed is not what ${lockfile} says: ${[...described.slice(0, 5), ...more].join("; ")}`;
-}
 
 function heldBy(holder: Owner | undefined, ifAlive: string): string {
   const isVisible = holder && liveness(holder) === "alive";

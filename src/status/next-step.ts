@@ -1,6 +1,7 @@
 import type { Judged } from "../project/stored.ts";
 import type { Selection } from "../registry/select.ts";
 import { commandLine } from "../support/text.ts";
+import { installLine } from "../verdict/stale-install.ts";
 import type { Assessment } from "./assessment.ts";
 import type { Readiness } from "./prerequisites.ts";
 
@@ -83,10 +84,8 @@ function commandFor(step: NextStep): string {
       return "checkpoint repair --unlock";
     case "pull":
       return "checkpoint pull";
-    case "install": {
-      const install = commandLine(step.argv);
-      return step.folder === "." ? install : `(${commandLine(["cd", step.folder])} && ${install})`;
-    }
+    case "install":
+      return installLine(step);
     case "git": {
       const commands = step.commands.map((args) => commandLine(["git", ...args]));
       return [...commands, ...(step.after ? [commandFor(step.after)] : [])].join(" && ");

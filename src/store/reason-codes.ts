@@ -24,6 +24,7 @@ export const REASON_CODES = {
   "input-missing": "pending",
   "definition-changed": "pending",
   "environment-changed": "pending",
+  "stale-install": "pending",
   "prerequisite-not-passed": "pending",
   "prerequisite-changed": "pending",
   "not-clean": "pending",

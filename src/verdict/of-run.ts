@@ -1,15 +1,17 @@
 import type { ChildOutcome } from "../capture/child.ts";
 import type { LogOutcome } from "../capture/log-file.ts";
+import type { StaleInstall } from "../ecosystems/environment-types.ts";
 import type { EnvironmentDuringRun } from "../environment/during-run.ts";
 import { type ChangesDuringRun, changeCount, type WrittenInputs } from "../inputs/changes.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
 import type { Reason, RunRecord } from "../store/record.ts";
 import { append } from "../support/lists.ts";
-import type { RootPath } from "../support/paths.ts";
+import type { DiskPath, RootPath } from "../support/paths.ts";
 import type { Unmet } from "../test-results/types.ts";
 import { differingKeys } from "./differences.ts";
 import { environmentChangedDuringRun } from "./environment-reasons.ts";
 import { because } from "./reasons.ts";
+import { endedOnStaleInstall } from "./stale-install.ts";
 import { type Verdict, verdictOf } from "./status.ts";
 
 export interface StoredFile {
@@ -25,6 +27,8 @@ export interface Afterwards {
   log: StoredFile;
   manifest: StoredFile;
   environment?: EnvironmentDuringRun | undefined;
+  /** What a check that was expected to install has left, and the root that it ran in. */
+  staleInstall: { root: DiskPath; install: StaleInstall } | undefined;
   /** Those that started again, and those whose fingerprint is not the one that was built. */
   prerequisites: { restarted: string[]; changed: string[] };
 }
@@ -55,7 +59,7 @@ export function judgeRun(facts: RunFacts): Verdict {
 
 /** What did not stay as it was while the command ran. */
 function disturbances(before: CurrentInputs, after: Afterwards): Reason[] {
-  const { current, changes, log, manifest, prerequisites } = after;
+  const { current, changes, log, manifest, prerequisites, staleInstall } = after;
   const { restarted, changed } = prerequisites;
   const changedTools = differingKeys(before.basis.tools, current.basis.tools);
   const reasons: Reason[] = [];
@@ -71,6 +75,7 @@ function disturbances(before: CurrentInputs, after: Afterwards): Reason[] {
   if (changedTools.length > 0) reasons.push(because.toolsChangedDuringRun(changedTools));
   if (after.environment)
     append(reasons, environmentChangedDuringRun(after.environment, changedTools));
+  if (staleInstall) reasons.push(endedOnStaleInstall(staleInstall.root, staleInstall.install));
   if (before.unreadable.length === 0 && current.unreadable.length > 0) {
     reasons.push(because.inputUnreadable(current.unreadable));
   }

@@ -25,6 +25,7 @@ export const javascriptEnvironment: EcosystemEnvironment = {
   variables: [],
   lockfiles: LOCKFILES,
   installCommand: INSTALLS,
+  bypassesLockfile: /--no-(save|package-lock|lockfile)\b|--(save|package-lock|lockfile)=false/,
 
   toolchain: (_check, named) =>
     named.length > 0 && named.every((name) => /^(bunx?|deno)$/.test(name))

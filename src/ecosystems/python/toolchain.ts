@@ -21,6 +21,7 @@ export const pythonEnvironment: EcosystemEnvironment = {
   // `uv run` brings the environment up to date before it starts its command.
   installCommand:
     /\b(pip3?|poetry|pdm|pipenv) +(install|sync)\b|\buv +(sync|venv|run\b(?!.*--no-sync))|-m +venv\b/,
+  bypassesLockfile: /\b(pip3?|pdm|pipenv) +(install|sync)\b|--(isolated|no-project)\b/,
   toolchain,
   hasInstalled: (location) => statAt(join(location, "../../pyvenv.cfg")) !== undefined,
 
