@@ -4,9 +4,11 @@ import { codeOf, messageOf } from "../support/errors.ts";
 import { diagnoseWrite, namedIfDiskFailure } from "../support/write-errors.ts";
 import type { Context } from "./context.ts";
 import { BAD_INPUT } from "./exit-code.ts";
+import { Interrupted } from "./signals.ts";
 
 /** Prints a failure, as JSON or for people, and returns its exit code. */
 export function reportError(thrown: unknown, context: Context): number {
+  if (thrown instanceof Interrupted) return thrown.exitCode;
   const error = namedIfDiskFailure(thrown);
   context.progress.stop();
   context.github?.closeFences();

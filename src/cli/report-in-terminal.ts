@@ -19,7 +19,6 @@ export async function reportInTerminal(
   const handoff = await unlessInterrupted((signal) =>
     report(project, { ...options, signal, onProgress: context.progress.showHashing }),
   );
-  if (typeof handoff === "number") return handoff;
   context.progress.stop();
   const text = renderReport(handoff, format);
   if (output === undefined) {

@@ -14,6 +14,16 @@ export interface Interruption {
   killSignal: AbortSignal;
 }
 
+/** Ends a command that a signal has stopped. It has no message to print. */
+export class Interrupted extends Error {
+  readonly exitCode: number;
+
+  constructor({ reason }: AbortSignal) {
+    super("interrupted");
+    this.exitCode = exitCodeForSignal(reason);
+  }
+}
+
 /** Checks run in groups of their own and get no Ctrl-C or Ctrl-Z, so we pass those on. */
 export async function catchingSignals<T>(
   work: (interruption: Interruption) => Promise<T>,
@@ -45,10 +55,8 @@ export async function catchingSignals<T>(
   }
 }
 
-/** The result, or the exit code for a signal once git has ended and the temporary files are gone. */
-export function unlessInterrupted<T>(
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T | number> {
+/** After a signal it throws `Interrupted`, once git has ended and the temporary files are gone. */
+export function unlessInterrupted<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
   return catchingSignals(async ({ signal }) => {
     // Work that does not watch the signal, such as importing runs, is safe to end at any point.
     signal.addEventListener("abort", () => {
@@ -60,8 +68,7 @@ export function unlessInterrupted<T>(
       signal.throwIfAborted();
       return result;
     } catch (error) {
-      if (!signal.aborted) throw error;
-      return exitCodeForSignal(signal.reason);
+      throw signal.aborted ? new Interrupted(signal) : error;
     }
   });
 }

@@ -28,7 +28,6 @@ export const pullCommand = defineCommand({
         onProgress: context.progress.showHashing,
       }),
     );
-    if (typeof result === "number") return result;
     context.answer(result, (style) => renderPull(result, style));
     return 0;
   },

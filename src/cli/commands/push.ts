@@ -24,7 +24,6 @@ export const pushCommand = defineCommand({
         onProgress: context.progress.showHashing,
       }),
     );
-    if (typeof result === "number") return result;
     context.answer(result, (style) => renderPush(result, style));
     return 0;
   },

@@ -65,7 +65,6 @@ export const verifyCommand = defineCommand({
         ? inGit(context, { ...request, rev, signal })
         : onDisk(context, { ...request, signal }),
     );
-    if (typeof report === "number") return report;
 
     const { renderVerify } = await import("../../render/verify.ts");
     await context.github?.announce(context, report, verdictOf(report));

@@ -23,9 +23,8 @@ export async function verifyPush(context: Context, options: PushOptions): Promis
 
   const refused: string[] = [];
   for (const tip of pushed.filter(({ branch }) => isGuarded(branch))) {
-    const answer = await unlessInterrupted((signal) => mayBePushed(context, tip, profile, signal));
-    if (typeof answer === "number") return answer;
-    if (!answer) refused.push(tip.branch);
+    const holds = await unlessInterrupted((signal) => mayBePushed(context, tip, profile, signal));
+    if (!holds) refused.push(tip.branch);
   }
   if (refused.length === 0) return 0;
   context.stderr.line(
