@@ -42,13 +42,16 @@ export function alternativeCount(pattern: string): number {
 }
 
 function splitFirstGroup(pattern: string): string[] | undefined {
-  const openGroups: number[][] = [];
+  // The braces and commas of all open groups, and where each group starts in that list.
+  const openBorders: number[] = [];
+  const groupStarts: number[] = [];
   let first: number[] | undefined;
   for (let index = 0; index < pattern.length; index++) {
-    if (pattern[index] === "{") openGroups.push([index]);
-    if (pattern[index] === ",") openGroups.at(-1)?.push(index);
+    if (pattern[index] === "{") groupStarts.push(openBorders.length);
+    if (groupStarts.length === 0) continue;
+    if (pattern[index] === "{" || pattern[index] === ",") openBorders.push(index);
     if (pattern[index] !== "}") continue;
-    const borders = openGroups.pop() ?? [];
+    const borders = openBorders.splice(groupStarts.pop() ?? 0);
     // Of nested groups the outer one closes last, and must be split first.
     const startsEarlier = !first || Number(borders[0]) < Number(first[0]);
     if (borders.length > 1 && startsEarlier) first = [...borders, index];

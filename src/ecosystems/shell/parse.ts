@@ -71,6 +71,8 @@ export function commandsIn(script: string, start: string): Command[] {
 
 export function folderAt(folder: string, path: string): string {
   if (folder.length > LONGEST_FOLDER && !posix.isAbsolute(path)) return folder;
+  // Normalising many `../` takes quadratic time. What is left names no folder of the project.
+  if (path.length > LONGEST_FOLDER) return `${path.slice(0, LONGEST_FOLDER)}…`;
   return (posix.isAbsolute(path) ? path : posix.join(folder, path)).replace(/(?<=.)\/$/, "");
 }
 

@@ -1,6 +1,9 @@
 /** About two seconds of reading. A job of 12 combinations, 15 lines and 10 variables costs 5,400. */
 const MOST_WORK = 500_000;
 const WORK_OF_A_LINE = 20;
+/** In characters: `run: ${{ matrix.script }}` may stand for a whole script. */
+const LEAST_ROOM = 8000;
+const GROWTH_FACTOR = 4;
 
 export const TOO_LARGE = "its file has too many jobs, steps and variables to be read whole";
 
@@ -15,6 +18,19 @@ export class Allowance {
     this.#left -= work;
     return true;
   }
+}
+
+/**
+ * Says whether each next value may still be filled into `text`. Many references to one long value
+ * would otherwise take gigabytes.
+ */
+export function roomForValuesIn(text: string): (value: string) => boolean {
+  let left = LEAST_ROOM + text.length * GROWTH_FACTOR;
+  return (value) => {
+    if (value.length > left) return false;
+    left -= value.length;
+    return true;
+  };
 }
 
 export function lineCount(script: string | undefined): number {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { listOfValid, scalar, textTable } from "../documents.ts";
+import { roomForValuesIn } from "./allowance.ts";
 import { CI_VALUE } from "./job.ts";
 
 const MOST_COMBINATIONS = 64;
@@ -45,11 +46,12 @@ export function under(prefix: string, table: Values): Values {
 
 /** As on GitHub, a key that this job of the matrix lacks is empty. */
 export function filledIn(text: string, values: Values): string {
+  const hasRoomFor = roomForValuesIn(text);
   return text.replace(EXPRESSION, (_, expression: string) => {
     const [name = "", fallback = "''"] = partsOf(expression, "||");
     const isMatrixKey = /^matrix\.[\w.-]+$/.test(name);
     const value = Object.hasOwn(values, name) ? values[name] : undefined;
-    if (value === undefined && !isMatrixKey) return CI_VALUE;
+    if (value === undefined ? !isMatrixKey : !hasRoomFor(value)) return CI_VALUE;
     return (value ?? /^'(.*)'$/.exec(fallback)?.[1] ?? CI_VALUE).replace(EXPRESSION, CI_VALUE);
   });
 }

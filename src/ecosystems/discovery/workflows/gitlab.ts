@@ -61,10 +61,13 @@ export function readGitLab(root: Folder): Found[] {
   const sharedVariables = Object.keys(everywhere).length;
   const allowance = new Allowance();
   const entryOf = (name: string): Table | undefined => entries.get(name)?.entry;
+  const bases = new Map(
+    [...entries].map(([name, { entry }]) => [name, texts.parse(entry.extends)]),
+  );
   const references = new References(entryOf);
   for (const [name, { source }] of entries) {
     if (name.startsWith(".")) continue;
-    const entry = withInherited(name, entryOf);
+    const entry = withInherited(name, bases, entryOf);
     const [before_script, script] = [entry.before_script, entry.script].map((lines) =>
       references.spelledOut(lines),
     );
@@ -102,14 +105,18 @@ export function readGitLab(root: Folder): Found[] {
   return found;
 }
 
-function withInherited(name: string, entryOf: (name: string) => Table | undefined): Table {
+function withInherited(
+  name: string,
+  bases: Map<string, string[]>,
+  entryOf: (name: string) => Table | undefined,
+): Table {
   const names = new Set([name]);
   for (const each of names) {
     if (names.size > MOST_BASES) break;
-    for (const base of texts.parse(entryOf(each)?.extends).toReversed()) names.add(base);
+    for (const base of bases.get(each)?.toReversed() ?? []) names.add(base);
   }
   const nearestLast = withoutRepeats([...names, "default"]).toReversed();
-  return Object.fromEntries(nearestLast.flatMap((each) => Object.entries(entryOf(each) ?? {})));
+  return Object.assign(Object.create(null), ...nearestLast.map(entryOf));
 }
 
 function whyNoCheck(name: string, job: z.infer<typeof jobSchema>): string | undefined {

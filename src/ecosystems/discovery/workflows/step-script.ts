@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { type Command, commandsIn } from "../../shell/parse.ts";
+import { roomForValuesIn } from "./allowance.ts";
 
 const REFERENCE = /\$(?:(\w+)|\{(\w+)\})/g;
 const NAMES_ROOT = /^(GITHUB_WORKSPACE|CI_PROJECT_DIR)$/;
@@ -15,11 +16,12 @@ export function commandsOfStep(
   known: Map<string, string>,
 ): Command[] {
   const assigned = new Set([...script.matchAll(/\b(\w+)\+?=/g)].map(([, name]) => name));
+  const hasRoomFor = roomForValuesIn(script);
   const filled = script.replace(REFERENCE, (whole, bare?: string, braced?: string) => {
     const name = bare ?? braced ?? "";
     const value = assigned.has(name) ? undefined : known.get(name);
     if (NAMES_ROOT.test(name)) return ROOT;
-    return value !== undefined && PLAIN_VALUE.test(value) ? value : whole;
+    return value !== undefined && PLAIN_VALUE.test(value) && hasRoomFor(value) ? value : whole;
   });
   return commandsIn(filled, start).map((command) => {
     const folder = fromRoot(command.folder);
