@@ -1,19 +1,21 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { lacks, start } from "../support/cli.ts";
 import { IGNORED, install, project, why } from "./support.ts";
 
-const PUBLISHED = { left: ["1.0.0", "2.0.0"], tool: ["1.0.0"] };
+const PUBLISHED = { left: ["1.0.0", "2.0.0"], tool: ["1.0.0"], middle: ["1.0.0"], deep: ["1.0.0"] };
+const DEPENDENCIES = { middle: { deep: "1.0.0" } };
 
 /** A registry on this machine, with the packages of `PUBLISHED`. */
 async function serveRegistry(p) {
   const tarballOf = (name, version) => {
     const folder = install(p, `${name}-${version}`, {
-      "package/package.json": JSON.stringify({ name, version }),
+      "package/package.json": JSON.stringify({ name, version, dependencies: DEPENDENCIES[name] }),
     });
     execFileSync("tar", ["czf", "package.tgz", "package"], { cwd: folder });
     return readFileSync(join(folder, "package.tgz"));
@@ -33,7 +35,8 @@ async function serveRegistry(p) {
       answers.set(path, bytes);
       const shasum = createHash("sha1").update(bytes).digest("hex");
       const integrity = `sha512-${createHash("sha512").update(bytes).digest("base64")}`;
-      return [version, { name, version, dist: { tarball: address + path, shasum, integrity } }];
+      const dist = { tarball: address + path, shasum, integrity };
+      return [version, { name, version, dependencies: DEPENDENCIES[name], dist }];
     });
     const latest = numbers.at(-1);
     answers.set(
@@ -76,6 +79,39 @@ async function followsTheLockfile(p, { depend, installAll, installProduction, fo
   await p.ok("run");
 }
 
+async function projectWithRegistry() {
+  const p = project({
+    git: true,
+    tasks: { test: ["node", "-e", "0"] },
+    files: { ".gitignore": IGNORED },
+  });
+  const registry = await serveRegistry(p);
+  const settings = `registry=${registry}\naudit=false\nupdate-notifier=false\n`;
+  p.writeAll({
+    ".npmrc": settings,
+    ".yarnrc": `registry "${registry}"\ndisable-self-update-check true\n`,
+  });
+  p.env.XDG_CACHE_HOME = join(p.home, ".cache");
+  return p;
+}
+
+/** The package.json that Node finds by going from `folder` through these packages. */
+function manifestBehind(folder, [name, ...others]) {
+  const file = createRequire(join(folder, "index.js")).resolve(`${name}/package.json`);
+  return others.length > 0 ? manifestBehind(dirname(file), others) : file;
+}
+
+/** What `run` says while that package claims version 9. It is replaced, since it may be a hard link. */
+async function refusalWithOtherVersion(p, folder, names) {
+  const file = manifestBehind(p.path(folder), names);
+  const manifest = JSON.parse(readFileSync(file, "utf8"));
+  renameSync(file, `${file}.kept`);
+  writeFileSync(file, JSON.stringify({ ...manifest, version: "9.0.0" }));
+  const { json } = await p.cli("run", "test", "--json");
+  renameSync(`${file}.kept`, file);
+  return json.tasks[0].refusal?.message.replace(/.* says: /, "");
+}
+
 for (const [manager, installProduction] of [
   ["npm", "npm ci --omit=dev"],
   ["pnpm", "pnpm install --prod"],
@@ -83,18 +119,7 @@ for (const [manager, installProduction] of [
   ["bun", "bun install --production"],
 ]) {
   test.skipIf(lacks(manager, "--version"))(`an install by ${manager}`, async () => {
-    const p = project({
-      git: true,
-      tasks: { test: ["node", "-e", "0"] },
-      files: { ".gitignore": IGNORED },
-    });
-    const registry = await serveRegistry(p);
-    const settings = `registry=${registry}\naudit=false\nupdate-notifier=false\n`;
-    p.writeAll({
-      ".npmrc": settings,
-      ".yarnrc": `registry "${registry}"\ndisable-self-update-check true\n`,
-    });
-    p.env.XDG_CACHE_HOME = join(p.home, ".cache");
+    const p = await projectWithRegistry();
     const depend = (left) =>
       p.write(
         "package.json",
@@ -106,6 +131,32 @@ for (const [manager, installProduction] of [
       installProduction,
       folder: "node_modules",
     });
+  });
+
+  test.skipIf(lacks(manager, "--version"))(`a workspace that ${manager} installed`, async () => {
+    const p = await projectWithRegistry();
+    const manifest = (name, fields) => JSON.stringify({ name, version: "1.0.0", ...fields });
+    const top = { private: true, workspaces: ["a", "b"], devDependencies: { tool: "1.0.0" } };
+    p.writeAll({
+      "package.json": manifest("top", top),
+      "pnpm-workspace.yaml": "packages: [a, b]\n",
+      "a/package.json": manifest("a", { dependencies: { middle: "1.0.0", left: "1.0.0" } }),
+      "b/package.json": manifest("b", { dependencies: { left: "2.0.0" } }),
+    });
+    await shell(p, `${manager} install`);
+    await p.ok("run");
+
+    expect([
+      await refusalWithOtherVersion(p, ".", ["tool"]),
+      await refusalWithOtherVersion(p, "a", ["middle", "deep"]),
+      await refusalWithOtherVersion(p, "a", ["left"]),
+      await refusalWithOtherVersion(p, "b", ["left"]),
+    ]).toEqual([
+      "tool is 9.0.0, not 1.0.0",
+      "deep is 9.0.0, not 1.0.0",
+      "left is 9.0.0, not 1.0.0",
+      "left is 9.0.0, not 2.0.0",
+    ]);
   });
 }
 

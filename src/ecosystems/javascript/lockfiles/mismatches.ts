@@ -6,6 +6,7 @@ import type { StaleInstall } from "../../environment-types.ts";
 import { isLinkedPackage } from "../node-modules.ts";
 import { splitAtName } from "../outline.ts";
 import { readInstall } from "../packages.ts";
+import { installedDependencies } from "./installed-groups.ts";
 import type { Locked, LockGraph, Member } from "./types.ts";
 
 interface Where {
@@ -32,9 +33,11 @@ type Finder = (locked: Locked, from: DiskPath) => Found | undefined;
 export function mismatches(graph: LockGraph, where: Where): StaleInstall["packages"] {
   const find = where.plugAndPlay ? plugAndPlayFinder(where.plugAndPlay) : nodeModulesFinder();
   const locationOf = ({ path }: Member): DiskPath => join(where.folder, path);
-  const wantedBy = installedDependencies(graph, (locked, member) =>
-    find(locked, locationOf(member)),
-  );
+  const wantedBy = installedDependencies(graph, {
+    versionFor: (locked, member) => find(locked, locationOf(member))?.version,
+    isInOwnFolder: ({ name }, member) =>
+      statAt(join(locationOf(member), "node_modules", name)) !== undefined,
+  });
 
   const waiting: [Locked, DiskPath][] = [];
   const visited = new Set<string>();
@@ -67,58 +70,6 @@ export function mismatches(graph: LockGraph, where: Where): StaleInstall["packag
     }
   }
   return [...packages.values()];
-}
-
-/**
- * Gives the dependencies that the install was meant to bring for a member. Where the installer leaves
- * no sign, a group counts as installed if a package is there which nothing else would have brought.
- */
-function installedDependencies(
-  graph: LockGraph,
-  find: (locked: Locked, member: Member) => Found | undefined,
-): (member: Member) => Locked[] {
-  const { members } = graph;
-  const hasOwnPackage = (member: Member, own: Locked[], others: ReadonlySet<string>): boolean =>
-    own.some((locked) => locked.version && !others.has(locked.name) && find(locked, member));
-
-  const ofProduction = namesReached(
-    graph,
-    members.flatMap((member) => member.production),
-  );
-  const includesDevelopment =
-    graph.includesDevelopment ??
-    members.some((member) => hasOwnPackage(member, member.development, ofProduction));
-  const wanted = ({ production, development }: Member): Locked[] =>
-    includesDevelopment ? [...production, ...development] : production;
-
-  // Hoisting puts every member's packages in one folder. Those of two members can be either's.
-  const timesReached = new Map<string, number>();
-  const reached = new Map<Member, Set<string>>();
-  const isGuessing = members.length > 1 && members.some((it) => it.isInstalled === undefined);
-  for (const member of isGuessing ? members : []) {
-    reached.set(member, namesReached(graph, [...member.production, ...member.development]));
-    for (const name of reached.get(member) ?? []) {
-      timesReached.set(name, (timesReached.get(name) ?? 0) + 1);
-    }
-  }
-  const shared = new Set([...timesReached].flatMap(([name, times]) => (times > 1 ? [name] : [])));
-  return (member) => {
-    const isInstalled =
-      members.length === 1 || (member.isInstalled ?? hasOwnPackage(member, wanted(member), shared));
-    return isInstalled ? wanted(member) : [];
-  };
-}
-
-function namesReached(graph: LockGraph, start: Locked[]): Set<string> {
-  const reached = new Map(start.map((locked) => [`${locked.name} ${locked.key}`, locked]));
-  for (const locked of reached.values()) {
-    // A member's own dependencies are counted for that member.
-    if (locked.version === undefined) continue;
-    for (const next of graph.dependenciesOf(locked)) {
-      remembered(reached, `${next.name} ${next.key}`, () => next);
-    }
-  }
-  return new Set([...reached.values()].map(({ name }) => name));
 }
 
 function nodeModulesFinder(): Finder {
