@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { IGNORED, program, project } from "./support.ts";
 
@@ -110,6 +111,7 @@ function workspace(members) {
   const packages = {
     middle: ["middle@1.0.0", "", { dependencies: { deep: "2" } }],
     deep: ["deep@2.0.0", "", {}],
+    lib: ["lib@workspace:lib"],
     "new/middle": ["middle@2.0.0", "", {}],
   };
   const lock = { workspaces: { "": {}, ...Object.fromEntries(workspaces) }, packages };
@@ -143,6 +145,59 @@ test("a member counts as left out until its own folder has a package", async () 
 
   installAt(p, { "new/node_modules/middle": "1.0.0" });
   expect(await mismatchesOf(p)).toBe("middle is 1.0.0, not 2.0.0");
+});
+
+test("a check in one member is held to the members that it links to, and to no others", async () => {
+  const p = workspace({ app: { lib: "workspace:*" }, lib: { middle: "1" }, new: { middle: "2" } });
+  p.editRegistry(({ tasks }) => Object.assign(tasks, { test: { argv: tasks.test, cwd: "app" } }));
+  installAt(p, { app: "1.0.0", lib: "1.0.0", "node_modules/middle": "0.9.0" });
+  installAt(p, { "new/node_modules/middle": "1.5.0" });
+  symlinkSync("../lib", p.path("node_modules/lib"));
+
+  expect(await mismatchesOf(p)).toBe("middle is 0.9.0, not 1.0.0");
+});
+
+test("packages are missed where none of them is installed", async () => {
+  expect(await mismatchesOf(workspace({ a: { middle: "1" } }))).toBe("middle 1.0.0 is missing");
+
+  const p = nodeProject({ "package-lock.json": NPM_6 });
+  installAt(p, { "node_modules/other": "1.0.0" });
+  expect(await mismatchesOf(p)).toBe("middle 1.0.0 is missing");
+});
+
+test("an alias is compared in a workspace that pnpm has hoisted", async () => {
+  const p = nodeProject({
+    "pnpm-lock.yaml": `importers:
+  .: {}
+  a:
+    dependencies:
+      alias:
+        specifier: npm:middle@1
+        version: middle@1.0.0
+snapshots:
+  middle@1.0.0: {}
+`,
+  });
+  p.write("node_modules/.modules.yaml", "nodeLinker: hoisted\n");
+  installAt(p, { "node_modules/alias": "0.9.0" });
+
+  expect(await mismatchesOf(p)).toBe("alias is 0.9.0, not 1.0.0");
+});
+
+test("a member that Yarn's state lists is compared", async () => {
+  const member = '\n"a@workspace:a":\n  resolution: "a@workspace:a"\n  linkType: soft\n';
+  const p = nodeProject({
+    "yarn.lock": YARN_4 + member,
+    "package.json": "{}",
+    "a/package.json": '{ "dependencies": { "middle": "^1" } }',
+  });
+  p.write(
+    "node_modules/.yarn-state.yml",
+    '"a@workspace:a":\n  locations:\n    - "node_modules/a"\n',
+  );
+  installAt(p, { "node_modules/middle": "0.9.0" });
+
+  expect(await mismatchesOf(p)).toBe("middle is 0.9.0, not 1.0.0");
 });
 
 const UV = `[[package]]
