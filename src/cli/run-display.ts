@@ -3,7 +3,7 @@ import type { RunEvent } from "../run/types.ts";
 import { formatDuration } from "../support/duration.ts";
 import { type ChildOutput, endOnFailure, labelled, streamed } from "./child-output.ts";
 import type { Context } from "./context.ts";
-import { limitHeapGrowthFor } from "./heap.ts";
+import { keepHeapSmallFor } from "./heap.ts";
 import type { Output } from "./output.ts";
 import type { Progress } from "./progress.ts";
 
@@ -34,7 +34,7 @@ export class RunDisplay {
 
   readonly onEvent = (event: RunEvent): Promise<void> | undefined => {
     if (event.kind === "hashing") {
-      limitHeapGrowthFor(event.total);
+      keepHeapSmallFor(event.total);
       return void this.#progress.showHashing(event.done, event.total);
     }
     this.#progress.hide("hashing");
