@@ -57,6 +57,28 @@ test("a failing run cannot be handed over as all green", async () => {
   expect(p.read("state.json")).toBe(state);
 });
 
+test("failures hide the home folder in every page, and the JSON keeps its records whole", async () => {
+  const p = project({
+    tasks: {
+      build: sh('echo "error: cannot open $HOME/.cache/x"; exit 1'),
+      unit: {
+        argv: sh('echo 1..1; echo "not ok 1 - reads $HOME/y"; exit 1'),
+        expect: { minTests: 1 },
+      },
+    },
+  });
+  await p.cli("run");
+
+  for (const format of ["md", "html", "junit"]) {
+    const { stdout } = await p.ok("report", "--format", format);
+    expect(stdout).toContain("cannot open ~/.cache/x");
+    expect(stdout).toContain("reads ~/y");
+    expect(stdout).not.toContain(p.home);
+  }
+  const { json } = await p.ok("report", "--json");
+  expect(named(json, "unit").run).toEqual(p.record("unit"));
+});
+
 test("with a base it has the changed files, their checks, the findings and a masked diff", async () => {
   const p = project({
     tasks: {

@@ -7,7 +7,8 @@ import { renderJunit } from "./junit.ts";
 import { renderMarkdown } from "./markdown/document.ts";
 
 export function renderReport(handoff: HandoffReport, format: ReportFormat = "md"): string {
-  const report = withoutHome(handoff);
+  // JSON holds whole records, whose seals would break.
+  const report = withoutHome(handoff, { keepsRecords: format === "json" });
   switch (format) {
     case "md":
       return renderMarkdown(report);
