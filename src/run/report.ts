@@ -6,9 +6,16 @@ import type { Judged } from "../project/stored.ts";
 import { loadRegistry } from "../registry/load.ts";
 import { taskNamed } from "../registry/select.ts";
 import { Assessor } from "../status/assessor.ts";
-import { aimedAt, type NextFields, nextFields, nextStepFor } from "../status/next-step.ts";
+import {
+  aimedAt,
+  type NextFields,
+  type NextStep,
+  nextFields,
+  nextStepFor,
+} from "../status/next-step.ts";
 import { patternFindings } from "../status/pattern-findings.ts";
 import { reportOn, type TaskStatus } from "../status/status-report.ts";
+import type { RunRecord } from "../store/record.ts";
 import { withoutRepeats } from "../support/text.ts";
 import { withAdviceOnBuiltInputs } from "./clean/built-inputs.ts";
 import type { Session } from "./session.ts";
@@ -76,7 +83,9 @@ async function reportWith(
   const missed = tasks.find(
     ({ status, awaiting, refusal }) => (status !== "passed" && awaiting.length === 0) || refusal,
   );
-  const install = tasks.find(({ refusal }) => refusal?.nextStep)?.nextStep;
+  const install = tasks.find(
+    ({ refusal, nextStep }) => refusal?.nextStep || nextStep?.kind === "install",
+  )?.nextStep;
   const next = nextFields(install ?? report.nextStep ?? missed?.nextStep ?? null);
   const findings = [...report.findings, ...(await patternFindings(assessor, shown))];
   const ok = tasks.length > 0 && !missed;
@@ -98,11 +107,12 @@ async function withAttempt(
     refusal,
   };
   const isHidden = run && run.status !== "passed" && run.runId !== row.run?.runId;
-  if (!isHidden && !refusal) return result;
+  const install = refusal?.nextStep ?? (run && installLeftUndone(run));
+  if (!isHidden && !refusal && !install) return result;
 
   const task = taskNamed(assessor.project.registry, row.name);
   const next = nextFields(
-    refusal?.nextStep ??
+    install ??
       nextStepFor(await assessor.assess(task), await assessor.prerequisites.blocking(task)),
   );
   return isHidden
@@ -117,4 +127,10 @@ async function withAttempt(
         ...next,
       }
     : { ...result, ...next };
+}
+
+/** Only for a run that has just ended: later, the packages may have been installed. */
+function installLeftUndone({ reasons }: RunRecord): NextStep | undefined {
+  const install = reasons.find((reason) => reason.install)?.install;
+  return install && { kind: "install", argv: install.argv, folder: install.folder };
 }

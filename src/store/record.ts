@@ -28,6 +28,8 @@ const reasonSchema = z.looseObject({
   names: texts.optional(),
   /** What would cure it, where running again will not. */
   hint: text.optional(),
+  /** For `stale-install`: the command that mends it. `folder` is relative to the root. */
+  install: z.looseObject({ argv: texts, folder: text }).optional(),
 });
 
 const testCountsSchema = z.looseObject({

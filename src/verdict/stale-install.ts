@@ -7,10 +7,7 @@ import { commandLine, listOf } from "../support/text.ts";
 const MOST_PACKAGES = 5;
 
 /** The command that mends a stale install. `folder` is relative to the root. */
-export interface InstallCommand {
-  argv: string[];
-  folder: string;
-}
+export type InstallCommand = { argv: string[]; folder: string };
 
 export function describeStale(root: DiskPath, { kind, source, packages }: StaleInstall): string {
   const described = packages.map(({ name, installed, wanted }) => {
@@ -33,11 +30,13 @@ export function installLine({ argv, folder }: InstallCommand): string {
 }
 
 export function endedOnStaleInstall(root: DiskPath, stale: StaleInstall): Reason {
+  const install = cureOf(root, stale);
   return {
     code: "stale-install",
     message: `it ran, but ${describeStale(root, stale)}`,
     names: stale.packages.map(({ name }) => name),
-    hint: `Its own install was skipped or did not mend this. First run: ${installLine(cureOf(root, stale))}`,
+    hint: `Its own install was skipped or did not mend this. First run: ${installLine(install)}`,
+    install,
   };
 }
 

@@ -23,9 +23,10 @@ test.each([[[]], [["--clean"]]])(
   async (flags) => {
     const p = staleProject(SKIPS_INSTALL);
 
-    const { code } = await p.cli("run", ...flags);
+    const { code, json } = await p.cli("run", "--json", ...flags);
 
     expect(code).toBe(1);
+    expect(json.next).toBe("npm ci");
     expect((await p.status("test")).reasons).toEqual([
       {
         code: "stale-install",
@@ -33,9 +34,11 @@ test.each([[[]], [["--clean"]]])(
           "it ran, but what is installed is not what package-lock.json says: ms is 1.0.0, not 2.0.0",
         names: ["ms"],
         hint: "Its own install was skipped or did not mend this. First run: npm ci",
+        install: { argv: ["npm", "ci"], folder: "." },
       },
     ]);
     npmInstall(p, { ms: "2.0.0" });
+    expect((await p.status("test")).next).toBe("checkpoint run test");
     await p.ok("run", ...flags);
   },
 );
