@@ -38,7 +38,8 @@ test("what ci built from a reverted edit is built again, and afresh", async () =
 });
 
 test("what a killed ci built is built again too", async () => {
-  const argv = sh('mkdir -p dist; cp source dist/; [ -z "$DIES" ] || kill -KILL $PPID');
+  const mayDie = 'if [ -n "$DIES" ] && [ "$PPID" -gt 1 ]; then kill -KILL "$PPID"; fi';
+  const argv = sh(`mkdir -p dist; cp source dist/; ${mayDie}`);
   const rebuild = { incremental: ["**"], remove: ["dist"] };
   const p = checkout({
     build: { argv, rebuild },

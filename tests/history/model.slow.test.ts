@@ -7,8 +7,8 @@ import { project, sh } from "../support/project.ts";
 const ENDINGS = {
   pass: "exit 0",
   fail: "exit 1",
-  interrupt: "kill -TERM $PPID; exec sleep 60",
-  crash: "kill -KILL $PPID; exec sleep 60",
+  interrupt: '[ "$PPID" -gt 1 ] && kill -TERM "$PPID"; exec sleep 60',
+  crash: '[ "$PPID" -gt 1 ] && kill -KILL "$PPID"; exec sleep 60',
 };
 const STATUS_AFTER = {
   pass: "passed",

@@ -85,6 +85,7 @@ test("a zombie is dead", async () => {
   const parent = spawn("sh", ["-c", "sleep 60 & echo $!; exec sleep 60 >&-"]);
   onTestFinished(() => void parent.kill("SIGKILL"));
   const pid = Number(String(await once(parent.stdout, "data")));
+  expect(pid).toBeGreaterThan(1);
   const owner = { ...newOwner(), pid, start: processState(pid).start };
   expect(liveness(owner)).toBe("alive");
 
