@@ -93,6 +93,17 @@ test("pruning keeps a failure for as long as a pass would count without it", asy
   expect(await p.verdict("t")).toBe("failed exit-code");
 });
 
+test("a failure stays in history if its tombstone cannot be written", async () => {
+  const p = checks(["t"], { keepRuns: 1 });
+  await p.cli("run", "t", FAILING);
+  p.write("evidence/.local/forgotten", "a file in the folder's place");
+  p.write("input", "B\n");
+
+  await p.ok("run", "t");
+
+  expect(outcomes(p, "t")).toEqual(["failed", "passed"]);
+});
+
 test("beyond 1 GiB in all the oldest go, but never a task's latest", async () => {
   const p = checks(["idle", "busy"]);
   await p.ok("run");

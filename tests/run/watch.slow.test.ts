@@ -1,5 +1,6 @@
 import { openSync, renameSync } from "node:fs";
 import { expect, test } from "vitest";
+import { npmInstall } from "../environment/support.ts";
 import { project, sh } from "../support/project.ts";
 import { PUPPET, puppets } from "../support/puppet.ts";
 
@@ -79,6 +80,14 @@ test("a check that fails on an edit before the watcher can end it leaves no fail
   await watching(p).said(HOLDS);
 
   expect(await statusesOf(p)).toEqual(["passed", "unverified"]);
+});
+
+test("a check that always writes among its inputs and fails is shown as failed in the end", async () => {
+  const p = project({ tasks: { t: sh("echo x >> a; exit 3") }, files: { a: "" } });
+
+  await watching(p).said("t waits for the next edit");
+
+  expect(p.record("t")).toMatchObject({ result: "failed", exitCode: 3 });
 });
 
 test("an edit to one check's inputs does not end another that runs beside it", async () => {
@@ -189,6 +198,33 @@ test("an ignored settings file counts as an edit", async () => {
   await watcher.said("NOT VERIFIED");
 
   p.write(".env", "MODE=good");
+
+  await watcher.said(HOLDS);
+});
+
+test("an ignored file that the task names counts as an edit", async () => {
+  const files = { ".gitignore": "/state.json*\n/evidence/\nlocal.txt\n", "local.txt": "bad" };
+  const t = { argv: sh("grep -q good local.txt"), files: [".", "local.txt"] };
+  const p = project({ tasks: { t }, files, git: true });
+  const watcher = watching(p);
+  await watcher.said("Watching for changes");
+
+  p.write("local.txt", "good");
+
+  await watcher.said(HOLDS);
+});
+
+test("an install counts as an edit", async () => {
+  const files = { ".gitignore": "/state.json*\n/evidence/\nnode_modules\n", "package.json": "{}" };
+  const t = ["node", "-e", 'process.exit(require("dep/package.json").version === "2.0.0" ? 0 : 1)'];
+  const p = project({ tasks: { t }, files, git: true });
+  npmInstall(p, { dep: "1.0.0" });
+  const watcher = watching(p);
+  await watcher.said("Watching for changes");
+
+  // In place, so that nothing changes in the project's own folder.
+  for (const file of ["node_modules/dep/package.json", "node_modules/.package-lock.json"])
+    p.write(file, p.read(file).replace("1.0.0", "2.0.0"));
 
   await watcher.said(HOLDS);
 });

@@ -72,12 +72,35 @@ test("no pruning turns a verdict green, even when it is cut short", () => {
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
+function run(outcome, isImported, saw, fingerprint = FINGERPRINTS[0]) {
+  return { platform: "linux-x64", fingerprint, outcome, isImported, saw };
+}
+
 test("pruning keeps the pass that lifted a failure for as long as the failure stays", () => {
-  const run = (outcome, isImported, saw) => {
-    return { platform: "linux-x64", fingerprint: FINGERPRINTS[0], outcome, isImported, saw };
-  };
   const runs = named([run("failed", false, []), run("passed", true, [0]), run("passed", true, [])]);
 
+  expect(surplusRuns(runs, 1)).toEqual([]);
+});
+
+test("a failure that stays only to overrule an earlier pass keeps the pass that lifted it", () => {
+  const runs = named([
+    run("passed", true, []),
+    run("failed", false, [0]),
+    run("passed", false, [0, 1]),
+    run("passed", false, [], FINGERPRINTS[1]),
+  ]);
+
+  expect(surplusRuns(runs, 1)).toEqual([]);
+});
+
+test("pruning keeps a run of unknown inputs for as long as it overrules any pass", () => {
+  const runs = named([
+    run("passed", true, []),
+    run("interrupted", false, [0], null),
+    run("passed", false, [1], FINGERPRINTS[1]),
+  ]);
+
+  expect(passes(runs, FINGERPRINTS[0])).toBe(false);
   expect(surplusRuns(runs, 1)).toEqual([]);
 });
 
