@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import type { Glob } from "../inputs/glob.ts";
-import type { FileTree, TreeNode } from "../inputs/tree.ts";
+import { childrenIfReadable, type FileTree, type TreeNode } from "../inputs/tree.ts";
 import { foldersUpFrom } from "../support/paths.ts";
 import { systemPath } from "../support/raw-names.ts";
 
@@ -65,7 +65,7 @@ export class FilesBefore {
   }
 
   async #list(folder: TreeNode): Promise<void> {
-    const children = await this.#tree.children(folder).catch(() => undefined);
+    const children = await childrenIfReadable(this.#tree, folder);
     if (!children || (children.length === 0 && holds(folder, ".git"))) {
       this.#unlisted.add(this.#spelling(folder) || ".");
     }

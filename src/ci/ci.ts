@@ -70,6 +70,7 @@ export async function ci<T>(
       await handOverBaselines(job, verdict, options.job.output, scratch.location);
 
     const labels = await waiversFor(event, verdict.findings, given.env);
+    options.signal?.throwIfAborted();
     const report = concluded(verdict, ran, labels.waivers, job);
     return await answer({ ...report, remarks: [...remarks, ...labels.remarks] }, checked);
   } finally {

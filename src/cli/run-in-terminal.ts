@@ -1,4 +1,5 @@
 import { currentBranch } from "../git/work-tree.ts";
+import { isDueToStop } from "../platform/program.ts";
 import type { Project } from "../project/project.ts";
 import type { StoredProject } from "../project/stored.ts";
 import { renderRunSummary, verdictOfRun } from "../render/run.ts";
@@ -34,7 +35,7 @@ export async function runInTerminal(context: Context, request: TerminalRun): Pro
       } catch (error) {
         if (!signal.aborted) throw error;
         // Whatever else went wrong, a calling script must learn that we were told to stop.
-        if (error !== signal.reason) reportError(error, context);
+        if (!isDueToStop(error, signal)) reportError(error, context);
         return exitCodeForSignal(signal.reason);
       } finally {
         if (signal.aborted) exitSoon();

@@ -1,5 +1,6 @@
 import { fstatSync, type Stats } from "node:fs";
 import { currentBranch } from "../git/work-tree.ts";
+import { isDueToStop } from "../platform/program.ts";
 import { heading } from "../render/status.ts";
 import { watch } from "../run/watch/watch.ts";
 import type { Context } from "./context.ts";
@@ -29,7 +30,7 @@ export async function watchInTerminal(context: Context, request: TerminalRun): P
           onEvent: display.onEvent,
         });
       } catch (error) {
-        if (error !== signal.reason) throw error;
+        if (!isDueToStop(error, signal)) throw error;
       } finally {
         display.close();
       }

@@ -1,7 +1,7 @@
 import { foldersUpToRoot } from "../inputs/automatic.ts";
 import { matcherOf } from "../inputs/glob.ts";
 import { resolvePath } from "../inputs/resolve.ts";
-import type { FileTree, TreeNode } from "../inputs/tree.ts";
+import { childrenIfReadable, type FileTree, type TreeNode } from "../inputs/tree.ts";
 import type { Task } from "../registry/types.ts";
 import { append } from "../support/lists.ts";
 import { statAt } from "../support/optional-files.ts";
@@ -24,7 +24,7 @@ export async function settingsFiles(
   for (const path of foldersUpToRoot(task.cwd)) {
     const folder = await resolvePath(tree, root, path);
     if (folder.kind !== "found" || folder.node.kind !== "folder") continue;
-    const children = await tree.children(folder.node).catch(() => []);
+    const children = (await childrenIfReadable(tree, folder.node)) ?? [];
     // `.env` is also a common name for a virtual environment, and 1Password makes it a FIFO.
     append(
       found,

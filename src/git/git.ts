@@ -77,7 +77,7 @@ function gitEnvironment(extra: NodeJS.ProcessEnv | undefined): NodeJS.ProcessEnv
   };
 }
 
-/** Undefined if git cannot be started. */
+/** Undefined if git cannot be started. Throws if a signal ends it. */
 export function spawnGit(
   args: readonly string[],
   { cwd, input, env, skipsHooks, signal = signalOfCommand }: GitOptions,
@@ -91,6 +91,7 @@ export function spawnGit(
     input,
     env: gitEnvironment(env),
     cancel,
+    errorCode: "git-failed",
   });
 }
 

@@ -1,5 +1,6 @@
 import { readlinkSync } from "node:fs";
 import { isAbsolute, join, resolve, sep } from "node:path";
+import { ProgramKilled } from "../platform/program.ts";
 import { remembered } from "../support/memo.ts";
 import {
   type DiskPath,
@@ -57,6 +58,7 @@ export async function resolvePath(
         detour = join(root, "..");
       }
     } catch (error) {
+      if (error instanceof ProgramKilled) throw error;
       return { kind: "unreadable", node: current, error, links };
     }
     if (detour === undefined) continue;

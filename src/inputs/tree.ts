@@ -1,3 +1,4 @@
+import { ProgramKilled } from "../platform/program.ts";
 import type { DiskPath, RootPath } from "../support/paths.ts";
 
 export type NodeKind = "file" | "folder" | "link" | "special";
@@ -27,6 +28,19 @@ export interface FileTree {
   ignoresContents(folder: TreeNode): Promise<boolean>;
   /** For a tree that is not on disk: writes these files to their locations, so they can be read. */
   fetch?(files: readonly TreeNode[]): Promise<void>;
+}
+
+/** Nothing if the folder cannot be read. A git that was killed tells nothing of the folder. */
+export async function childrenIfReadable(
+  tree: FileTree,
+  folder: TreeNode,
+): Promise<readonly TreeNode[] | undefined> {
+  try {
+    return await tree.children(folder);
+  } catch (error) {
+    if (error instanceof ProgramKilled) throw error;
+    return undefined;
+  }
 }
 
 export function childPath(folder: string, name: string): RootPath {

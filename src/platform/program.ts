@@ -1,13 +1,19 @@
 import { spawn } from "node:child_process";
+import { CheckpointError, type ErrorCode } from "../support/errors.ts";
 import { findHelper } from "./executable.ts";
 
+/** Ctrl-C ends a helper as well as us, and we may learn of the helper's end first. */
+const OWN_SIGNAL_WAIT_MS = 200;
+
 export interface ProgramResult {
-  exitCode: number | null;
+  exitCode: number;
   stdout: Buffer;
   stderr: string;
 }
 
 interface ProgramOptions {
+  /** Of the error, should a signal end the program. */
+  errorCode: ErrorCode;
   cwd?: string;
   env?: NodeJS.ProcessEnv;
   input?: string | Uint8Array | undefined;
@@ -15,13 +21,26 @@ interface ProgramOptions {
   cancel?: { signal: AbortSignal; end: (pid: number) => void } | undefined;
 }
 
-/** Runs a helper such as git to its end. Nothing if it cannot be started. */
+/** A helper that a signal has ended gave no answer, which must not be taken for a "no". */
+export class ProgramKilled extends CheckpointError {
+  constructor(code: ErrorCode, program: string, signal: NodeJS.Signals | null) {
+    const advice = signal === "SIGKILL" ? "Check that memory has not run out, and try" : "Try";
+    super(code, `${program} was ended by ${signal} before it had finished. ${advice} again.`);
+  }
+}
+
+/** Whether `error` says only that `stop` has cut the work short. */
+export function isDueToStop(error: unknown, stop: AbortSignal): boolean {
+  return stop.aborted && (error === stop.reason || error instanceof ProgramKilled);
+}
+
+/** Runs a helper such as git to its end. Nothing if it cannot be started. Throws if it is killed. */
 export function runProgram(
   program: string,
   args: readonly string[],
   options: ProgramOptions,
 ): Promise<ProgramResult | undefined> {
-  const { cwd, env, input, cancel } = options;
+  const { cwd, env, input, cancel, errorCode } = options;
   return new Promise((resolve, reject) => {
     cancel?.signal.throwIfAborted();
     const file = findHelper(program, env ?? process.env);
@@ -47,9 +66,13 @@ export function runProgram(
       for (const pipe of child.stdio) pipe?.destroy();
     };
     cancel?.signal.addEventListener("abort", abort);
-    child.on("close", (exitCode) => {
+    child.on("close", (exitCode, signal) => {
       cancel?.signal.removeEventListener("abort", abort);
       if (cancel?.signal.aborted) return reject(cancel.signal.reason);
+      if (exitCode === null) {
+        setTimeout(reject, OWN_SIGNAL_WAIT_MS, new ProgramKilled(errorCode, program, signal));
+        return;
+      }
       resolve({
         exitCode,
         stdout: Buffer.concat(stdout),

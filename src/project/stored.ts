@@ -47,7 +47,10 @@ export async function withStoredProject<T>(
   const { root, prefix } = rootAmong(folder, around, entries);
 
   const open = async (tree: FileTree): Promise<T> => {
-    const text = await registryInGit(root, tree, target.label);
+    // A read that was stopped says nothing about the registry.
+    const text = await registryInGit(root, tree, target.label).finally(() =>
+      signal?.throwIfAborted(),
+    );
     if (text === null) {
       const message = `No ${prefix}${REGISTRY_PATH} in ${target.label}, so it has no checks. ${adviceOnNoRegistry(folder, root, target.judged)}`;
       throw new CheckpointError("no-registry", message);

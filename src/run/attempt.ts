@@ -41,6 +41,7 @@ export async function attempt(session: Session, task: Task): Promise<Attempt> {
   const stale = await session.unlessStopped(async () =>
     session.copy ? undefined : staleInstallOf(new EnvironmentReader(project, scan), scan, task),
   );
+  if (session.stop.aborted) return STOPPED;
   if (stale) return refuse(session, task, refusals.staleInstall(project.root, stale));
   prepareFolders(project.layout, project.layout.taskLocks);
   const lock = project.layout.taskLock(task.name);

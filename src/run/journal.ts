@@ -93,8 +93,8 @@ export class Journal {
     observed: ObservedEnvironment | undefined,
   ): Promise<void> {
     const { task, runId } = this.#record;
-    const [git] = await Promise.all([
-      this.#session.gitPosition(),
+    const [git = this.#record.git] = await Promise.all([
+      this.#session.unlessStopped(() => this.#session.gitPosition()),
       writeManifest(this.#layout, this.#layout.runFile(task, runId, "manifest"), {
         hash: inputs.manifestHash(),
         content: () => manifestPieces(inputs.files()),

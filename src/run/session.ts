@@ -4,6 +4,7 @@ import { DiskTree } from "../inputs/disk-tree.ts";
 import { Scan } from "../inputs/scan.ts";
 import { StatCache } from "../inputs/stat-cache.ts";
 import type { FileTree } from "../inputs/tree.ts";
+import { isDueToStop } from "../platform/program.ts";
 import type { Project } from "../project/project.ts";
 import { saveCache } from "../project/scans.ts";
 import type { StoredProject } from "../project/stored.ts";
@@ -113,7 +114,7 @@ export class Session {
     try {
       return this.stop.aborted ? undefined : await work();
     } catch (error) {
-      if (this.stop.aborted && error === this.stop.reason) return undefined;
+      if (isDueToStop(error, this.stop)) return undefined;
       throw error;
     }
   }

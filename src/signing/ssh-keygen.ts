@@ -13,7 +13,10 @@ interface KeygenResult {
 
 /** Runs `ssh-keygen -Y`. */
 export async function sshKeygen(args: string[], input = ""): Promise<KeygenResult> {
-  const result = await runProgram("ssh-keygen", ["-Y", ...args], { input });
+  const result = await runProgram("ssh-keygen", ["-Y", ...args], {
+    input,
+    errorCode: "signing-failed",
+  });
   if (!result) {
     const message = "Signatures need ssh-keygen. Install OpenSSH 8.2 or later and put it on PATH.";
     throw new CheckpointError("missing-program", message);

@@ -7,7 +7,7 @@ import { anchorsOf, Glob } from "../glob.ts";
 import { ownFiles, storedFiles } from "../own-files.ts";
 import { resolvePath } from "../resolve.ts";
 import { type SelectionRules, selectEntry } from "../select.ts";
-import type { FileTree, TreeNode } from "../tree.ts";
+import { childrenIfReadable, type FileTree, type TreeNode } from "../tree.ts";
 
 /** They only keep an empty folder in git. */
 const PLACEHOLDER = /(^|\/)\.(gitkeep|keep|gitignore)$/;
@@ -85,7 +85,7 @@ export class Matches {
   }
 
   /** A folder that cannot be read has a reason of its own. */
-  #childrenOf(folder: TreeNode): Promise<readonly TreeNode[]> {
-    return this.#tree.children(folder).catch(() => []);
+  async #childrenOf(folder: TreeNode): Promise<readonly TreeNode[]> {
+    return (await childrenIfReadable(this.#tree, folder)) ?? [];
   }
 }
