@@ -1,6 +1,6 @@
 // Kills runners, races them and fills their disk, and exits 1 if any promise breaks.
 // docs/reliability.md describes the method.
-// Usage: npm run stress -- [--quick] [--kills N] [--only PART] [--workers N] [--seed N]
+// Usage: npm run stress -- [--quick] [--kills N] [--interrupts N] [--only PART] [--workers N] [--seed N]
 import { availableParallelism } from "node:os";
 import { parseArgs } from "node:util";
 import { killInBatches } from "./stress/batches.js";
@@ -9,7 +9,7 @@ import { raceRunners } from "./stress/races.js";
 import { Trial } from "./stress/trial.js";
 
 const SIZES = {
-  full: { kills: 1000, interrupts: 100, runners: 32, rounds: 5, pageStep: 1 },
+  full: { kills: 1000, interrupts: 1000, runners: 32, rounds: 5, pageStep: 1 },
   quick: { kills: 40, interrupts: 8, runners: 8, rounds: 1, pageStep: 3 },
 };
 
@@ -21,6 +21,7 @@ const { values } = parseArgs({
   options: {
     quick: { type: "boolean" },
     kills: { type: "string" },
+    interrupts: { type: "string" },
     only: { type: "string", multiple: true },
     workers: { type: "string", default: String(availableParallelism()) },
     seed: { type: "string", default: "1" },
@@ -29,7 +30,9 @@ const { values } = parseArgs({
 if (process.platform !== "linux") refuse("The stress test needs Linux, for /proc and tmpfs.");
 
 const size = values.quick ? SIZES.quick : SIZES.full;
-const [kills, workers] = [countIn("kills") ?? size.kills, countIn("workers")];
+const kills = countIn("kills") ?? size.kills;
+const interrupts = countIn("interrupts") ?? size.interrupts;
+const workers = countIn("workers");
 const parts = {
   kills: [
     "SIGKILL",
@@ -41,7 +44,7 @@ const parts = {
     (trial) =>
       killInBatches(trial, {
         shares: INTERRUPT_SHARES,
-        total: size.interrupts,
+        total: interrupts,
         signals: ["SIGINT", "SIGTERM", "SIGHUP"],
         workers,
       }),
