@@ -47,14 +47,25 @@ export interface RunFacts {
 
 /** Whether one run was a pass, whatever happens to the files afterwards. */
 export function judgeRun(facts: RunFacts): Verdict {
-  const { child, log, before, after, stopSignal } = facts;
+  const { child, log, before, after } = facts;
   const isCutShort = !after || child.kind === "interrupted";
   return verdictOf([
     ...childReasons(facts),
     ...inputReasons(before),
     ...(log.kind === "failed" ? [because.logWriteFailed(log.cause)] : []),
-    ...(isCutShort ? [because.interrupted(stopSignal)] : disturbances(before, after)),
+    ...(isCutShort ? interruption(facts) : disturbances(before, after)),
   ]);
+}
+
+/**
+ * None for a check that had failed by itself: an interrupted run reaches no other worktree or
+ * machine, where the pass that it contradicts would stand.
+ */
+function interruption(facts: RunFacts): Reason[] {
+  const { child, stopSignal } = facts;
+  const wasStoppedToo = child.kind === "signalled" && child.signal === stopSignal;
+  const hasFailed = verdictOf(childReasons(facts)).status === "failed";
+  return hasFailed && !wasStoppedToo ? [] : [because.interrupted(stopSignal)];
 }
 
 /** What did not stay as it was while the command ran. */

@@ -24,8 +24,8 @@ exec "${real}" "$@"
 }
 
 /** A branch with a signed pass. Its refs are packed, so that only git can name the commit. */
-async function signedBranch() {
-  const shop = project({ git: true, tasks: { test: { argv: sh("true") } } });
+async function signedBranch(settings = {}) {
+  const shop = project({ git: true, tasks: { test: { argv: sh("true") } }, ...settings });
   shop.git("switch", "-q", "-c", "work");
   shop.write("a.txt", "a");
   shop.commit();
@@ -101,6 +101,27 @@ test.each(["run test", "run --watch"])(
     expect(branch.shop.record("test")).toMatchObject({ runId, status: "passed" });
   },
 );
+
+test.each([
+  ["exit 1", "failed exit-code"],
+  ["kill -s TERM $$", "failed signal"],
+  // The signal that stops the runner, as when a cancelled job has all its processes signalled.
+  ["kill -s INT $$", "passed"],
+])("after `%s` and then Ctrl-C, another worktree says: %s", async (ending, verdict) => {
+  const tasks = { test: { argv: sh(`[ ! -e "$HOME/broken" ] || ${ending}`) } };
+  const branch = await signedBranch({ tasks, shareWorktrees: true });
+  const { shop } = branch;
+  shop.git("worktree", "add", "-q", "--detach", "../other");
+  const other = shop.at(join(shop.home, "other"));
+  expect(await other.verdict("test")).toBe("passed");
+  writeFileSync(join(shop.home, "broken"), "");
+
+  // The first helper that follows the check lists the inputs again.
+  for (let place = 1; shop.record("test").status !== "failed"; place++)
+    expectQuietEnd(branch, await pressCtrlC(branch, "run test", place), place);
+
+  expect(await other.verdict("test")).toBe(verdict);
+});
 
 test.each(["run test --clean --sign ../key", "verify --base main --signers ../signers"])(
   "`%s` takes no killed git or ssh-keygen for an answer",
