@@ -3,8 +3,10 @@ import { secretsOf } from "../capture/capture.ts";
 import { maskText } from "../capture/mask.ts";
 import { storedFiles } from "../inputs/own-files.ts";
 import type { CurrentInputs } from "../inputs/scan.ts";
+import { withVariables } from "../inputs/variables.ts";
 import type { Task } from "../registry/types.ts";
 import { watchInputs } from "../run/inputs-during-run.ts";
+import { preparePythonCaches } from "../run/python-caches.ts";
 import type { Session } from "../run/session.ts";
 import { type Built, forgetBuilt, readBuilt, recordBuilt } from "../store/built.ts";
 import { childReasons } from "../verdict/of-run.ts";
@@ -30,6 +32,7 @@ export async function execute(session: Session, task: Task, strace: Strace): Pro
   const mask = (text: string): string => maskText(text, secrets);
 
   const before = await scan.current(task);
+  const toStart = withVariables(task, await preparePythonCaches(session, scan, task, stop));
   const declared = await declaredPaths(project, scan, task);
   const filesBefore = await FilesBefore.take(
     scan.tree,
@@ -43,7 +46,7 @@ export async function execute(session: Session, task: Task, strace: Strace): Pro
   await session.emit({ kind: "started", task: task.name, argv, lastDurationMs: null });
   const startedAt = Date.now();
   const replays = new ReplayWatcher();
-  const traced = await trace(project, task, {
+  const traced = await trace(project, toStart, {
     strace,
     timeoutMs,
     stop,

@@ -73,15 +73,19 @@ export class Scan {
     return remembered(this.#current, task, () => this.#read(task));
   }
 
-  /** Covers the task's `outputs`, ignored files included, since git usually ignores them all. */
   async outputsDigest(task: Task): Promise<string> {
+    return (await this.outputs(task)).digest;
+  }
+
+  /** What the task's `outputs` match, ignored files included, since git usually ignores them all. */
+  async outputs(task: Task): Promise<TaskInputs> {
     const { wanted, rules } = this.#outputsOf(task);
     const entries: InputEntry[] = [];
     for (const entry of wanted) {
       const listing = await this.#list(anchorsOf(entry), rules, false);
       entries.push({ ...listing, entry, origin: "files" });
     }
-    return combineEntries(entries).digest;
+    return combineEntries(entries);
   }
 
   /** How many files each entry of the task's `outputs` matches. It reads none of them. */

@@ -8,7 +8,7 @@ export interface Stamp {
 
 export type HashedStamp = Stamp & { hash: string };
 
-const FINE_TICK_MS = 50;
+export const FINE_TICK_MS = 50;
 const COARSE_TICK_MS = 2500;
 
 export function isSameStamp(a: Stamp, b: Stamp): boolean {

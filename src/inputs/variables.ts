@@ -18,6 +18,11 @@ export function declaredEnvironment(task: Task, env: NodeJS.ProcessEnv): NodeJS.
   return inherited;
 }
 
+/** For one start of the check. Its fingerprint is that of `task` itself. */
+export function withVariables(task: Task, variables: Task["setEnv"]): Task {
+  return { ...task, setEnv: { ...task.setEnv, ...variables } };
+}
+
 export function childEnvironment(
   root: DiskPath,
   task: Task,

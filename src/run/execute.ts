@@ -1,4 +1,5 @@
 import { capture } from "../capture/capture.ts";
+import { withVariables } from "../inputs/variables.ts";
 import type { Task } from "../registry/types.ts";
 import type { Readiness } from "../status/prerequisites.ts";
 import type { Owner } from "../store/owner.ts";
@@ -8,6 +9,7 @@ import { type AfterRun, checkAfterRun } from "./after-run.ts";
 import { observeEnvironment } from "./environment-during-run.ts";
 import { watchInputs } from "./inputs-during-run.ts";
 import { Journal } from "./journal.ts";
+import { preparePythonCaches } from "./python-caches.ts";
 import type { Rebuilder } from "./rebuild.ts";
 import type { Session } from "./session.ts";
 import { stopCauseOf } from "./stop-causes.ts";
@@ -38,12 +40,17 @@ export async function execute(
   await session.emit({ kind: "started", task: task.name, ...journal.announcement });
   const { supervisor } = session.options;
   const overtaken = supervisor?.begin(task, before.fingerprint);
+  const end = overtaken ? AbortSignal.any([stop, overtaken]) : stop;
+  const forPython = await session.unlessStopped(() =>
+    preparePythonCaches(session, scanBefore, task, end),
+  );
   const build = prepareBuild?.(before, environment?.environment);
-  const observed = await capture(project, build?.task ?? task, {
-    workplace: session.copy?.workplaceOf(task),
+  const toStart = withVariables(task, { ...build?.variables, ...forPython });
+  const observed = await capture(project, toStart, {
+    workplace: session.copy?.workplaceOf(toStart),
     log: journal.logFiles,
     timeoutMs,
-    stop: overtaken ? AbortSignal.any([stop, overtaken]) : stop,
+    stop: end,
     kill,
     onOutput: (chunk) => session.emit({ kind: "output", task: task.name, chunk }),
   });

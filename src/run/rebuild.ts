@@ -32,8 +32,8 @@ type Environment = NonNullable<RunRecord["environment"]>;
 type LastBuild = z.infer<typeof lastBuildSchema>;
 
 export interface PreparedBuild {
-  /** With the variables that force a rebuild, if one is due. */
-  task: Task;
+  /** Those that force a rebuild, if one is due. */
+  variables: Task["setEnv"];
   /** To be called once the command has exited by itself. */
   exited(code: number): void;
 }
@@ -99,7 +99,7 @@ export function prepareBuild(
   }
   const isForced = isDue && Object.keys(setEnv).length > 0;
   return {
-    task: isForced ? { ...task, setEnv: { ...task.setEnv, ...setEnv } } : task,
+    variables: isForced ? setEnv : {},
     exited(code) {
       // `make -B` stops at the first error, and leaves the remaining objects as old as they were.
       if (!isForced || code === 0)

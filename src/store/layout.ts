@@ -38,6 +38,7 @@ export class Layout {
   readonly tombstones: DiskPath;
   readonly manifests: DiskPath;
   readonly conversations: DiskPath;
+  readonly bytecode: DiskPath;
   /** With `shareWorktrees`, in a git repository. */
   readonly common: CommonStore | undefined;
 
@@ -62,6 +63,7 @@ export class Layout {
     this.manifests = join(this.local, "manifests");
     this.common = shareWorktrees ? commonStoreOf(root) : undefined;
     this.conversations = join(this.local, "conversations");
+    this.bytecode = join(this.local, "bytecode");
     this.#built = built ?? join(this.local, "built");
   }
 
