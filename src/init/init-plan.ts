@@ -166,13 +166,14 @@ function definitionOf(candidate: Candidate, needs: string[], generated: TaskPath
   const products = generated.filter(({ isProduct }) => isProduct);
   const committed = products.filter(({ kind }) => kind === "input").map(({ entry }) => entry);
   const uncommitted = products.filter(({ kind }) => kind !== "input").map(({ entry }) => entry);
+  const caches = uncommitted.length > 0 ? (candidate.caches ?? []) : [];
   return {
     argv,
     cwd: path === "." ? undefined : path,
     files,
     optionalFiles,
     needs: nonEmpty(needs),
-    outputs: outputs ?? nonEmpty(uncommitted),
+    outputs: outputs ?? nonEmpty([...uncommitted, ...caches.map((pattern) => `!${pattern}`)]),
     // A committed build stays an input, and building it again must give the same bytes.
     allowRewrite: nonEmpty([...allowRewrite, ...committed]),
     ...rest,

@@ -19,6 +19,8 @@ import { readJsonIfIntact } from "../support/files.ts";
 
 /** An editor writes a file and renames it within this time. `cp -p`, `mv` and `tar` set an older one. */
 const LONGEST_SAVE_MS = 1000;
+/** A package or a store of packages, but not a tool's `node_modules/.cache`. */
+const INSTALLED_PACKAGE = /(^|\/)node_modules\/([^./][^/]*|\.(pnpm|bun|deno|store))$/;
 
 const lastBuildSchema = z.object({
   /** A digest of all that must be as it was, if the tool is to be trusted. */
@@ -135,14 +137,19 @@ function removeProducts(root: string, patterns: string[]): void {
   }
 }
 
-/** It follows no link, and so never leaves the root. */
+/**
+ * It follows no link, and so never leaves the root. Only a pattern that names `node_modules` reaches
+ * into installed packages, since no build would bring their files back.
+ */
 function matchesOnDisk(root: string, patterns: string[]): string[] {
   const matches: string[] = [];
+  const forPackages = Glob.of(patterns.filter((pattern) => pattern.includes("node_modules")));
   const folders = [{ path: "", glob: Glob.of(patterns) }];
   // The list grows as it is read.
   for (const { path, glob } of folders) {
     for (const entry of readdirSync(join(root, path), { withFileTypes: true })) {
       const inner = { path: path + entry.name, glob: glob.enter(entry.name.normalize()) };
+      if (INSTALLED_PACKAGE.test(inner.path)) inner.glob = forPackages.at(inner.path.normalize());
       if (entry.name === ".git" || !inner.glob.isAlive) continue;
       if (inner.glob.isMatched) matches.push(inner.path);
       else if (entry.isDirectory()) folders.push({ ...inner, path: `${inner.path}/` });

@@ -11,3 +11,10 @@ export function largest(numbers: readonly number[], least = 0): number {
 export function smallest(numbers: readonly number[]): number {
   return numbers.reduce((a, b) => Math.min(a, b), Infinity);
 }
+
+/** The starts and all that they lead to, each once. */
+export function reachable<T>(starts: T[], next: (item: T) => T[]): T[] {
+  const seen = new Set(starts);
+  for (const item of seen) for (const other of next(item)) seen.add(other);
+  return [...seen];
+}

@@ -115,6 +115,24 @@ test("neither an input, a tracked file nor what lies behind a link is removed", 
   expect(p.has("../elsewhere/a.o")).toBe(true);
 });
 
+test("installed packages lose a file only to a pattern that names node_modules", async () => {
+  const { p } = building({ remove: ["**/*.o", "node_modules/addon/build"] });
+  const kept = [
+    "node_modules/a/a.o",
+    "node_modules/addon/a.o",
+    "node_modules/@scope/a/a.o",
+    "node_modules/.pnpm/a@1/a.o",
+    "app/node_modules/a/a.o",
+  ];
+  const removed = ["node_modules/.cache/a/a.o", "node_modules/addon/build/a", "app/a.o"];
+  p.write(".gitignore", "out\nnode_modules\n*.o\n");
+  for (const path of [...kept, ...removed]) p.write(path, "");
+
+  await p.ok("run");
+
+  expect([...kept, ...removed].filter((path) => p.has(path))).toEqual(kept);
+});
+
 test("a source that was edited during a build that was cut short is not left to the tool", async () => {
   // Like a compiler that has read a.c, and writes its object only after the edit.
   const cutShort = '[ -z "$EDIT" ] || { echo 2 > a.c; touch out/a.o; kill -TERM $$; }';

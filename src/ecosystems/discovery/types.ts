@@ -166,6 +166,8 @@ export interface Candidate {
   definition: Definition;
   needs: Candidate[];
   generated: (GeneratedPath & { folder: Folder })[];
+  /** Files among its products that other tasks may remove, and that so are none of its outputs. */
+  caches?: string[];
   /** Why it is not registered after all. */
   leftOut?: string | undefined;
 }

@@ -12,6 +12,7 @@ import { leadsTo, linkMembers, mainBuildAmong, mayReadBuilds } from "./member-ta
 import { type Package, readPackage } from "./package-json.ts";
 import { COVERAGE, JAVASCRIPT_PROGRAMS } from "./programs.ts";
 import { MANAGERS } from "./script-calls.ts";
+import { linkTscBuilds } from "./tsc-build.ts";
 import { EMITTED_FILES, emittedBesideSources } from "./typescript.ts";
 import { type Workspace, workspaceAround } from "./workspaces.ts";
 
@@ -32,6 +33,7 @@ export function linkScripts(all: Candidate[], context: Context): void {
   for (const candidate of kept(candidates)) addBuild(candidate, kept(candidates));
   for (const workspace of workspaces) linkMembers(workspace, kept(candidates));
   for (const candidate of kept(candidates)) skipRepeatedBuild(candidate, kept(candidates));
+  linkTscBuilds(kept(candidates));
 }
 
 function isJavaScript({ words: [program = ""], programs }: Call): boolean {

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { Glob } from "../../inputs/glob.ts";
-import { append } from "../../support/lists.ts";
+import { append, reachable } from "../../support/lists.ts";
 import { withoutRepeats } from "../../support/text.ts";
 import type { Candidate } from "../discovery/types.ts";
 import type { Package } from "./package-json.ts";
@@ -87,10 +87,4 @@ function labelOf(member: Package, members: Package[]): string {
 /** Packages may depend on each other in a circle, but `needs` may not. */
 export function leadsTo(from: Candidate, to: Candidate): boolean {
   return reachable([from], ({ needs }) => needs).includes(to);
-}
-
-function reachable<T>(starts: T[], next: (item: T) => T[]): T[] {
-  const seen = new Set(starts);
-  for (const item of seen) for (const other of next(item)) seen.add(other);
-  return [...seen];
 }

@@ -2,7 +2,8 @@ import { anywhere } from "../discovery/calls.ts";
 import { countedUnless } from "../discovery/floors.ts";
 import { markedBy, named } from "../discovery/generated-paths.ts";
 import type { GeneratedPath, Program } from "../discovery/types.ts";
-import { emitsNothing } from "./typescript.ts";
+import { TSC_BUILD } from "./tsc-build.ts";
+import { BUILD_INFO, emitsNothing } from "./typescript.ts";
 
 export const COVERAGE: GeneratedPath = {
   pattern: "coverage/",
@@ -122,7 +123,8 @@ const SIDE_FACTS: Program[] = [
     facts: { setEnv: { CI: "true" } },
   },
   { command: /\bnyc\b/, facts: { generated: named(".nyc_output/") } },
-  { command: /\b(vue-)?tsc\b/, facts: { generated: named("**/*.tsbuildinfo") } },
+  { command: /\b((vue-)?tsc|tsgo)\b/, facts: { generated: named(BUILD_INFO) } },
+  TSC_BUILD,
   { command: /\beslint\b.*--cache/, facts: { generated: named(".eslintcache") } },
   { command: /\bstylelint\b.*--cache/, facts: { generated: named(".stylelintcache") } },
   { command: /\bnext (build|lint)\b/, facts: { generated: named(".next/", "next-env.d.ts") } },

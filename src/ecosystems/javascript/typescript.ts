@@ -14,6 +14,8 @@ const KNOWN_BASE = /^(@tsconfig\/(node|strictest|recommended)|\.\/tsconfig)/;
 
 /** What `tsc` may write again beside a source. */
 export const EMITTED_FILES = "**/*.{js,mjs,cjs,d.ts,d.mts,d.cts,map}";
+/** What `tsc` remembers of its last build. */
+export const BUILD_INFO = "**/*.tsbuildinfo";
 
 const paths = z.array(z.string()).optional();
 const configSchema = z.object({
@@ -21,21 +23,36 @@ const configSchema = z.object({
   files: paths,
   include: paths,
   exclude: paths,
+  references: z.array(z.object({ path: z.string() })).optional(),
   compilerOptions: z
-    .object({ outDir: z.string(), outFile: z.string(), noEmit: z.boolean() })
+    .object({
+      outDir: z.string(),
+      outFile: z.string(),
+      noEmit: z.boolean(),
+      tsBuildInfoFile: z.string().nullable(),
+    })
     .partial()
     .optional(),
 });
 
 type Config = z.infer<typeof configSchema>;
 
+export function readConfig(folder: Folder, path: string): Config | undefined {
+  return configSchema.safeParse(parseLeniently(folder.text(path))).data;
+}
+
+/** A project is named by its config file, or by the folder of its `tsconfig.json`. */
+export function configFileOf(project: string): string {
+  return posix.join(project, project.endsWith(".json") ? "" : "tsconfig.json");
+}
+
 /** Whether this `tsc` command only checks types. */
 export function emitsNothing(folder: Folder, line: string): boolean {
   if (/--noEmit(?! false)/i.test(line)) return true;
   const project = / (?:-p|--project|-b|--build) ([^-]\S*)/.exec(line)?.[1] ?? ".";
-  let path = project.endsWith(".json") ? project : posix.join(project, "tsconfig.json");
+  let path = configFileOf(project);
   for (let depth = 0; depth < MOST_BASES; depth++) {
-    const config = configSchema.safeParse(parseLeniently(folder.text(path))).data;
+    const config = readConfig(folder, path);
     const [base = ""] = [config?.extends ?? []].flat();
     const noEmit = config?.compilerOptions?.noEmit;
     if (noEmit !== undefined || !base.startsWith(".")) return noEmit ?? false;
@@ -71,7 +88,7 @@ export function emittedBesideSources(folder: Folder, commands: string): Generate
 function configsIn(folder: Folder): Config[] {
   return folder
     .matching(/^tsconfig[\w.-]*\.json$/)
-    .flatMap((file) => configSchema.safeParse(parseLeniently(folder.text(file))).data ?? []);
+    .flatMap((file) => readConfig(folder, file) ?? []);
 }
 
 function lacksOutDir({ extends: bases = [], compilerOptions = {} }: Config): boolean {
