@@ -252,3 +252,14 @@ describe("generated", () => {
     expect(excluded).toEqual(["**/*.o", "app", "*.log", "gen"]);
   });
 });
+
+test.for([
+  ["eslint --cache .", [".eslintcache"]],
+  ["eslint . --cache --cache-location=.cache/.eslintcache", [".cache/.eslintcache"]],
+  ["eslint --cache --cache-location tmp .", ["tmp/.cache_*"]],
+  ["eslint --cache --cache-location .cache/eslint/ .", [".cache/eslint/.cache_*"]],
+  ["eslint --cache-strategy content .", undefined],
+])("%s starts without %j after a change", async ([lint, remove]) => {
+  const { tasks } = await plan(scripts({ lint }));
+  expect(tasks.lint.rebuild?.remove).toEqual(remove);
+});

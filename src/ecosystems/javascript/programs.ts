@@ -2,6 +2,7 @@ import { anywhere } from "../discovery/calls.ts";
 import { countedUnless } from "../discovery/floors.ts";
 import { markedBy, named } from "../discovery/generated-paths.ts";
 import type { GeneratedPath, Program } from "../discovery/types.ts";
+import { ESLINT_CACHE } from "./eslint-cache.ts";
 import { TSC_BUILD } from "./tsc-build.ts";
 import { BUILD_INFO, emitsNothing } from "./typescript.ts";
 
@@ -125,7 +126,7 @@ const SIDE_FACTS: Program[] = [
   { command: /\bnyc\b/, facts: { generated: named(".nyc_output/") } },
   { command: /\b((vue-)?tsc|tsgo)\b/, facts: { generated: named(BUILD_INFO) } },
   TSC_BUILD,
-  { command: /\beslint\b.*--cache/, facts: { generated: named(".eslintcache") } },
+  ESLINT_CACHE,
   { command: /\bstylelint\b.*--cache/, facts: { generated: named(".stylelintcache") } },
   { command: /\bnext (build|lint)\b/, facts: { generated: named(".next/", "next-env.d.ts") } },
   { command: /\bnux[ti]\b/, facts: { generated: named(".nuxt/", ".output/") } },
