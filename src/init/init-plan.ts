@@ -11,7 +11,7 @@ import { matcherOf } from "../inputs/glob.ts";
 import { formatInline } from "../registry/edit/format.ts";
 import type { TaskFile } from "../registry/keys.ts";
 import type { Registry, Task } from "../registry/types.ts";
-import { append } from "../support/lists.ts";
+import { append, reachable } from "../support/lists.ts";
 import { remembered } from "../support/memo.ts";
 import { listOf, withoutRepeats } from "../support/text.ts";
 import { exclusionsFor } from "./exclusions.ts";
@@ -128,12 +128,7 @@ function newAmong(candidates: Candidate[], registrations: Registrations): Candid
 }
 
 function withAllNeeds(candidates: Candidate[]): Set<Candidate> {
-  const reached = new Set(candidates);
-  // Iterating over a set also visits what is added meanwhile.
-  for (const { needs } of reached) {
-    for (const need of needs) reached.add(need);
-  }
-  return reached;
+  return new Set(reachable(candidates, ({ needs }) => needs));
 }
 
 function taskNameOf(registration: Registration | undefined): string | undefined {

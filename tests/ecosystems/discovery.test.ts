@@ -258,8 +258,11 @@ test.for([
   ["eslint . --cache --cache-location=.cache/.eslintcache", [".cache/.eslintcache"]],
   ["eslint --cache --cache-location tmp .", ["tmp/.cache_*"]],
   ["eslint --cache --cache-location .cache/eslint/ .", [".cache/eslint/.cache_*"]],
+  ["eslint --cache --cache-location .cache/lint .", [".cache/lint"]],
+  ["eslint --cache --cache-location old/file .", ["old/file"]],
+  ["eslint --cache --cache-location shared-cache .", ["shared-cache/.cache_*"]],
   ["eslint --cache-strategy content .", undefined],
 ])("%s starts without %j after a change", async ([lint, remove]) => {
-  const { tasks } = await plan(scripts({ lint }));
+  const { tasks } = await plan({ ...scripts({ lint }), "old/file": "", "shared-cache/a": "" });
   expect(tasks.lint.rebuild?.remove).toEqual(remove);
 });

@@ -1,5 +1,7 @@
 import { posix } from "node:path";
+import { statAt } from "../../support/optional-files.ts";
 import { named } from "../discovery/generated-paths.ts";
+import type { Folder } from "../discovery/project-files.ts";
 import type { Call, Facts, Program } from "../discovery/types.ts";
 
 const LOCATION = / --cache-(?:location|file)[= ]([\w./@-]+)(?!\S)/;
@@ -13,10 +15,15 @@ export const ESLINT_CACHE: Program = {
   facts: cacheFacts,
 };
 
-function cacheFacts({ command }: Call): Facts {
+function cacheFacts({ command, folder }: Call): Facts {
   const location = LOCATION.exec(command.words.join(" "))?.[1] ?? ".eslintcache";
   // A folder may be shared with other tools, so only ESLint's own files are taken from it.
-  const isOwnFile = !location.endsWith("/") && /eslint/i.test(posix.basename(location));
-  const cache = isOwnFile ? location : posix.join(location, ".cache_*");
+  const cache = isFile(location, folder) ? location : posix.join(location, ".cache_*");
   return { generated: named(cache), rebuild: { remove: [cache] } };
+}
+
+/** A name such as `tmp` that is absent now may be a folder with other files by the time of a run. */
+function isFile(location: string, folder: Folder): boolean {
+  if (location.endsWith("/")) return false;
+  return statAt(folder.location(location))?.isFile() ?? /lint|cache/i.test(location);
 }
